@@ -26,61 +26,30 @@
 //! What is documented here is the library's interface. The hidden modules are public only for the command line and the
 //! tests, and may change in any release.
 
-pub mod diagnostic;
-pub mod options;
-pub mod plugin;
-pub mod report;
-pub mod splice;
-
 #[doc(hidden)]
-pub mod audit;
+pub mod base;
 #[doc(hidden)]
-pub mod compare;
-#[doc(hidden)]
-pub mod elaborate;
-#[doc(hidden)]
-pub mod emit;
+pub mod driver;
 #[doc(hidden)]
 pub mod formula;
 #[doc(hidden)]
-pub mod graph;
+pub mod games;
 #[doc(hidden)]
-pub mod machine;
-#[doc(hidden)]
-pub mod measure;
-#[doc(hidden)]
-pub mod plot;
+pub mod languages;
 #[doc(hidden)]
 pub mod program;
 #[doc(hidden)]
-pub mod recipes;
-#[doc(hidden)]
-pub mod reference;
-#[doc(hidden)]
-pub mod run;
-#[doc(hidden)]
-pub mod script;
-#[doc(hidden)]
-pub mod syntax;
-#[doc(hidden)]
-pub mod target;
-#[doc(hidden)]
-pub mod tidy;
-#[doc(hidden)]
-pub mod wording;
+pub mod verify;
 
-mod approx;
-mod builder;
-mod compile;
-mod fit;
-mod functions;
-mod interval;
-mod lower;
-mod reduce;
-mod search;
+mod synthesis;
 
-pub use compile::compile;
 #[doc(inline)]
 pub use {
-    elaborate::Source, elaborate::SourceKind, emit::Templates, emit::is_generated, formula::Tolerance, target::Target,
+    base::diagnostic,
+    driver::{compile::compile, options, report},
+    formula::Tolerance,
+    formula::elaborate::{Source, SourceKind},
+    games::Target,
+    languages::emit::{Templates, is_generated},
+    languages::{plugin, splice},
 };

@@ -1,8 +1,8 @@
 //! What the fuzz targets share. A panic, a hang or a great use of memory is a finding.
 
 use mathscribe::diagnostic::Diagnostic;
-use mathscribe::script::{self, Function, Script};
-use mathscribe::target::{Language, Target};
+use mathscribe::games::{Language, Target};
+use mathscribe::languages::script::{self, Function, Script};
 
 /// Running reads the text again for each function, so only the first few are run.
 const MOST_FUNCTIONS_RUN: usize = 2;
@@ -21,7 +21,7 @@ pub fn read_and_run(text: &str, language: Language) -> Script {
     let script = script::read(text, target, &[]);
     script.faults.iter().for_each(|fault| check_message(fault, text));
     for function in script.functions.iter().rev().take(MOST_FUNCTIONS_RUN) {
-        let outcome = mathscribe::run::run(text, target, Some(&function.name), &ones(function));
+        let outcome = mathscribe::driver::run::run(text, target, Some(&function.name), &ones(function));
         let messages = outcome.map_or_else(|errors| errors, |report| report.warnings);
         messages.iter().for_each(|message| check_message(message, text));
     }

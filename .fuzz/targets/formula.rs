@@ -2,7 +2,8 @@
 
 #![no_main]
 
-use mathscribe::{Source, SourceKind, Tolerance, elaborate};
+use mathscribe::formula::elaborate;
+use mathscribe::{Source, SourceKind, Tolerance};
 use mathscribe_fuzz::check_message;
 
 fn check(text: &str, kind: SourceKind) {

@@ -4,9 +4,9 @@
 
 use std::sync::LazyLock;
 
+use mathscribe::games::Language;
 use mathscribe::options::Options;
 use mathscribe::report::Compiled;
-use mathscribe::target::Language;
 use mathscribe::{Source, SourceKind, Target, plugin};
 
 /// Any compile will do, since its text is replaced.

@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use mathscribe::target::Language;
+use mathscribe::games::Language;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     mathscribe_fuzz::read_and_run(text, Language::Papyrus);

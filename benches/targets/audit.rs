@@ -2,8 +2,8 @@
 
 use std::process::Command;
 
-use mathscribe::elaborate::formulas;
-use mathscribe::recipes;
+use mathscribe::formula::elaborate::formulas;
+use mathscribe::formula::recipes;
 use serde_json::Value;
 
 use crate::emitted::source;

@@ -1,11 +1,11 @@
 //! Compiles one function to an MWScript snippet, and reads snippets back.
 
-use mathscribe::elaborate::{Source, SourceKind};
+use mathscribe::formula::elaborate::{Source, SourceKind};
+use mathscribe::games::Target;
+use mathscribe::languages::script;
 use mathscribe::options::Options;
 use mathscribe::program::Program;
 use mathscribe::report::FunctionReport;
-use mathscribe::script;
-use mathscribe::target::Target;
 
 pub struct Snippet {
     pub text: String,

@@ -3,11 +3,11 @@
 use std::process::Command;
 use std::time::Instant;
 
-use mathscribe::elaborate::formulas;
+use mathscribe::formula::elaborate::formulas;
 use mathscribe::formula::{Builtin, Op};
-use mathscribe::machine::Machine;
-use mathscribe::measure::{Standard, Workers, Yardstick};
-use mathscribe::reference;
+use mathscribe::verify::machine::Machine;
+use mathscribe::verify::measure::{Standard, Workers, Yardstick};
+use mathscribe::verify::reference;
 use rayon::prelude::*;
 
 use crate::emitted::{Snippet, source};

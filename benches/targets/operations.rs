@@ -1,9 +1,9 @@
 //! Operations and error of the emitted script, against the published method and a script tuned by hand.
 
-use mathscribe::elaborate;
-use mathscribe::machine::Machine;
-use mathscribe::measure::{Standard, Yardstick};
+use mathscribe::formula::elaborate;
 use mathscribe::options::Options;
+use mathscribe::verify::machine::Machine;
+use mathscribe::verify::measure::{Standard, Yardstick};
 
 use crate::baselines;
 use crate::emitted::{self, Snippet};

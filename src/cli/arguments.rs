@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use clap::builder::RangedU64ValueParser;
 use clap::{ArgGroup, Args, Parser, Subcommand};
-use mathscribe::audit::Bindings;
+use mathscribe::driver::audit::Bindings;
 use mathscribe::formula::Tolerance;
+use mathscribe::games::Target;
 use mathscribe::options::{Form, Method, Reduction};
-use mathscribe::target::Target;
 
 use crate::values;
 

@@ -4,11 +4,12 @@ use std::path::Path;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
+use mathscribe::Source;
 use mathscribe::diagnostic::Diagnostic;
+use mathscribe::formula::elaborate;
 use mathscribe::options::Options;
 use mathscribe::report::Compiled;
 use mathscribe::splice::{self, Host};
-use mathscribe::{Source, elaborate};
 
 use crate::arguments::Build;
 use crate::changes::{self, Change, Changes, Content};

@@ -1,15 +1,14 @@
 //! `mathscribe check`.
 
-use mathscribe::elaborate;
-use mathscribe::plot::{self, Measured};
+use mathscribe::driver::plot::{self, Measured};
+use mathscribe::driver::wording::{self, counted};
+use mathscribe::formula::elaborate;
 use mathscribe::report::{Compiled, FunctionReport, OutputReport};
-use mathscribe::wording::{self, counted};
 
 use crate::arguments::Check;
-use crate::check_script;
 use crate::console::{self, Failure};
 use crate::job::{self, Job};
-use crate::output;
+use crate::{check_script, output};
 
 pub fn execute(arguments: &Check) -> Result<(), Failure> {
     if let Some(path) = &arguments.script {

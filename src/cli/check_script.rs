@@ -2,15 +2,14 @@
 
 use std::path::Path;
 
-use mathscribe::audit::{self, Bindings};
-use mathscribe::elaborate::{self, Source};
-use mathscribe::plot::{self, Measured};
+use mathscribe::driver::audit::{self, Bindings};
+use mathscribe::driver::plot::{self, Measured};
+use mathscribe::formula::elaborate::{self, Source};
 
 use crate::arguments::Check;
-use crate::check;
 use crate::console::Failure;
 use crate::input::Text;
-use crate::{job, output};
+use crate::{check, job, output};
 
 pub fn execute(arguments: &Check, path: &Path) -> Result<(), Failure> {
     let (text, kind) = job::read_source(&arguments.compile)?;

@@ -1,11 +1,11 @@
 //! `mathscribe compare`.
 
-use mathscribe::audit::{self, Bindings};
-use mathscribe::compare::{self, Kind, Row, Table};
-use mathscribe::elaborate::{self, Source};
-use mathscribe::plot;
+use mathscribe::driver::audit::{self, Bindings};
+use mathscribe::driver::compare::{self, Kind, Row, Table};
+use mathscribe::driver::plot;
+use mathscribe::driver::wording::figure;
+use mathscribe::formula::elaborate::{self, Source};
 use mathscribe::report::{Coverage, ErrorKind};
-use mathscribe::wording::figure;
 
 use crate::arguments::Compare;
 use crate::console::{self, Failure};

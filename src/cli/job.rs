@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use mathscribe::diagnostic::Diagnostic;
-use mathscribe::elaborate::{Source, SourceKind};
+use mathscribe::formula::elaborate::{Source, SourceKind};
 use mathscribe::options::Options;
 use mathscribe::report::Compiled;
 

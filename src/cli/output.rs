@@ -3,10 +3,10 @@
 use std::path::{self, Path};
 
 use mathscribe::diagnostic::{Diagnostic, Severity};
+use mathscribe::games::Language;
 use mathscribe::options::{Form, Options};
 use mathscribe::plugin;
 use mathscribe::report::{Compiled, Global};
-use mathscribe::target::Language;
 
 use crate::arguments::Compile;
 use crate::changes::{Changes, Content};

@@ -1,6 +1,6 @@
 //! `mathscribe recipes`.
 
-use mathscribe::recipes::{self, Group, Recipe};
+use mathscribe::formula::recipes::{self, Group, Recipe};
 
 use crate::arguments::Recipes;
 use crate::console::{self, Failure};

@@ -8,9 +8,13 @@ use crate::input::Text;
 
 pub fn execute(arguments: &Run) -> Result<(), Failure> {
     let script = Text::read(&arguments.script).map_err(|error| error.help("give the path of a script"))?;
-    let report =
-        mathscribe::run::run(&script.content, arguments.target, arguments.function.as_deref(), &arguments.values)
-            .map_err(|errors| script.failure(&errors))?;
+    let report = mathscribe::driver::run::run(
+        &script.content,
+        arguments.target,
+        arguments.function.as_deref(),
+        &arguments.values,
+    )
+    .map_err(|errors| script.failure(&errors))?;
     script.remark(&report.warnings);
     if arguments.json {
         return console::print_json(&report);

@@ -7,8 +7,8 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Arg, Command};
 use mathscribe::diagnostic::{Diagnostic, closest};
 use mathscribe::formula::Tolerance;
+use mathscribe::games::Target;
 use mathscribe::options::{Form, Method, Reduction};
-use mathscribe::target::Target;
 
 /// Offers the names to shell completions, but keeps our own message for an unknown one.
 #[derive(Clone)]

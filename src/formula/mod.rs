@@ -1,8 +1,13 @@
 //! One `fn` as the user wrote it: typed, with helpers inlined, and with nothing folded or rewritten.
 
+pub mod elaborate;
+pub(crate) mod jumps;
 mod op;
+pub mod recipes;
 mod spatial;
+pub mod syntax;
 mod tolerance;
+pub(crate) mod value;
 
 pub use op::{Builtin, Literal, Op};
 pub use spatial::{Component, Spatial, SpatialCall, TURN, Triple};
@@ -10,8 +15,8 @@ pub use tolerance::Tolerance;
 
 use std::ops::Range;
 
-use crate::diagnostic::Span;
-use crate::graph::{Graph, NodeId, Scalar};
+use crate::base::diagnostic::Span;
+use crate::base::graph::{Graph, NodeId, Scalar};
 
 /// An input without a range is taken to reach this far on each side of zero.
 pub const ASSUMED_REACH: f64 = 1e6;

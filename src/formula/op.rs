@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::graph::{Comparison, Real};
+use crate::base::graph::{Comparison, Real};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Op {

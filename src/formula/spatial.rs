@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use crate::graph::NodeId;
+use crate::base::graph::NodeId;
 
 /// The units in a whole turn of a rotator.
 pub const TURN: f64 = 65536.0;

@@ -1,10 +1,14 @@
 //! The one form of a script that lowering builds, emitters print, readers return and the machine runs.
 
+pub(crate) mod flow;
+pub(crate) mod marks;
 mod native;
+pub mod tidy;
+pub(crate) mod walk;
 
 pub use native::Native;
 
-use crate::graph::Comparison;
+use crate::base::graph::Comparison;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Program {

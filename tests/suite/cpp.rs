@@ -1,11 +1,11 @@
 //! The three files of the `skse-cpp` target.
 
-use mathscribe::elaborate::{Source, SourceKind};
+use mathscribe::formula::elaborate::{Source, SourceKind};
+use mathscribe::games::Target;
+use mathscribe::languages::script;
 use mathscribe::options::Options;
 use mathscribe::program::Type;
 use mathscribe::report::Compiled;
-use mathscribe::script;
-use mathscribe::target::Target;
 
 use crate::errors::settings;
 use crate::job::Job;
@@ -76,6 +76,6 @@ fn the_snippet_form_is_the_header_alone() {
 #[test]
 fn run_says_that_it_cannot_read_cpp() {
     let emitted = Job::new("x + 1", "x", TARGET).emit();
-    let errors = mathscribe::run::run(emitted.text(), emitted.job.target, None, &[]).unwrap_err();
+    let errors = mathscribe::driver::run::run(emitted.text(), emitted.job.target, None, &[]).unwrap_err();
     assert_eq!(errors[0].message, "mathscribe cannot read C++");
 }

@@ -4,10 +4,10 @@ use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use mathscribe::emit::{self, Header, Unit};
-use mathscribe::machine::{Machine, Run, Stop};
+use mathscribe::languages::emit::{self, Header, Unit};
 use mathscribe::program::{Program, Type};
 use mathscribe::report::File;
+use mathscribe::verify::machine::{Machine, Run, Stop};
 
 use crate::conformance::{cases, points};
 use crate::cpp::{TARGET, options, plugin};

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use mathscribe::emit::{self, Header, InputNote, OutputNote, Rendered, Unit};
+use mathscribe::games::Target;
+use mathscribe::languages::emit::{self, Header, InputNote, OutputNote, Rendered, Unit};
+use mathscribe::languages::script;
 use mathscribe::options::{Form, Options};
 use mathscribe::program::{Expr, Operator, Program, Statement, Type};
-use mathscribe::script;
-use mathscribe::target::Target;
 
 use crate::random_programs::arithmetic;
 use crate::round_trip::{read_back, round_trip, targets};

@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use mathscribe::diagnostic::Diagnostic;
-use mathscribe::elaborate::{Source, SourceKind};
+use mathscribe::formula::elaborate::{Source, SourceKind};
+use mathscribe::games::Target;
 use mathscribe::options::Options;
 use mathscribe::report::Compiled;
-use mathscribe::target::Target;
 
 use crate::job::Job;
 

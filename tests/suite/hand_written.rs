@@ -1,10 +1,10 @@
 //! Scripts as modders write them, measured against a formula.
 
-use mathscribe::audit::{Bindings, check_script, measure_script};
 use mathscribe::diagnostic::Diagnostic;
-use mathscribe::elaborate::{self, Source, SourceKind};
+use mathscribe::driver::audit::{Bindings, check_script, measure_script};
+use mathscribe::formula::elaborate::{self, Source, SourceKind};
+use mathscribe::games::Target;
 use mathscribe::options::Options;
-use mathscribe::target::Target;
 
 /// Each message is preceded by its line number, or by 0.
 #[derive(Debug)]

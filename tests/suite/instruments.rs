@@ -1,11 +1,11 @@
 //! `--debug` and `--self-test`.
 
-use mathscribe::elaborate::{Source, SourceKind};
-use mathscribe::machine::Machine;
+use mathscribe::formula::elaborate::{Source, SourceKind};
+use mathscribe::games::Target;
+use mathscribe::languages::script;
 use mathscribe::options::Options;
 use mathscribe::report::Compiled;
-use mathscribe::script;
-use mathscribe::target::Target;
+use mathscribe::verify::machine::Machine;
 use serde_json::json;
 
 use crate::openmw::{self, Case};

@@ -3,14 +3,14 @@
 use std::fmt;
 
 use mathscribe::diagnostic::Diagnostic;
-use mathscribe::elaborate::{Source, SourceKind};
 use mathscribe::formula::Tolerance;
-use mathscribe::machine::{Machine, Rounding, Run};
+use mathscribe::formula::elaborate::{Source, SourceKind};
+use mathscribe::games::{Conversion, Language, Target};
+use mathscribe::languages::script;
 use mathscribe::options::{Form, Method, Options, Reduction};
 use mathscribe::program::{Program, Type};
 use mathscribe::report::{Compiled, FunctionReport};
-use mathscribe::script;
-use mathscribe::target::{Conversion, Language, Target};
+use mathscribe::verify::machine::{Machine, Rounding, Run};
 
 /// One target of each language.
 pub const LANGUAGES: [&str; 3] = ["mwscript", "papyrus", "unrealscript"];

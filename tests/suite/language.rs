@@ -1,9 +1,9 @@
 //! What formula text means.
 
-use mathscribe::elaborate::{Source, SourceKind, formulas};
+use mathscribe::base::graph::Scalar::{Bool, Float, Int};
+use mathscribe::formula::elaborate::{Source, SourceKind, formulas};
 use mathscribe::formula::{Formula, Op, Tolerance};
-use mathscribe::graph::Scalar::{Bool, Float, Int};
-use mathscribe::reference;
+use mathscribe::verify::reference;
 
 pub fn file(text: &str) -> Vec<Formula> {
     let source = Source { text: text.to_owned(), kind: SourceKind::File };

@@ -1,9 +1,9 @@
 //! The machine's values, counts and stops, on programs that the readers build.
 
-use mathscribe::machine::{Machine, Rounding, Run, Stop};
+use mathscribe::games::Target;
+use mathscribe::languages::script;
 use mathscribe::program::{Native, Program};
-use mathscribe::script;
-use mathscribe::target::Target;
+use mathscribe::verify::machine::{Machine, Rounding, Run, Stop};
 
 fn program(target: &str, text: &str) -> Program {
     let mut script = script::read(&text.replace('\n', "\r\n"), Target::named(target).unwrap(), &[]);

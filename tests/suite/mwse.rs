@@ -2,9 +2,9 @@
 
 mod reader;
 
-use mathscribe::elaborate::{Source, SourceKind};
+use mathscribe::formula::elaborate::{Source, SourceKind};
+use mathscribe::games::Target;
 use mathscribe::options::{Form, Options};
-use mathscribe::target::Target;
 
 use crate::conformance::claims::{self, Truth};
 use crate::conformance::points::points;

@@ -3,10 +3,10 @@
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-use mathscribe::machine::Machine;
+use mathscribe::games::Target;
+use mathscribe::languages::script;
 use mathscribe::program::Type;
-use mathscribe::script;
-use mathscribe::target::Target;
+use mathscribe::verify::machine::Machine;
 use serde_json::{Map, Value, json};
 
 #[derive(Clone, Debug, Default)]

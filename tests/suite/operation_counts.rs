@@ -4,13 +4,13 @@
 
 use std::f64::consts::{PI, TAU};
 
-use mathscribe::elaborate::{self, Source, SourceKind};
 use mathscribe::formula::Formula;
-use mathscribe::machine::Machine;
+use mathscribe::formula::elaborate::{self, Source, SourceKind};
+use mathscribe::games::Target;
+use mathscribe::languages::script;
 use mathscribe::options::Options;
 use mathscribe::report::FunctionReport;
-use mathscribe::script;
-use mathscribe::target::Target;
+use mathscribe::verify::machine::Machine;
 
 const BATCH: usize = 1 << 14;
 const BATCHES: usize = 192;

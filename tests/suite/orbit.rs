@@ -1,10 +1,10 @@
 //! `examples/orbit.math`, against its geometry worked out here.
 
-use mathscribe::elaborate::{Source, SourceKind};
-use mathscribe::machine::Machine;
+use mathscribe::formula::elaborate::{Source, SourceKind};
+use mathscribe::games::Target;
+use mathscribe::languages::script;
 use mathscribe::options::Options;
-use mathscribe::script;
-use mathscribe::target::Target;
+use mathscribe::verify::machine::Machine;
 
 use crate::job::LANGUAGES;
 use crate::openmw::{self, Case};

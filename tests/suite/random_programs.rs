@@ -1,8 +1,8 @@
 //! Seeded programs in the shape that lowering gives: one operation a statement, and joins copied at the end of each arm.
 
-use mathscribe::graph::Comparison;
+use mathscribe::base::graph::Comparison;
+use mathscribe::games::Target;
 use mathscribe::program::{Expr, Native, Operator, Program, Statement, Type, VarId};
-use mathscribe::target::Target;
 
 const FLOATS: [f32; 12] =
     [1.0, -1.0, 2.0, -2.0, 0.5, -0.333_333_34, 3.123_456_7, 0.000_123_456_7, -7.25, 40_000.0, 0.0, 90.0];

@@ -1,9 +1,9 @@
 //! Each fault that a reader reports, beside the nearest script that has none.
 
 use mathscribe::diagnostic::Severity::{self, Error, Warning};
+use mathscribe::games::Target;
+use mathscribe::languages::script::read;
 use mathscribe::program::Type;
-use mathscribe::script::read;
-use mathscribe::target::Target;
 
 /// A script with one fault, that fault's severity and some of its words, and the script mended.
 type Row<'a> = (&'a str, Severity, &'a str, &'a str);
@@ -238,7 +238,7 @@ fn what_unrealscript_refuses_with_vectors() {
     check("ut2004", wrap, &[(&slerp(", true"), Error, "3 arguments", &slerp(""))]);
     // The game takes a flag that varies. We cannot follow it, and say so if a result depends on it.
     let text = format!("static function rotator F(rotator r, float a) {{ {} return r; }}", slerp(", a > 0.0"));
-    let script = mathscribe::script::read(&text, mathscribe::target::Target::named("udk").unwrap(), &[]);
+    let script = mathscribe::languages::script::read(&text, mathscribe::games::Target::named("udk").unwrap(), &[]);
     let error = script.functions[0].bound(&["r".into(), "a".into()], &["return".into()]).unwrap_err();
     assert!(error.message.contains("`true` or `false`"), "{error:?}");
 }

@@ -1,10 +1,10 @@
 //! What the readers make of sound scripts, and that no text can overflow the stack.
 
 use mathscribe::diagnostic::Severity;
-use mathscribe::machine::Machine;
+use mathscribe::games::Target;
+use mathscribe::languages::script::{Script, read};
 use mathscribe::program::{Program, VarId};
-use mathscribe::script::{Script, read};
-use mathscribe::target::Target;
+use mathscribe::verify::machine::Machine;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 

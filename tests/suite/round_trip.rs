@@ -1,12 +1,12 @@
 //! Preparing and printing a program must keep its values, and the text must obey the game's rules.
 
-use mathscribe::emit::{self, Header, Rendered, Unit};
-use mathscribe::graph::Comparison;
-use mathscribe::machine::{Machine, Run};
+use mathscribe::base::graph::Comparison;
+use mathscribe::games::{Language, Target};
+use mathscribe::languages::emit::{self, Header, Rendered, Unit};
+use mathscribe::languages::script;
 use mathscribe::options::{Form, Options};
 use mathscribe::program::{Expr, Operator, Program, Statement, Type};
-use mathscribe::script;
-use mathscribe::target::{Language, Target};
+use mathscribe::verify::machine::{Machine, Run};
 
 use crate::random_programs::{self, Random, arithmetic, compare};
 

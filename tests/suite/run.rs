@@ -1,8 +1,8 @@
 //! Running a script from its text alone.
 
 use mathscribe::diagnostic::Diagnostic;
-use mathscribe::run::{RunReport, run};
-use mathscribe::target::Target;
+use mathscribe::driver::run::{RunReport, run};
+use mathscribe::games::Target;
 use serde_json::json;
 
 const SNIPPET: &str = "float Half_size\nshort Half_unused\nfloat Half_t1\nfloat Half_result\n\

@@ -1,6 +1,6 @@
 //! Large sources work and absurd ones are refused, on the 1 MB stack of Windows and wasm.
 
-use mathscribe::elaborate::{Source, SourceKind, formulas};
+use mathscribe::formula::elaborate::{Source, SourceKind, formulas};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 

@@ -2,10 +2,10 @@
 
 use std::f64::consts::TAU;
 
-use mathscribe::elaborate::{Source, SourceKind};
+use mathscribe::formula::elaborate::{Source, SourceKind};
 use mathscribe::formula::{Spatial, Tolerance};
+use mathscribe::games::Target;
 use mathscribe::options::Options;
-use mathscribe::target::Target;
 use serde_json::json;
 
 use crate::language::{expression, file, outputs};

@@ -1,7 +1,7 @@
 //! Morrowind's rules, for a script of the user's with a snippet in it.
 
-use mathscribe::script;
-use mathscribe::target::Target;
+use mathscribe::games::Target;
+use mathscribe::languages::script;
 
 use super::{assert_refused, hosting};
 use crate::openmw::{self, Case};

@@ -1,8 +1,8 @@
 //! Holds a script to what its report says, against values that the compiler had no part in.
 
 use mathscribe::formula::Tolerance;
-use mathscribe::machine::Rounding;
 use mathscribe::report::ErrorKind;
+use mathscribe::verify::machine::Rounding;
 
 use crate::job::{self, Emitted};
 

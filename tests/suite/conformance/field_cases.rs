@@ -3,7 +3,7 @@
 use std::f64::consts::{LN_10, PI};
 
 use mathscribe::formula::Tolerance;
-use mathscribe::target::Target;
+use mathscribe::games::Target;
 
 use super::cases::case;
 use super::claims;

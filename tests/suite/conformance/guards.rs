@@ -2,8 +2,8 @@
 
 use std::f64::consts::{FRAC_PI_2, PI};
 
-use mathscribe::machine::{Rounding, Stop};
-use mathscribe::target::Target;
+use mathscribe::games::Target;
+use mathscribe::verify::machine::{Rounding, Stop};
 
 use crate::job::{Job, LANGUAGES};
 

@@ -1,6 +1,6 @@
 //! The header's line about the inputs that may stop a script when they are out of range.
 
-use mathscribe::machine::Rounding;
+use mathscribe::verify::machine::Rounding;
 
 use super::cases;
 use crate::job::{Emitted, Job, LANGUAGES};

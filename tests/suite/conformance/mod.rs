@@ -12,7 +12,7 @@ mod promises;
 mod random_formulas;
 
 use mathscribe::formula::{Builtin, Tolerance};
-use mathscribe::target::Target;
+use mathscribe::games::Target;
 
 use crate::job::{self, Job};
 use claims::Truth;

@@ -1,7 +1,7 @@
 //! What is promised about emitted code besides its accuracy.
 
-use mathscribe::machine::{Rounding, Stop};
 use mathscribe::program::Type;
+use mathscribe::verify::machine::{Rounding, Stop};
 
 use super::cases::case;
 use super::claims::{self, Truth};

@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 use std::ops::Range;
 use std::panic;
 
-use mathscribe::target::Target;
+use mathscribe::games::Target;
 
 use super::claims::{self, Truth};
 use super::exact::*;

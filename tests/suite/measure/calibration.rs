@@ -1,6 +1,6 @@
 //! The sampled maximum and its ceiling, against every f32 in range and the standard library's functions.
 
-use mathscribe::machine::Rounding;
+use mathscribe::verify::machine::Rounding;
 
 use super::{formula, machine, standards, verify};
 use crate::job::Job;

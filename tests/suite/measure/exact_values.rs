@@ -1,8 +1,8 @@
 //! The reference: exact values, domains and rounding limits.
 
 use mathscribe::formula::{Builtin, Op};
-use mathscribe::measure::{Standard, Yardstick};
-use mathscribe::reference::{Reference, value};
+use mathscribe::verify::measure::{Standard, Yardstick};
+use mathscribe::verify::reference::{Reference, value};
 
 use super::{formula, machine, standards, verify};
 

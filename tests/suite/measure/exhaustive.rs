@@ -1,8 +1,8 @@
 //! Trying every input, on scripts that are wrong at a single one.
 
-use mathscribe::machine::Stop;
-use mathscribe::measure::{Verdict, Workers, Yardstick, count_inputs};
 use mathscribe::report::Coverage;
+use mathscribe::verify::machine::Stop;
+use mathscribe::verify::measure::{Verdict, Workers, Yardstick, count_inputs};
 
 use super::{formula, machine, standards, verify};
 

@@ -1,7 +1,7 @@
 //! Faults that an even spread of points would miss.
 
-use mathscribe::measure::Yardstick;
 use mathscribe::report::Coverage;
+use mathscribe::verify::measure::Yardstick;
 
 use super::{formula, verify};
 

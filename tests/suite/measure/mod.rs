@@ -7,12 +7,12 @@ mod hunting;
 mod jumps;
 mod orientations;
 
-use mathscribe::elaborate::{Source, SourceKind, formulas};
+use mathscribe::base::graph::{NodeId, Scalar};
+use mathscribe::formula::elaborate::{Source, SourceKind, formulas};
 use mathscribe::formula::{Builtin, Formula, Op, Tolerance};
-use mathscribe::graph::{NodeId, Scalar};
-use mathscribe::machine::Machine;
-use mathscribe::measure::{Standard, Verdict, Yardstick};
 use mathscribe::program::{Expr, Native, Operator, Program, Statement, Type, VarId};
+use mathscribe::verify::machine::Machine;
+use mathscribe::verify::measure::{Standard, Verdict, Yardstick};
 
 fn formula(text: &str) -> Formula {
     let source = Source { text: text.to_owned(), kind: SourceKind::File };

@@ -1,7 +1,7 @@
 //! MWSE scripts as people write them.
 
 use mathscribe::diagnostic::Severity::{Error, Warning};
-use mathscribe::run::run;
+use mathscribe::driver::run::run;
 use serde_json::json;
 
 use super::mwse;

@@ -1,10 +1,10 @@
 //! A plugin gives what our machine gives on the text: through its bytecode, and when OpenMW loads the file.
 
-use mathscribe::emit::{self, Header, Unit};
-use mathscribe::machine::Machine;
+use mathscribe::languages::emit::{self, Header, Unit};
 use mathscribe::plugin;
 use mathscribe::program::{Program, VarId};
 use mathscribe::report::Compiled;
+use mathscribe::verify::machine::Machine;
 use serde_json::{Value, json};
 
 use super::game::Game;

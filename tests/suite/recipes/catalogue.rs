@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use mathscribe::{elaborate, recipes};
+use mathscribe::formula::{elaborate, recipes};
 
 use super::{emitted, names, source};
 

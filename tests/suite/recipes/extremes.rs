@@ -1,8 +1,7 @@
 //! Every recipe on the most awkward inputs in its ranges, whatever its `where` says, on our machine and in OpenMW.
 
-use mathscribe::elaborate;
-use mathscribe::formula::Input;
-use mathscribe::graph::Scalar;
+use mathscribe::base::graph::Scalar;
+use mathscribe::formula::{Input, elaborate};
 
 use super::{TARGETS, emitted, examples, names, single, source};
 use crate::conformance::points::fraction;

@@ -1,6 +1,6 @@
 //! Facts about directions and rotators.
 
-use mathscribe::elaborate::{Source, SourceKind};
+use mathscribe::formula::elaborate::{Source, SourceKind};
 
 use super::space::{along, axes, degrees_apart, degrees_between, dot, minus, size, spin, to_world, unit};
 use super::{TARGETS, compile, is_near, on_every_target, single};

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::{env, fs};
 
-use mathscribe::recipes::{self, Group, Recipe};
+use mathscribe::formula::recipes::{self, Group, Recipe};
 
 const INTRODUCTION: &str = r#"# Recipes
 

@@ -13,14 +13,14 @@ mod space;
 use std::collections::BTreeMap;
 use std::sync::{LazyLock, OnceLock};
 
-use mathscribe::elaborate::{Source, SourceKind};
-use mathscribe::machine::Machine;
+use mathscribe::formula::elaborate::{Source, SourceKind};
+use mathscribe::formula::recipes;
+use mathscribe::games::Target;
+use mathscribe::languages::script;
 use mathscribe::options::{Form, Options};
 use mathscribe::program::{Program, Type};
-use mathscribe::recipes;
 use mathscribe::report::Compiled;
-use mathscribe::script;
-use mathscribe::target::Target;
+use mathscribe::verify::machine::Machine;
 
 use crate::job;
 use crate::random_programs::Random;

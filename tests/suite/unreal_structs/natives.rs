@@ -3,9 +3,9 @@
 use std::array;
 use std::f64::consts::PI;
 
-use mathscribe::machine::{Machine, Run, Stop};
-use mathscribe::script;
-use mathscribe::target::Target;
+use mathscribe::games::Target;
+use mathscribe::languages::script;
+use mathscribe::verify::machine::{Machine, Run, Stop};
 
 use crate::random_programs::Random;
 

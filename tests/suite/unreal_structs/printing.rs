@@ -1,12 +1,12 @@
 //! Programs with structs, in the shape that lowering gives, keep their values and print as a person would write them.
 
-use mathscribe::graph::Comparison;
+use mathscribe::base::graph::Comparison;
+use mathscribe::games::Target;
 use mathscribe::options::Form;
 use mathscribe::program::Native::{self, *};
 use mathscribe::program::Operator::{self, Add, Divide, Multiply, Subtract};
 use mathscribe::program::Type::{self, Float, Int, Quat, Rotator, Vector};
 use mathscribe::program::{Expr, Program, Statement, VarId};
-use mathscribe::target::Target;
 
 use crate::random_programs::{Random, arithmetic, compare};
 use crate::round_trip::round_trip;

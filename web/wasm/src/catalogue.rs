@@ -1,9 +1,9 @@
 //! What the page offers to choose from.
 
-use mathscribe::formula::ASSUMED_REACH;
-use mathscribe::recipes::{self, Group, Recipe};
-use mathscribe::target::Language;
-use mathscribe::{Target, Tolerance, elaborate, plugin};
+use mathscribe::formula::recipes::{self, Group, Recipe};
+use mathscribe::formula::{ASSUMED_REACH, elaborate};
+use mathscribe::games::Language;
+use mathscribe::{Target, Tolerance, plugin};
 use serde_json::{Value, json};
 
 use crate::remark::in_the_pages_terms;

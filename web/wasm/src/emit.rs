@@ -1,8 +1,9 @@
 //! Compiles a job to scripts, or to a plugin.
 
+use mathscribe::formula::elaborate;
 use mathscribe::options::Form;
+use mathscribe::plugin;
 use mathscribe::report::Compiled;
-use mathscribe::{elaborate, plugin};
 use serde_json::json;
 
 use crate::job::{Job, Prepared};

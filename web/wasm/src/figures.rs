@@ -1,10 +1,10 @@
 //! The report on a script, in the words of `mathscribe check`, and its plot.
 
+use mathscribe::driver::plot::{self, Measured};
+use mathscribe::driver::wording;
 use mathscribe::formula::Formula;
-use mathscribe::plot::{self, Measured};
 use mathscribe::program::Program;
 use mathscribe::report::{FunctionReport, InputReport, OutputReport};
-use mathscribe::wording;
 use serde_json::{Value, json};
 
 use crate::reply;

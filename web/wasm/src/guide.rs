@@ -1,8 +1,8 @@
 //! What to do with a script once it is written. Code stands between backticks.
 
+use mathscribe::games::Language;
 use mathscribe::options::{Form, Options};
 use mathscribe::report::{Compiled, FunctionReport};
-use mathscribe::target::Language;
 
 pub fn steps(compiled: &Compiled, options: &Options) -> Vec<String> {
     let file = &compiled.files[0].name;

@@ -1,8 +1,9 @@
 //! What the user filled in, turned into the library's source and options.
 
 use mathscribe::diagnostic::Diagnostic;
+use mathscribe::formula::{elaborate, syntax};
 use mathscribe::options::{Form, Options};
-use mathscribe::{Source, SourceKind, Target, Tolerance, elaborate, syntax};
+use mathscribe::{Source, SourceKind, Target, Tolerance};
 use serde::Deserialize;
 use serde_json::{Value, json};
 

@@ -1,9 +1,8 @@
 //! Measures the user's own script against the formula.
 
-use mathscribe::audit::{self, Bindings};
 use mathscribe::diagnostic::Diagnostic;
-use mathscribe::elaborate;
-use mathscribe::formula::Formula;
+use mathscribe::driver::audit::{self, Bindings};
+use mathscribe::formula::{Formula, elaborate};
 use mathscribe::program::Program;
 use mathscribe::report::FunctionReport;
 use serde::Deserialize;

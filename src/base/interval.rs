@@ -1,0 +1,263 @@
+//! Bounds on a value.
+
+use std::ops::{Add, Div, Mul, Neg, Sub};
+
+use crate::base::graph::Comparison;
+
+/// The smallest f32 above zero.
+pub const TINIEST: f64 = f32::from_bits(1) as f64;
+pub const LARGEST: f64 = f32::MAX as f64;
+
+pub fn to_f32(value: f64) -> f64 {
+    f64::from(value as f32)
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Interval {
+    pub low: f64,
+    pub high: f64,
+    /// A lower bound on the magnitude, which lets `x != 0` and `abs(x) > 1` leave a gap around zero.
+    pub least: f64,
+}
+
+impl Interval {
+    pub const EMPTY: Self = Self { low: f64::INFINITY, high: f64::NEG_INFINITY, least: f64::INFINITY };
+    pub const ANY: Self = Self { low: f64::NEG_INFINITY, high: f64::INFINITY, least: 0.0 };
+    pub const TRUTH: Self = Self { low: 0.0, high: 1.0, least: 0.0 };
+
+    /// A NaN end is taken as unbounded.
+    pub fn new(low: f64, high: f64) -> Self {
+        let (low, high) = (low.max(f64::NEG_INFINITY), high.min(f64::INFINITY));
+        if low > high { Self::EMPTY } else { Self { low, high, least: low.max(-high).max(0.0) } }
+    }
+
+    pub fn point(value: f64) -> Self {
+        Self::new(value, value)
+    }
+
+    pub fn between(a: f64, b: f64) -> Self {
+        if a > b { Self::new(b, a) } else { Self::new(a, b) }
+    }
+
+    pub fn around_zero(reach: f64) -> Self {
+        Self::new(-reach, reach)
+    }
+
+    pub fn at_least(low: f64) -> Self {
+        Self::new(low, f64::INFINITY)
+    }
+
+    pub fn at_most(high: f64) -> Self {
+        Self::new(f64::NEG_INFINITY, high)
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.low > self.high
+    }
+
+    pub fn width(self) -> f64 {
+        self.high - self.low
+    }
+
+    pub fn middle(self) -> f64 {
+        self.low / 2.0 + self.high / 2.0
+    }
+
+    /// The largest magnitude.
+    pub fn reach(self) -> f64 {
+        self.high.max(-self.low)
+    }
+
+    pub fn contains(self, value: f64) -> bool {
+        self.low <= value && value <= self.high && value.abs() >= self.least
+    }
+
+    pub fn covers(self, other: Self) -> bool {
+        self.low <= other.low && other.high <= self.high
+    }
+
+    pub fn nearest_to(self, value: f64) -> f64 {
+        value.max(self.low).min(self.high)
+    }
+
+    pub fn hull(self, other: Self) -> Self {
+        Self { low: self.low.min(other.low), high: self.high.max(other.high), least: self.least.min(other.least) }
+    }
+
+    pub fn meet(self, other: Self) -> Self {
+        Self::new(self.low.max(other.low), self.high.min(other.high)).beyond(self.least.max(other.least))
+    }
+
+    /// The part whose magnitude is at least `least`.
+    pub fn beyond(self, least: f64) -> Self {
+        if least <= self.least {
+            return self;
+        }
+        let low = if self.low > -least { self.low.max(least) } else { self.low };
+        let high = if self.high < least { self.high.min(-least) } else { self.high };
+        if low > high { Self::EMPTY } else { Self { low, high, least } }
+    }
+
+    /// The image under a function that only rises or only falls.
+    pub fn map(self, function: impl Fn(f64) -> f64) -> Self {
+        if self.is_empty() { self } else { Self::between(function(self.low), function(self.high)) }
+    }
+
+    /// The image under a rising function that keeps signs, so that a gap around zero survives.
+    pub fn map_odd(self, function: impl Fn(f64) -> f64) -> Self {
+        self.map(&function).beyond(function(self.least))
+    }
+
+    /// Moves each end outward by `error` of its magnitude.
+    pub fn widened(self, error: impl Fn(f64) -> f64) -> Self {
+        if self.is_empty() {
+            return self;
+        }
+        let gap = self.least - error(self.least);
+        Self::new(self.low - error(self.low.abs()), self.high + error(self.high.abs())).beyond(gap.max(0.0))
+    }
+
+    /// What f32 arithmetic makes of these exact results.
+    pub fn rounded(self) -> Self {
+        self.map_odd(to_f32)
+    }
+
+    /// The part that f32 can hold.
+    pub fn finite(self) -> Self {
+        self.map_odd(|end| end.clamp(-LARGEST, LARGEST))
+    }
+
+    pub fn abs(self) -> Self {
+        Self::new(self.least, self.reach())
+    }
+
+    pub fn square(self) -> Self {
+        self.abs().map(|x| x * x)
+    }
+
+    /// A negative argument gives 0, as its guard does.
+    pub fn sqrt(self) -> Self {
+        self.map(|x| x.max(0.0).sqrt())
+    }
+
+    pub fn min(self, other: Self) -> Self {
+        Self::new(self.low.min(other.low), self.high.min(other.high))
+    }
+
+    pub fn max(self, other: Self) -> Self {
+        Self::new(self.low.max(other.low), self.high.max(other.high))
+    }
+
+    /// The outcome, if it is the same for all values.
+    pub fn compare(self, comparison: Comparison, other: Self) -> Option<bool> {
+        let always = |comparison: Comparison| match comparison {
+            Comparison::Less | Comparison::LessOrEqual => comparison.holds(self.high, other.low),
+            Comparison::Greater | Comparison::GreaterOrEqual => comparison.holds(self.low, other.high),
+            Comparison::Equal => self.low == other.high && self.high == other.low,
+            Comparison::NotEqual => self.meet(other).is_empty(),
+        };
+        if always(comparison) { Some(true) } else { always(comparison.negated()).then_some(false) }
+    }
+
+    /// The f32 values, or the integers, for which the comparison can hold.
+    pub fn given(self, comparison: Comparison, other: Self, integer: bool) -> Self {
+        let above = |x: f64| if integer { x.floor() + 1.0 } else { f64::from((x as f32).next_up()) };
+        let narrowed = match comparison {
+            Comparison::Less => self.meet(Self::at_most(-above(-other.high))),
+            Comparison::LessOrEqual => self.meet(Self::at_most(other.high)),
+            Comparison::Greater => self.meet(Self::at_least(above(other.low))),
+            Comparison::GreaterOrEqual => self.meet(Self::at_least(other.low)),
+            Comparison::Equal => self.meet(other),
+            Comparison::NotEqual if other.width() != 0.0 => self,
+            Comparison::NotEqual => {
+                self.given(Comparison::Less, other, integer).hull(self.given(Comparison::Greater, other, integer))
+            }
+        };
+        if integer { Self::new(narrowed.low.ceil(), narrowed.high.floor()).beyond(narrowed.least) } else { narrowed }
+    }
+}
+
+impl Neg for Interval {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        Self { low: -self.high, high: -self.low, least: self.least }
+    }
+}
+
+impl Add for Interval {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        if self.is_empty() || other.is_empty() {
+            return Self::EMPTY;
+        }
+        Self::new(self.low + other.low, self.high + other.high)
+    }
+}
+
+impl Sub for Interval {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        self.add(other.neg())
+    }
+}
+
+impl Mul for Interval {
+    type Output = Self;
+
+    fn mul(self, other: Self) -> Self {
+        if self.is_empty() || other.is_empty() {
+            return Self::EMPTY;
+        }
+        let product = |a: f64, b: f64| if a == 0.0 || b == 0.0 { 0.0 } else { a * b };
+        let by = |a: f64| Self::between(product(a, other.low), product(a, other.high));
+        let hull = by(self.low).hull(by(self.high));
+        Self::new(hull.low, hull.high).beyond(product(self.least, other.least).min(hull.reach()))
+    }
+}
+
+impl Div for Interval {
+    type Output = Self;
+
+    /// A divisor of zero gives 0, as its guard does.
+    fn div(self, divisor: Self) -> Self {
+        if self.is_empty() {
+            return self;
+        }
+        let nonzero = divisor.beyond(f64::MIN_POSITIVE);
+        let by_part = |part: Self| {
+            let corners = [self.low / part.low, self.low / part.high, self.high / part.low, self.high / part.high];
+            let (low, high) = corners.iter().fold((f64::NAN, f64::NAN), |(low, high), &x| (low.min(x), high.max(x)));
+            let hull = Self::new(low, high);
+            if part.is_empty() { part } else { hull.beyond((self.least / part.reach()).max(0.0).min(hull.reach())) }
+        };
+        let quotient = by_part(nonzero.meet(Self::at_least(0.0))).hull(by_part(nonzero.meet(Self::at_most(0.0))));
+        if divisor.contains(0.0) { quotient.hull(Self::point(0.0)) } else { quotient }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn arithmetic_encloses_every_result() {
+        let ends = [-1e30, -3.0, -0.5, 0.0, 1e-20, 0.25, 7.0];
+        let intervals: Vec<_> = ends.iter().flat_map(|&a| ends.map(|b| Interval::between(a, b))).collect();
+        let members = |interval: Interval| ends.into_iter().filter(move |&x| interval.contains(x));
+        for (a, b) in intervals.iter().flat_map(|&a| intervals.iter().map(move |&b| (a, b.beyond(0.25)))) {
+            for (x, y) in members(a).flat_map(|x| members(b).map(move |y| (x, y))) {
+                assert!((a + b).contains(x + y) && (a - b).contains(x - y), "{a:?} {b:?}");
+                assert!((a * b).contains(x * y) && (a / b).contains(x / y), "{a:?} {b:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn not_equal_to_zero_leaves_a_gap() {
+        let narrowed = Interval::new(-1.0, 1.0).given(Comparison::NotEqual, Interval::point(0.0), false);
+        assert!(!narrowed.contains(0.0) && narrowed.contains(TINIEST) && narrowed.contains(-TINIEST));
+    }
+}

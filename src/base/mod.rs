@@ -1,0 +1,5 @@
+//! What every stage uses, and that knows nothing of formulas or scripts.
+
+pub mod diagnostic;
+pub mod graph;
+pub mod interval;

@@ -1,0 +1,52 @@
+//! Drops what a script assigns to a given variable before it first reads it, as in `set Angle to 45`.
+//!
+//! An assignment that the inputs decide on, as in `if (range > 900) damage = 0;`, is part of the maths and stays.
+
+use std::collections::BTreeSet;
+
+use crate::program::{Statement, VarId, marks, walk};
+
+pub struct Overridden<'a> {
+    waiting: BTreeSet<VarId>,
+    /// The inputs, and what has been computed from them.
+    derived: BTreeSet<VarId>,
+    from_game: &'a [VarId],
+    offset: Option<usize>,
+    /// Each variable whose assignment was dropped, with its place in the text.
+    pub lines: Vec<(VarId, usize)>,
+}
+
+impl<'a> Overridden<'a> {
+    pub fn new(given: BTreeSet<VarId>, inputs: &[VarId], from_game: &'a [VarId]) -> Self {
+        Self { waiting: given, derived: inputs.iter().copied().collect(), from_game, offset: None, lines: Vec::new() }
+    }
+
+    /// `is_decided` says whether the inputs decide if the block runs.
+    pub fn drop_from(&mut self, block: &mut Vec<Statement>, is_decided: bool) {
+        block.retain_mut(|statement| {
+            if let Some(offset) = marks::offset(statement) {
+                self.offset = Some(offset);
+                return true;
+            }
+            let (mut is_derived, mut reads_game) = (is_decided, false);
+            if let Some(expr) = walk::head(statement) {
+                walk::each_read(expr, &mut |id| {
+                    self.waiting.remove(&id);
+                    is_derived |= self.derived.contains(&id);
+                    reads_game |= self.from_game.contains(&id);
+                });
+            }
+            walk::blocks_mut(statement).for_each(|inner| self.drop_from(inner, is_derived));
+            match statement {
+                Statement::Set(id, _) if self.waiting.contains(id) && (reads_game || !is_decided) => {
+                    self.lines.extend(self.offset.map(|offset| (*id, offset)));
+                    false
+                }
+                _ => {
+                    self.derived.extend(marks::written(statement).iter().filter(|_| is_derived));
+                    true
+                }
+            }
+        });
+    }
+}

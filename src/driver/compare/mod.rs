@@ -1,0 +1,44 @@
+//! Sets the ways of computing a formula side by side, with what each costs and how wrong it is.
+
+mod entrants;
+mod table;
+
+pub use table::{Kind, Row, Table};
+
+use crate::base::diagnostic::Diagnostic;
+use crate::driver::compile::{Function, require_terms_in_range};
+use crate::driver::options::{Method, Options};
+use crate::formula::Formula;
+use crate::formula::elaborate::Source;
+use crate::program::Program;
+use crate::verify::measure::{Profile, Yardstick};
+
+use entrants::Contest;
+
+/// A table for each output of `formula`, which comes from `source`. Each of `scripts` is a name and a program whose
+/// inputs and outputs are the formula's. A method or a number of terms in `options` leaves the other series out.
+pub fn compare(
+    formula: &Formula,
+    source: &Source,
+    options: &Options,
+    scripts: &[(String, Program)],
+) -> Result<Vec<Table>, Diagnostic> {
+    require_terms_in_range(options)?;
+    if options.exhaustive.is_some() {
+        return Err(Diagnostic::error("`compare` does not take `--exhaustive`")
+            .help("choose a row, and give its flags to `check --exhaustive`"));
+    }
+    let yardstick = Yardstick::new(formula)?;
+    let unforced = Options { method: Method::Auto, terms: None, textbook: false, ..options.clone() };
+    let auto = Function::compile(formula, &yardstick, source, &unforced).map_err(|error| error.or_at(formula.span))?;
+    let contest =
+        Contest { formula, source, yardstick: &yardstick, even: Profile::even(&yardstick), demands: &auto.demands };
+    let mut entrants = vec![contest.automatic(&auto)];
+    if contest.has_approximations(options) {
+        entrants.extend(contest.with_and_without_natives(&unforced));
+        entrants.extend(contest.series(options));
+    }
+    entrants.extend(scripts.iter().map(|(name, program)| contest.script(name, program)));
+    let outputs = 0..formula.output_groups().len();
+    Ok(outputs.map(|output| Table::new(formula, &auto.demands, &entrants, output)).collect())
+}

@@ -1,0 +1,78 @@
+//! A user's template can change a function's code. What it prints is then measured afresh, and must still be accurate.
+
+use std::slice;
+
+use super::standards::worst_of;
+use super::{Function, figures, interface, read_back};
+use crate::base::diagnostic::Diagnostic;
+use crate::driver::options::Options;
+use crate::formula::elaborate::Source;
+use crate::languages::emit::{self, Rendered, Templates, Unit};
+use crate::verify::machine::Machine;
+use crate::verify::measure::Yardstick;
+
+use crate::games::Language;
+use crate::synthesis::search::{self, Found};
+
+pub(super) fn verify<'a>(
+    function: Function<'a>,
+    yardstick: &Yardstick,
+    source: &Source,
+) -> Result<Function<'a>, Diagnostic> {
+    let (formula, options, unit) = (function.formula, function.options, function.unit());
+    let units = slice::from_ref(&unit);
+    let as_read = read_back::programs(units, &emit::render(units, options)?, options)?.remove(0);
+    if read_back::is_same(&as_read, &function.found.as_read) {
+        return Ok(function);
+    }
+    let refuse = |reason: String| Err(refusal(&reason, options));
+    if let Some(reason) = interface::misused_variable(&as_read, options.target.language) {
+        return refuse(reason);
+    }
+    let Function { demands, found, .. } = function;
+    let machine = search::with_tables(formula, Machine::new(&as_read));
+    let verdict = yardstick.judge(&machine, &demands.standards(), options.exhaustive.as_deref())?;
+    if let Some((point, stop)) = &verdict.stop {
+        return refuse(format!("it {stop}{}", figures::place(formula, point)));
+    }
+    if let Some(group) = formula.output_groups().into_iter().find(|group| !demands.is_met(group.clone(), &verdict)) {
+        let index = worst_of(&verdict.outputs, group);
+        let worst = &verdict.outputs[index];
+        return refuse(format!(
+            "`{}` misses its tolerance: it is wrong by {}{}",
+            formula.outputs[index].name,
+            figures::error(worst.error, demands.standards()[index].error_kind()),
+            figures::place(formula, &worst.input)
+        ));
+    }
+    Function::describe(formula, yardstick, source, options, demands, Found { as_read, verdict, ..found })
+}
+
+pub(super) fn require_same_interface(units: &[Unit], rendered: &Rendered, options: &Options) -> Result<(), Diagnostic> {
+    if !options.templates.are_custom() {
+        return Ok(());
+    }
+    let built_in = emit::render(units, &Options { templates: Templates::default(), ..options.clone() })?;
+    match options.target.language {
+        // C++ has no reader, so only the comments and spacing of the header that holds the maths may change.
+        Language::Cpp if cpp_code(rendered) != cpp_code(&built_in) => Err(Diagnostic::error(
+            "mathscribe cannot read C++ back, so it cannot verify a header whose code your templates change",
+        )
+        .help("change only its indents and its lines of `//` comments")),
+        Language::Cpp => Ok(()),
+        language => match interface::breach(rendered, &built_in, language) {
+            Some(reason) => Err(refusal(&reason, options)),
+            None => Ok(()),
+        },
+    }
+}
+
+fn cpp_code(rendered: &Rendered) -> Vec<&str> {
+    let lines = rendered.files[0].text.split(['\r', '\n']).map(str::trim);
+    // A backslash at the end of a comment would swallow the next line.
+    lines.filter(|line| line.ends_with('\\') || !(line.is_empty() || line.starts_with("//"))).collect()
+}
+
+fn refusal(reason: &str, options: &Options) -> Diagnostic {
+    read_back::unreadable(&format!("with your templates, {reason}"), options)
+}

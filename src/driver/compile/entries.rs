@@ -1,0 +1,79 @@
+//! The report on one function. A vector or a rotator is one entry, however many variables it takes.
+
+use std::ops::Range;
+
+use super::standards::{Demands, worst_of};
+use super::{Function, figures};
+use crate::base::diagnostic::Span;
+use crate::driver::report::{Choice, FunctionReport, InputReport, OutputReport};
+use crate::formula::{Formula, syntax};
+use crate::languages::emit::Placed;
+use crate::verify::measure::Verdict;
+
+/// For each of a program's `count` inputs or outputs, the positions of the formula's that it holds. That is all of a
+/// group where the game has vectors.
+pub fn held_by_variables(groups: Vec<Range<usize>>, count: usize) -> Vec<Range<usize>> {
+    if groups.len() == count { groups } else { (0..count).map(|index| index..index + 1).collect() }
+}
+
+/// Each group with the names of its variables.
+fn with_variables(groups: Vec<Range<usize>>, names: &[String]) -> impl Iterator<Item = (Range<usize>, Vec<String>)> {
+    let is_one_each = groups.len() == names.len();
+    groups.into_iter().enumerate().map(move |(index, group)| {
+        let variables = if is_one_each { &names[index..=index] } else { &names[group.clone()] };
+        (group, variables.to_vec())
+    })
+}
+
+pub(super) fn report(function: &Function, placed: &Placed, source: &str) -> FunctionReport {
+    let Function { formula, demands, found, figures: measured, .. } = function;
+    let choice = |(span, how): &(Span, String)| Choice { call: syntax::plain_text(span.of(source)), how: how.clone() };
+    FunctionReport {
+        name: formula.name.clone(),
+        symbol: placed.symbol.clone(),
+        file: placed.file.clone(),
+        operations: measured.operations,
+        inputs: inputs(formula, &placed.inputs),
+        outputs: outputs(formula, &placed.outputs, demands, &found.verdict, measured),
+        choices: found.choices.iter().map(choice).collect(),
+    }
+}
+
+pub fn inputs(formula: &Formula, names: &[String]) -> Vec<InputReport> {
+    let input = |(group, variables): (Range<usize>, Vec<String>)| InputReport {
+        name: formula.inputs[group.start].name.clone(),
+        variables,
+        range_assumed: !formula.inputs[group.start].declared,
+        range: figures::range(&formula.inputs[group]),
+    };
+    with_variables(formula.input_groups(), names).map(input).collect()
+}
+
+/// `verdict` decides what is met, and `measured` gives the figures.
+pub fn outputs(
+    formula: &Formula,
+    names: &[String],
+    demands: &Demands,
+    verdict: &Verdict,
+    measured: &Verdict,
+) -> Vec<OutputReport> {
+    let output = |(group, variables): (Range<usize>, Vec<String>)| {
+        let index = worst_of(&measured.outputs, group.clone());
+        OutputReport {
+            name: formula.outputs[index].name.clone(),
+            variables,
+            max_error: measured.outputs[index].error.min(f64::MAX),
+            worst_input: figures::input_object(formula, &measured.outputs[index].input),
+            worst_input_text: figures::assignments(formula, &measured.outputs[index].input),
+            worst_point: measured.outputs[index].input.clone(),
+            held_to: demands.reported()[index].tolerance,
+            method: measured.coverage,
+            error_kind: demands.reported()[index].error_kind(),
+            tolerance: demands.outputs[index].describe(&formula.outputs[index]),
+            within_tolerance: demands.is_met(group, verdict),
+            inputs_tried: measured.tried,
+            inputs_in_doubt: measured.in_doubt,
+        }
+    };
+    with_variables(formula.output_groups(), names).map(output).collect()
+}

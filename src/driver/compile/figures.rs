@@ -1,0 +1,108 @@
+//! Numbers as users read them.
+
+use std::ops::Range;
+
+use serde_json::{Map, Value};
+
+use crate::base::graph::Scalar;
+use crate::driver::report::ErrorKind;
+use crate::formula::{Component, Formula, Input, Output, Tolerance};
+
+fn to_two_digits(value: f64, round: fn(f64) -> f64) -> f64 {
+    if value == 0.0 || !value.is_finite() {
+        return value;
+    }
+    let exponent = pxfm::f_log10(value.abs()).floor() - 1.0;
+    format!("{}e{exponent}", round(value / pxfm::f_exp10(exponent))).parse().unwrap_or(value)
+}
+
+pub fn rounded_down(value: f64) -> f64 {
+    to_two_digits(value, f64::floor)
+}
+
+/// Never smaller than the value, so that it can follow "at most".
+pub fn rounded_up(value: f64) -> f64 {
+    to_two_digits(value, |digits| (digits - 1e-9).ceil())
+}
+
+/// Plain decimals, unless they would be hard to count.
+fn number<T: std::fmt::Display + std::fmt::LowerExp + Into<f64> + Copy>(value: T) -> String {
+    let size = value.into().abs();
+    if size == 0.0 || (1e-8..1e10).contains(&size) { format!("{value}") } else { format!("{value:e}") }
+}
+
+pub fn rough(value: f64) -> String {
+    if value.is_finite() { number(rounded_up(value.abs()).copysign(value)) } else { "infinity".to_owned() }
+}
+
+pub fn value(value: f64, ty: Scalar) -> String {
+    match ty {
+        Scalar::Float => number(value as f32 + 0.0),
+        Scalar::Int => format!("{}", value + 0.0),
+        Scalar::Bool => (value != 0.0).to_string(),
+    }
+}
+
+pub fn error(error: f64, kind: ErrorKind) -> String {
+    if kind == ErrorKind::Relative && error.is_finite() { format!("{}%", rough(error * 100.0)) } else { rough(error) }
+}
+
+/// A `rot`'s is an angle.
+pub fn tolerance(tolerance: Tolerance, output: &Output) -> String {
+    format!("{tolerance}{}", if output.is_rotator() { " units" } else { "" })
+}
+
+/// `here.x`, or a single value's name.
+pub fn component_name(name: &str, component: Option<Component>) -> String {
+    component.map_or(name.to_owned(), |Component { of, axis }| format!("{name}.{}", of.axes()[axis]))
+}
+
+/// Names an output: by its function's name alone, if that has no other.
+pub fn title(formula: &Formula, output: &str) -> String {
+    if formula.output_groups().len() == 1 { formula.name.clone() } else { format!("{}.{output}", formula.name) }
+}
+
+/// One number, or `vec(1, 2, 3)` for the components of a vector.
+pub fn whole_value(values: &[f64], ty: Scalar, component: Option<Component>) -> String {
+    let values = Vec::from_iter(values.iter().map(|&x| value(x, ty))).join(", ");
+    component.map_or(values.clone(), |component| format!("{}({values})", component.of.name()))
+}
+
+/// Of one input, or of the three components of one.
+pub fn range(inputs: &[Input]) -> String {
+    let Input { ty, low, high, component, .. } = inputs[0];
+    if ty == Scalar::Bool {
+        return "0..1".to_owned();
+    }
+    if inputs.iter().all(|input| (input.low, input.high) == (low, high)) {
+        return format!("{}..{}", value(low, ty), value(high, ty));
+    }
+    let (lows, highs): (Vec<f64>, Vec<f64>) = inputs.iter().map(|input| (input.low, input.high)).unzip();
+    format!("{}..{}", whole_value(&lows, ty, component), whole_value(&highs, ty, component))
+}
+
+/// Each input as it was written, with its one or three values at `point`.
+fn inputs_at<'a>(formula: &'a Formula, point: &'a [f64]) -> impl Iterator<Item = (&'a Input, &'a [f64])> {
+    let input_at = |group: Range<usize>| Some((&formula.inputs[group.start], point.get(group)?));
+    formula.input_groups().into_iter().filter_map(input_at)
+}
+
+/// `a = 1, b = 2`.
+pub fn assignments(formula: &Formula, point: &[f64]) -> String {
+    let parts = inputs_at(formula, point)
+        .map(|(input, values)| format!("{} = {}", input.name, whole_value(values, input.ty, input.component)));
+    Vec::from_iter(parts).join(", ")
+}
+
+/// ` at a = 1, b = 2`, or nothing for a formula with no inputs.
+pub fn place(formula: &Formula, point: &[f64]) -> String {
+    if point.is_empty() { String::new() } else { format!(" at {}", assignments(formula, point)) }
+}
+
+pub fn input_object(formula: &Formula, point: &[f64]) -> Map<String, Value> {
+    let entry = |(input, values): (&Input, &[f64])| {
+        let number = |&x: &f64| value(x, input.ty).parse().unwrap_or(Value::Null);
+        (input.name.clone(), if let [x] = values { number(x) } else { values.iter().map(number).collect() })
+    };
+    inputs_at(formula, point).map(entry).collect()
+}

@@ -1,0 +1,87 @@
+//! What the comment above an emitted function says.
+
+use std::ops::Range;
+
+use super::entries::held_by_variables;
+use super::standards::{Demand, worst_of};
+use super::{Function, figures, hazards, messages};
+use crate::driver::report::{Coverage, ErrorKind};
+use crate::formula::Tolerance;
+use crate::games::Language;
+use crate::languages::emit::{Header, InputNote, OutputNote};
+use crate::verify::{measure, reference};
+
+pub(super) fn header(function: &Function) -> Header {
+    let formula = function.formula;
+    let inputs = held_by_variables(formula.input_groups(), function.found.program.inputs.len());
+    let outputs = held_by_variables(formula.output_groups(), function.found.program.outputs.len());
+    let mut remarks = function.guards.clone();
+    if may_miss_jumps(function) {
+        remarks.push("Very close to a jump (a comparison or a rounding), either side's result can appear.".to_owned());
+    }
+    remarks.extend(messages::skip_remark(formula, &function.found.verdict));
+    if function.options.clamp {
+        remarks.push("Every input is first clamped to its range.".to_owned());
+    } else if function.options.target.language != Language::Cpp {
+        let mut names: Vec<&str> = hazards::inputs(&function.found.as_read)
+            .into_iter()
+            .map(|index| formula.inputs[inputs[index].start].name.as_str())
+            .collect();
+        names.dedup();
+        if !names.is_empty() {
+            remarks.push(format!("An out-of-range {} may also stop the script.", names.join(" or ")));
+        }
+    }
+    Header {
+        docs: formula.docs.clone(),
+        formula: formula.text.clone(),
+        inputs: inputs
+            .into_iter()
+            .map(|held| &formula.inputs[held])
+            .map(|inputs| InputNote { range: figures::range(inputs), assumed: !inputs[0].declared })
+            .collect(),
+        condition: formula.condition.as_ref().map(|condition| condition.text.clone()),
+        outputs: outputs.into_iter().map(|held| OutputNote { accuracy: accuracy(function, held) }).collect(),
+        operations: function.figures.operations,
+        remarks,
+    }
+}
+
+/// Whether something that is rounded or approximated decides a jump, at an input that is known or may exist.
+fn may_miss_jumps(function: &Function) -> bool {
+    let (formula, verdict) = (function.formula, &function.found.verdict);
+    if verdict.coverage == Coverage::Exhaustive && !verdict.allows_slack {
+        return !verdict.near_jump_misses.is_empty();
+    }
+    let has_jump = formula.graph.ids().any(|id| reference::is_step(&formula.graph[id].op));
+    has_jump && !measure::jump_feeds(formula).is_empty()
+}
+
+fn accuracy(function: &Function, held: Range<usize>) -> String {
+    let index = worst_of(&function.figures.outputs, held);
+    let (demand, worst) = (&function.demands.outputs[index], &function.figures.outputs[index]);
+    let how = match (function.figures.coverage, function.figures.in_doubt) {
+        (Coverage::Sampled, _) => "sampled".to_owned(),
+        (_, 0) if function.options.exhaustive.is_some() => "certain: every input tried".to_owned(),
+        (_, 0) => "every input tried".to_owned(),
+        (_, count) => format!("every input tried, but the exact value is in doubt at {count}"),
+    };
+    let standard = function.demands.reported()[index];
+    let Tolerance { absolute, relative } = standard.tolerance;
+    let error = match standard.error_kind() {
+        _ if worst.share.is_infinite() => "unbounded".to_owned(),
+        // A mixed tolerance is absolute for small results and relative for large ones, and so is its error.
+        ErrorKind::Mixed if worst.share > 0.0 => {
+            let percentage = figures::error(relative * worst.share, ErrorKind::Relative);
+            format!("{}, or {percentage} beyond {}", figures::rough(worst.error), figures::rough(absolute / relative))
+        }
+        kind => figures::error(worst.error, kind),
+    };
+    match demand.describe(&function.formula.outputs[index]) {
+        _ if matches!(demand, Demand::Exact) && worst.error == 0.0 => {
+            format!("exact{} ({how})", if may_miss_jumps(function) { " away from its jumps" } else { "" })
+        }
+        Some(tolerance) => format!("within {tolerance}; worst error {error} ({how})"),
+        None => format!("worst error {error} ({how})"),
+    }
+}

@@ -1,0 +1,211 @@
+//! The notes and errors about accuracy.
+
+use std::ops::Range;
+
+use super::figures;
+use super::standards::{Demand, Demands, Loosening, worst_of};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::graph::Scalar;
+use crate::driver::options::{Method, Options, Reduction};
+use crate::driver::report::ErrorKind;
+use crate::formula::{Formula, Output, Tolerance, syntax};
+use crate::verify::machine::Machine;
+use crate::verify::measure::{MOST_NEAR_JUMP_MISSES, Standard, Undefined, Verdict, Worst, Yardstick};
+
+/// What the script gives at an input where part of the formula is undefined. It is run to find out, because an
+/// approximation may step over a pole, and a curve may bridge a gap such as that of `sin(x) / x`.
+fn guarded_outcome(formula: &Formula, place: &Undefined, machine: &Machine) -> String {
+    let columns: Vec<&[f64]> = place.input.iter().map(std::slice::from_ref).collect();
+    let run = machine.run(&columns, 1);
+    let needs = |output: &Output| formula.graph.needed_by([output.node])[place.node.index()];
+    let affected = formula.output_groups().into_iter().filter(|group| formula.outputs[group.clone()].iter().any(needs));
+    let values = affected.take(3).map(|group| {
+        let Output { name, ty, component, .. } = &formula.outputs[group.start];
+        let values: Vec<f64> = run.outputs[group].iter().map(|column| column[0]).collect();
+        format!("{name} = {}", figures::whole_value(&values, *ty, *component))
+    });
+    format!("the script gives {}{}", Vec::from_iter(values).join(", "), figures::place(formula, &place.input))
+}
+
+pub fn guard_note(formula: &Formula, place: &Undefined, machine: &Machine) -> Diagnostic {
+    Diagnostic::note(format!(
+        "this is undefined for some inputs in range, so it is guarded: {}",
+        guarded_outcome(formula, place, machine)
+    ))
+    .at(formula.graph[place.node].span)
+    .help("such inputs are left out of the tolerance; a narrower range or a `where` makes the guard unnecessary")
+}
+
+pub fn guard_remark(formula: &Formula, place: &Undefined, machine: &Machine, source: &str) -> String {
+    let text = syntax::plain_text(formula.graph[place.node].span.of(source));
+    format!("{text} can be undefined, and is guarded: {}.", guarded_outcome(formula, place, machine))
+}
+
+pub fn loosened_notes(formula: &Formula, demands: &Demands) -> Vec<Diagnostic> {
+    let note = |group: Range<usize>| {
+        let (output, demand) = (&formula.outputs[group.start], &demands.outputs[group.start]);
+        let Demand::Default { default, limit, loosening } = demand else { return None };
+        let outcome = match demand.even_loosening() {
+            Some(factor) => format!("it is held to twice that, {}", figures::tolerance(default.scaled(factor), output)),
+            None if *loosening == Loosening::NearPoles => "it is held to the default only where f32 allows".to_owned(),
+            None => return None,
+        };
+        let effect = if limit.share.is_finite() {
+            format!("makes it wrong by {}", size_of(limit, output))
+        } else {
+            "makes a part of it too large or too small".to_owned()
+        };
+        let place = figures::place(formula, &limit.input);
+        let message = format!(
+            "the default tolerance is too tight for `{}`: rounding to f32 {effect}{place}, so {outcome}",
+            output.name
+        );
+        Some(
+            Diagnostic::note(message)
+                .at(output.span)
+                .help("narrow the ranges, add a `where`, or state a tolerance with `within`"),
+        )
+    };
+    formula.output_groups().into_iter().filter_map(note).collect()
+}
+
+/// An error in a default's own terms, which are relative above 1.
+fn size_of(worst: &Worst, output: &Output) -> String {
+    if output.is_rotator() {
+        return format!("{} units", figures::rough(worst.error));
+    }
+    figures::error(worst.error, if worst.exact.abs() > 1.0 { ErrorKind::Relative } else { ErrorKind::Absolute })
+}
+
+pub fn near_jump_note(formula: &Formula, verdict: &Verdict) -> Option<Diagnostic> {
+    let mut points = verdict.near_jump_misses.clone();
+    points.sort_by(|a, b| a.partial_cmp(b).unwrap_or(std::cmp::Ordering::Equal));
+    let places: Vec<String> = points.iter().map(|point| figures::assignments(formula, point)).collect();
+    let extent = if places.len() == MOST_NEAR_JUMP_MISSES { "these inputs and more" } else { "these inputs" };
+    let note =
+        Diagnostic::note(format!("at {extent}, the result is on the wrong side of a jump less than 0.001% away"));
+    let lines = places.chunks(6).map(|line| line.join("; "));
+    (!places.is_empty()).then(|| lines.fold(note.at(formula.span), Diagnostic::help))
+}
+
+/// For the header, where "exact away from its jumps" would otherwise promise too much.
+pub fn skip_remark(formula: &Formula, verdict: &Verdict) -> Option<String> {
+    let (error, input) = verdict.widest_skip.as_ref()?;
+    let (error, place) = (figures::rough(*error), figures::place(formula, input));
+    Some(format!("Rounding a large value can be several steps out: the result is wrong by {error}{place}."))
+}
+
+pub fn skip_note(formula: &Formula, verdict: &Verdict) -> Option<Diagnostic> {
+    let (error, input) = verdict.widest_skip.as_ref()?;
+    let (error, place) = (figures::rough(*error), figures::place(formula, input));
+    let message =
+        format!("this rounds so large a value that it can be several steps out: it is wrong by {error}{place}");
+    let help = "narrow the ranges, or put the value in a `let` with a tighter `within`; a float holds about 7 digits";
+    Some(Diagnostic::note(message).at(formula.span).help(help))
+}
+
+pub fn misses(
+    formula: &Formula,
+    demands: &Demands,
+    verdict: &Verdict,
+    yardstick: &Yardstick,
+    options: &Options,
+) -> Vec<Diagnostic> {
+    if let Some((point, stop)) = &verdict.stop {
+        let message = format!("no safe script was found: the best one {stop}{}", figures::place(formula, point));
+        return vec![
+            Diagnostic::error(message)
+                .at(formula.span)
+                .help("narrow the ranges, or add a `where` that leaves this input out"),
+        ];
+    }
+    let mut missed = formula.output_groups();
+    missed.retain(|group| !demands.is_met(group.clone(), verdict));
+    let standards = demands.reported();
+    let limits = if missed.is_empty() { Vec::new() } else { yardstick.thorough_rounding_limits(&standards) };
+    missed
+        .into_iter()
+        .map(|group| worst_of(&verdict.outputs, group))
+        .map(|index| miss(formula, index, standards[index], [&verdict.outputs[index], &limits[index]], options))
+        .collect()
+}
+
+fn miss(
+    formula: &Formula,
+    index: usize,
+    standard: Standard,
+    [worst, limit]: [&Worst; 2],
+    options: &Options,
+) -> Diagnostic {
+    let (output, tolerance) = (&formula.outputs[index], standard.tolerance);
+    let size = |worst: &Worst| match standard.error_kind() {
+        ErrorKind::Mixed if tolerance.relative * worst.exact.abs() > tolerance.absolute => {
+            figures::error(worst.share * tolerance.relative, ErrorKind::Relative)
+        }
+        _ if output.is_rotator() => size_of(worst, output),
+        kind => figures::error(worst.error, kind),
+    };
+    let [at_worst, at_limit] = [worst, limit].map(|worst| figures::place(formula, &worst.input));
+    let demand = if output.is_exact() {
+        "exact".to_owned()
+    } else {
+        format!("within {}", figures::tolerance(tolerance, output))
+    };
+    let exact = figures::value(worst.exact, Scalar::Float);
+    let mut lines = vec![if worst.exact.is_nan() {
+        format!("no script was found that gives a finite value{at_worst}, where the formula is undefined")
+    } else if worst.share <= 1.0 {
+        format!(
+            "the best script found is wrong by {}{at_worst}, which is too close to be sure of every input",
+            size(worst)
+        )
+    } else if output.is_rotator() {
+        format!("the best script found is wrong by {}{at_worst}", size(worst))
+    } else {
+        let part = output.component.map_or("value", |component| component.of.axes()[component.axis]);
+        format!("the best script found is wrong by {}{at_worst}, where the exact {part} is {exact}", size(worst))
+    }];
+    lines.push(if limit.share.is_finite() {
+        format!("the rounding limit is {}{at_limit}: that is the error of the formula itself in f32", size(limit))
+    } else {
+        format!("there is no rounding limit: in f32 a part of the formula overflows or divides by zero{at_limit}")
+    });
+    if output.is_rotator() && tolerance.absolute < Tolerance::ROTATOR.absolute {
+        lines.push(
+            "a `rot` holds whole units, and rounding to them can cost about 1: give it its own `within 2`".to_owned(),
+        );
+    }
+    let is_restricted = options.method != Method::Auto || options.reduction != Reduction::Auto;
+    if limit.share < 0.5 && options.terms.is_some() {
+        lines.push("use more `--terms`, or leave it out to get as many as are needed".to_owned());
+    } else if limit.share < 0.5 && is_restricted {
+        lines.push("leave out `--method` and `--reduction` to try every way".to_owned());
+    }
+    let is_tiny = |(_, value): &(_, &f64)| **value != 0.0 && value.abs() < 1e-15;
+    if let Some((input, _)) = formula.inputs.iter().zip(&worst.input).find(is_tiny) {
+        lines.push(format!(
+            "f32 runs out for so tiny a value: keep `{0}` away from zero, by its range or with `where abs({0}) > 1e-6`",
+            figures::component_name(&input.name, input.component)
+        ));
+    }
+    lines.extend((!output.is_exact() && limit.share.is_finite()).then(|| looser(tolerance, worst)).flatten());
+    lines.push("narrow the ranges, or add a `where` that leaves such inputs out".to_owned());
+    lines
+        .into_iter()
+        .fold(Diagnostic::error(format!("`{}` cannot be made {demand}", output.name)).at(output.span), Diagnostic::help)
+}
+
+/// A tolerance that the nearest miss suggests.
+fn looser(tolerance: Tolerance, worst: &Worst) -> Option<String> {
+    if tolerance.absolute == 0.0 && worst.share > 3.0 {
+        return Some(format!("a percentage allows no error at all near a zero: write `within {tolerance} or 0.001`"));
+    }
+    if tolerance.relative == 0.0 && worst.exact.abs() > 100.0 && worst.error < worst.exact.abs() * 1e-5 {
+        return Some(format!(
+            "f32 holds only about seven digits of a large value: write `within 0.01% or {tolerance}`"
+        ));
+    }
+    let part = |size: f64| figures::rounded_up(size * worst.ceiling.max(worst.share) * 1.1);
+    let suggestion = Tolerance { absolute: part(tolerance.absolute), relative: part(tolerance.relative) };
+    worst.share.is_finite().then(|| format!("ask for `within {suggestion}`"))
+}

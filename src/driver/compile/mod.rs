@@ -1,0 +1,188 @@
+//! The whole compiler, from source text to verified scripts.
+
+mod custom_templates;
+pub(crate) mod entries;
+pub(crate) mod figures;
+mod hazards;
+mod header;
+mod instrumented;
+mod interface;
+mod messages;
+mod read_back;
+pub(crate) mod standards;
+mod test_cases;
+
+use crate::base::diagnostic::Diagnostic;
+use crate::driver::options::Options;
+use crate::driver::report::Compiled;
+use crate::formula::elaborate::{self, Source};
+use crate::formula::{Formula, Tolerance};
+use crate::languages::emit::{self, Instrument, Templates, TestCase, Unit};
+use crate::program::Program;
+use crate::synthesis::search::{Found, Search};
+use crate::verify::machine::Machine;
+use crate::verify::measure::{self, Verdict, Workers, Yardstick};
+
+pub(crate) use standards::{Demands, worst_of};
+
+/// More terms than this add nothing that f32 can hold.
+pub(crate) const MOST_TERMS: usize = 24;
+const MOST_GUARD_NOTES: usize = 8;
+
+/// Compiles every function in `source`. `within` covers the outputs that have no tolerance of their own.
+///
+/// A tolerance that cannot be met is not an `Err`: it is listed in [`Compiled::misses`], beside the nearest miss.
+pub fn compile(source: &Source, within: Option<Tolerance>, options: &Options) -> Result<Compiled, Diagnostic> {
+    require_terms_in_range(options)?;
+    instrumented::require_possible(options)?;
+    let formulas = elaborate::select(elaborate::formulas(source, within)?, options.function.as_deref())?;
+    if options.exhaustive.is_some() {
+        formulas.iter().try_for_each(|formula| measure::count_inputs(formula).map(drop))?;
+    }
+    let mut functions = Vec::new();
+    for formula in &formulas {
+        let function =
+            Yardstick::new(formula).and_then(|yardstick| Function::compile(formula, &yardstick, source, options));
+        functions.push(function.map_err(|error| error.or_at(formula.span))?);
+    }
+    let units: Vec<Unit> = functions.iter().map(Function::unit).collect();
+    let rendered = emit::render(&units, options).map_err(|error| error.or_at(formulas[0].span))?;
+    custom_templates::require_same_interface(&units, &rendered, options)?;
+    let programs = read_back::programs(&units, &rendered, options)?;
+    let rendered =
+        if options.debug || options.self_test { instrumented::render(&functions, &units, options)? } else { rendered };
+    let mut compiled = Compiled {
+        target: options.target.name.to_owned(),
+        files: Vec::new(),
+        globals: Vec::new(),
+        functions: Vec::new(),
+        notes: Vec::new(),
+        misses: Vec::new(),
+        programs: Vec::new(),
+    };
+    for ((function, placed), program) in functions.iter().zip(&rendered.functions).zip(programs) {
+        read_back::require_same(&program, &function.found.as_read, options)?;
+        compiled.functions.push(entries::report(function, placed, &source.text));
+        compiled.programs.push(program);
+        compiled.notes.extend(function.notes.iter().cloned());
+        compiled.misses.extend(function.misses.iter().cloned());
+    }
+    Ok(Compiled { files: rendered.files, globals: rendered.globals, ..compiled })
+}
+
+pub(crate) fn require_terms_in_range(options: &Options) -> Result<(), Diagnostic> {
+    if options.terms.is_some_and(|terms| !(1..=MOST_TERMS).contains(&terms)) {
+        return Err(Diagnostic::error(format!("the number of terms must be from 1 to {MOST_TERMS}"))
+            .help("leave `--terms` out to get as many as the tolerance needs"));
+    }
+    Ok(())
+}
+
+/// One function, compiled and measured.
+pub(crate) struct Function<'a> {
+    formula: &'a Formula,
+    options: &'a Options,
+    pub demands: Demands,
+    pub found: Found,
+    /// In the terms that are reported, which no loosening near a pole distorts.
+    pub figures: Verdict,
+    guards: Vec<String>,
+    /// Only for `--debug` and `--self-test`.
+    test_cases: Vec<TestCase>,
+    notes: Vec<Diagnostic>,
+    pub misses: Vec<Diagnostic>,
+}
+
+impl<'a> Function<'a> {
+    pub fn compile(
+        formula: &'a Formula,
+        yardstick: &Yardstick,
+        source: &Source,
+        options: &'a Options,
+    ) -> Result<Self, Diagnostic> {
+        standards::require_ints_fit(formula, yardstick)?;
+        // A user's template may need the header, which exists only once the search is over.
+        let plain = Options { templates: Templates::default(), ..options.clone() };
+        let read_back = |program: &Program| read_back::alone(formula, program, &plain);
+        let search = |demands: &Demands, sampled: Option<(Found, &dyn Workers)>| {
+            let search = Search {
+                formula,
+                yardstick,
+                standards: &demands.standards(),
+                options,
+                only_reports: demands.only_reports,
+                is_ill_conditioned: demands.is_loosened(),
+                read_back: &read_back,
+            };
+            sampled.map_or_else(|| search.run(), |(found, workers)| search.exhaust(found, workers))
+        };
+        let mut demands = Demands::new(formula, yardstick, options);
+        let mut found = search(&demands, None)?;
+        while !found.verdict.passes() && demands.loosen(formula, &found.verdict, yardstick) {
+            // So loose a tolerance would let the search pick a script that is poor everywhere.
+            if demands.is_last_resort() {
+                found.verdict = yardstick.verify(&Machine::new(&found.as_read), &demands.standards());
+            }
+            if !found.verdict.passes() {
+                found = search(&demands, None)?;
+            }
+        }
+        let workers = options.exhaustive.as_deref();
+        if let Some(workers) = workers {
+            found = search(&demands, Some((found, workers)))?;
+        } else if !found.verdict.passes() && !demands.only_reports {
+            // The search may have given up on a glance.
+            found.verdict = yardstick.verify(&Machine::new(&found.as_read), &demands.standards());
+        }
+        let function = Self::describe(formula, yardstick, source, options, demands, found)?;
+        if options.templates.are_custom() && function.misses.is_empty() {
+            return custom_templates::verify(function, yardstick, source);
+        }
+        Ok(function)
+    }
+
+    /// Works out the figures and messages of what was found.
+    fn describe(
+        formula: &'a Formula,
+        yardstick: &Yardstick,
+        source: &Source,
+        options: &'a Options,
+        demands: Demands,
+        found: Found,
+    ) -> Result<Self, Diagnostic> {
+        let workers = options.exhaustive.as_deref();
+        let (machine, reported) = (Machine::new(&found.as_read), demands.reported());
+        let figures = if reported == demands.standards() {
+            found.verdict.clone()
+        } else {
+            yardstick.judge(&machine, &reported, workers)?
+        };
+        let undefined = &yardstick.undefined()[..yardstick.undefined().len().min(MOST_GUARD_NOTES)];
+        let guards =
+            undefined.iter().map(|place| messages::guard_remark(formula, place, &machine, &source.text)).collect();
+        let misses = messages::misses(formula, &demands, &found.verdict, yardstick, options);
+        let mut notes = Vec::new();
+        // These describe a script, and after a miss there is none.
+        if misses.is_empty() {
+            notes.extend(undefined.iter().map(|place| messages::guard_note(formula, place, &machine)));
+            notes.extend(messages::loosened_notes(formula, &demands));
+            notes.extend(messages::near_jump_note(formula, &found.verdict));
+            notes.extend(messages::skip_note(formula, &found.verdict));
+        }
+        let test_cases = if options.debug || options.self_test {
+            test_cases::pick(formula, yardstick, &machine, &reported, &found.verdict)
+        } else {
+            Vec::new()
+        };
+        Ok(Self { formula, options, demands, found, figures, guards, test_cases, notes, misses })
+    }
+
+    fn unit(&self) -> Unit {
+        Unit {
+            name: self.formula.name.clone(),
+            program: self.found.program.clone(),
+            header: header::header(self),
+            instrument: Instrument::None,
+        }
+    }
+}

@@ -1,0 +1,10 @@
+//! The jobs that a front end asks for, and what they report.
+
+pub mod audit;
+pub mod compare;
+pub(crate) mod compile;
+pub mod options;
+pub mod plot;
+pub mod report;
+pub mod run;
+pub mod wording;

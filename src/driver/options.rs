@@ -1,0 +1,90 @@
+//! What the user can choose about a compile.
+
+use std::sync::Arc;
+
+use crate::games::Target;
+use crate::languages::emit::Templates;
+use crate::verify::measure::Workers;
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    pub target: &'static Target,
+    /// `None` is the language's usual form: a snippet for MWScript, and a whole file for the others.
+    pub form: Option<Form>,
+    /// The script's or class's name.
+    pub name: Option<String>,
+    /// The name of the file that a script or class is for, which it takes with no prefix if it has no `name`.
+    pub file_stem: Option<String>,
+    /// Put before every name that other scripts can see.
+    pub prefix: Option<String>,
+    pub method: Method,
+    pub terms: Option<usize>,
+    /// With `terms`, takes the textbook form and only reports its error, even where a tolerance is stated.
+    pub textbook: bool,
+    pub reduction: Reduction,
+    /// False leaves only the square root.
+    pub natives: bool,
+    /// Tries every input, on these workers, in place of a sample.
+    pub exhaustive: Option<Arc<dyn Workers>>,
+    /// Clamps every input to its range first.
+    pub clamp: bool,
+    /// Adds the game's own message, showing the inputs and results.
+    pub debug: bool,
+    /// Emits a script that tries the function inside the game.
+    pub self_test: bool,
+    /// Compiles only the `fn` of this name.
+    pub function: Option<String>,
+    pub templates: Templates,
+}
+
+impl Options {
+    pub fn new(target: &'static Target) -> Self {
+        Self {
+            target,
+            form: None,
+            name: None,
+            file_stem: None,
+            prefix: None,
+            method: Method::Auto,
+            terms: None,
+            textbook: false,
+            reduction: Reduction::Auto,
+            natives: true,
+            exhaustive: None,
+            clamp: false,
+            debug: false,
+            self_test: false,
+            function: None,
+            templates: Templates::default(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Form {
+    /// Text to paste into a script.
+    Snippet,
+    /// A whole script or class.
+    Script,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Method {
+    Auto,
+    /// The game's own function wherever it has one, even if a fit would be cheaper.
+    Native,
+    Taylor,
+    Minimax,
+    Rational,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Reduction {
+    Auto,
+    Loop,
+    Truncate,
+}

@@ -1,0 +1,75 @@
+//! Draws errors and comparisons as SVG.
+
+mod curve;
+mod heat_map;
+mod panel;
+mod scale;
+mod subject;
+mod trade_off;
+
+use crate::base::diagnostic::Diagnostic;
+use crate::driver::compare::Table;
+use crate::driver::report::{ErrorKind, FunctionReport};
+use crate::formula::{Formula, Tolerance};
+use crate::program::Program;
+use crate::verify::machine::Machine;
+use crate::verify::measure::{Standard, Yardstick};
+
+use subject::Subject;
+
+/// A script for a formula, and what was reported of it.
+pub struct Measured<'a> {
+    pub formula: &'a Formula,
+    pub program: &'a Program,
+    pub report: &'a FunctionReport,
+}
+
+/// Error against input, with a panel for each output. `origin` says in the titles where the scripts are from.
+pub fn errors(functions: &[Measured], origin: &str) -> Result<String, Diagnostic> {
+    let yardsticks: Vec<Yardstick> =
+        functions.iter().map(|function| Yardstick::new(function.formula)).collect::<Result<_, _>>()?;
+    let mut subjects = Vec::new();
+    for (Measured { formula, program, report }, yardstick) in functions.iter().zip(&yardsticks) {
+        let outputs = || formula.output_groups().into_iter().zip(&report.outputs);
+        let standards =
+            Vec::from_iter(outputs().flat_map(|(group, output)| group.map(|_| Standard::new(output.held_to))));
+        subjects.extend(outputs().map(|(group, output)| Subject {
+            formula,
+            yardstick,
+            machine: Machine::new(program),
+            standards: standards.clone(),
+            operations: report.operations,
+            group,
+            output,
+        }));
+    }
+    panel::stack(&subjects, |panel, subject| {
+        let inputs = &subject.formula.inputs;
+        let varying = Vec::from_iter((0..inputs.len()).filter(|&index| inputs[index].low < inputs[index].high));
+        let (shown, fixed) = varying.split_at(varying.len().min(2));
+        panel.heading(&subject.title(origin), &subject.summary(fixed))?;
+        match *shown {
+            [across] => curve::draw(panel, subject, across),
+            [across, up] => heat_map::draw(panel, subject, [across, up]),
+            _ => Ok(()),
+        }
+    })
+}
+
+/// Cost against error, with a panel for each table.
+pub fn comparison(tables: &[Table], target: &str) -> Result<String, Diagnostic> {
+    panel::stack(tables, |panel, table| trade_off::draw(panel, table, target))
+}
+
+/// The largest error that a tolerance allows, in its own terms.
+fn limit(tolerance: Tolerance) -> f64 {
+    if tolerance.absolute > 0.0 { tolerance.absolute } else { tolerance.relative }
+}
+
+fn error_name(kind: ErrorKind) -> &'static str {
+    match kind {
+        ErrorKind::Absolute => "error",
+        ErrorKind::Relative => "relative error",
+        ErrorKind::Mixed => "scaled error",
+    }
+}

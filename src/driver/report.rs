@@ -1,0 +1,132 @@
+//! What a compile returns. The field names are the JSON keys.
+
+use serde::Serialize;
+
+use crate::base::diagnostic::Diagnostic;
+
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Compiled {
+    pub target: String,
+    pub files: Vec<File>,
+    /// The globals that the user must create in the game's editor.
+    pub globals: Vec<Global>,
+    pub functions: Vec<FunctionReport>,
+    #[serde(skip)]
+    pub notes: Vec<Diagnostic>,
+    /// An error for each tolerance that was missed. The files must not be used unless this is empty.
+    #[serde(skip)]
+    pub misses: Vec<Diagnostic>,
+    /// What was measured, for each function.
+    #[serde(skip)]
+    pub programs: Vec<crate::program::Program>,
+}
+
+impl Compiled {
+    /// The files with an empty line between them, in their own kind of line end.
+    pub fn text(&self) -> String {
+        let texts: Vec<&str> = self.files.iter().map(|file| file.text.as_str()).collect();
+        texts.join(if texts.iter().any(|text| text.ends_with("\r\n")) { "\r\n" } else { "\n" })
+    }
+
+    /// Fails with the first of the [`misses`](Self::misses).
+    pub fn require_tolerances(&self) -> Result<(), Diagnostic> {
+        self.misses.first().cloned().map_or(Ok(()), Err)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct File {
+    pub name: String,
+    pub text: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Global {
+    pub name: String,
+    #[serde(rename = "type")]
+    pub ty: String,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct FunctionReport {
+    pub name: String,
+    /// The function's or script's name in the emitted text.
+    pub symbol: String,
+    pub file: String,
+    pub operations: u32,
+    pub inputs: Vec<InputReport>,
+    pub outputs: Vec<OutputReport>,
+    pub choices: Vec<Choice>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct InputReport {
+    pub name: String,
+    pub variables: Vec<String>,
+    /// As a user would write it: `0..360`.
+    pub range: String,
+    pub range_assumed: bool,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct OutputReport {
+    pub name: String,
+    pub variables: Vec<String>,
+    /// In the tolerance's own terms, which `error_kind` names.
+    pub max_error: f64,
+    /// A vector or a rotator is an array of three.
+    pub worst_input: serde_json::Map<String, serde_json::Value>,
+    /// The same as a user would write it: `here = vec(1, 2, 3), t = 0.5`.
+    #[serde(skip)]
+    pub worst_input_text: String,
+    /// The same as numbers, with three for a vector or a rotator.
+    #[serde(skip)]
+    pub worst_point: Vec<f64>,
+    /// The tolerance in whose terms `max_error` is.
+    #[serde(skip)]
+    pub held_to: crate::formula::Tolerance,
+    pub method: Coverage,
+    pub error_kind: ErrorKind,
+    /// What the output is held to, as a user would write it. `None` when the error is only reported.
+    pub tolerance: Option<String>,
+    pub within_tolerance: bool,
+    /// How many inputs were tried.
+    pub inputs_tried: u64,
+    /// Of an exhaustive figure, which is certain if this is 0: the inputs whose exact value f64 is too coarse to give.
+    pub inputs_in_doubt: u64,
+}
+
+/// How a figure was obtained.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Coverage {
+    Sampled,
+    Exhaustive,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum ErrorKind {
+    Absolute,
+    /// A fraction of the exact value: 0.01 for 1%.
+    Relative,
+    /// For `R% or A`: the largest share of the allowed error that is used, times A.
+    Mixed,
+}
+
+/// How one call, or one fitted part of the formula, is computed.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Choice {
+    /// The source text of the call.
+    pub call: String,
+    pub how: String,
+}

@@ -1,0 +1,51 @@
+//! A report in words, for the command line and the web page.
+
+use crate::driver::report::{Coverage, ErrorKind, InputReport, OutputReport};
+
+pub fn range(input: &InputReport) -> String {
+    let assumed = if input.range_assumed { " (assumed, since no range was given)" } else { "" };
+    format!("{}{assumed}", input.range)
+}
+
+/// Each figure after its label.
+pub fn output_rows(output: &OutputReport) -> Vec<(&'static str, String)> {
+    let error = match output.error_kind {
+        ErrorKind::Relative => format!("{}% (relative)", figure(output.max_error * 100.0)),
+        ErrorKind::Mixed => {
+            format!("{} (absolute, scaled down where the percentage allows more)", figure(output.max_error))
+        }
+        _ => format!("{} (absolute)", figure(output.max_error)),
+    };
+    let tolerance = match &output.tolerance {
+        Some(tolerance) if output.within_tolerance => format!("{tolerance}: met"),
+        Some(tolerance) => format!("{tolerance}: MISSED"),
+        None => "none stated".to_owned(),
+    };
+    let tried = counted(output.inputs_tried, "input");
+    let measured = match output.method {
+        Coverage::Exhaustive if output.inputs_in_doubt > 0 => format!(
+            "on every input ({tried}), but not certain: the exact value is in doubt at {}",
+            output.inputs_in_doubt
+        ),
+        Coverage::Exhaustive => format!("on every input ({tried}), so the figure is certain"),
+        _ => format!("sampled ({tried})"),
+    };
+    let rows = [
+        ("largest error", error),
+        ("tolerance", tolerance),
+        ("worst input", output.worst_input_text.clone()),
+        ("measured", measured),
+    ];
+    rows.into_iter().filter(|(_, text)| !text.is_empty()).collect()
+}
+
+/// Three significant digits, as a plain decimal unless that would be long.
+pub fn figure(value: f64) -> String {
+    let scientific = format!("{value:.2e}");
+    let is_short = value == 0.0 || (1e-6..1e9).contains(&value);
+    scientific.parse::<f64>().ok().filter(|_| is_short).map_or(scientific, |rounded| rounded.to_string())
+}
+
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,107 @@
+//! Source text in, typed formulas out: names are looked up, helpers are inlined and types are checked.
+
+mod bare;
+mod builtins;
+mod expand;
+mod function;
+mod input;
+mod nodes;
+mod recipes;
+mod rotator;
+mod routine;
+mod scope;
+mod term;
+mod typing;
+mod value;
+mod vector;
+
+use crate::base::diagnostic::{Diagnostic, closest};
+use crate::formula::syntax::tree::Definition;
+use crate::formula::{Formula, Tolerance, syntax};
+use routine::Library;
+
+pub use bare::expression_inputs;
+pub use builtins::function_names;
+
+#[derive(Clone, Debug)]
+pub struct Source {
+    pub text: String,
+    pub kind: SourceKind,
+}
+
+#[derive(Clone, Debug)]
+pub enum SourceKind {
+    /// The text of a `.math` file.
+    File,
+    /// One expression, in which every free name is an input.
+    Expression {
+        /// Each is `NAME=LO..HI`, `NAME:TYPE=LO..HI` or `NAME:TYPE`.
+        inputs: Vec<String>,
+        /// The function's name. Without one it is named after the expression.
+        name: Option<String>,
+    },
+}
+
+impl Source {
+    /// The text of a `.math` file.
+    pub fn file(text: impl Into<String>) -> Self {
+        Self { text: text.into(), kind: SourceKind::File }
+    }
+}
+
+/// Keeps only the formula that is named, if one is.
+pub fn select(mut formulas: Vec<Formula>, name: Option<&str>) -> Result<Vec<Formula>, Diagnostic> {
+    let Some(name) = name else { return Ok(formulas) };
+    if let Some(index) = formulas.iter().position(|formula| formula.name == name) {
+        return Ok(vec![formulas.swap_remove(index)]);
+    }
+    let names = Vec::from_iter(formulas.iter().map(|formula| formula.name.as_str()));
+    Err(Diagnostic::error(format!("there is no `fn` named `{name}`")).help(
+        match closest(name, names.iter().copied()) {
+            Some(known) => format!("did you mean `{known}`?"),
+            None => format!("the functions are: {}", names.join(", ")),
+        },
+    ))
+}
+
+/// A formula for each `fn`. `within` covers the outputs that have no tolerance in the source.
+pub fn formulas(source: &Source, within: Option<Tolerance>) -> Result<Vec<Formula>, Diagnostic> {
+    let mut formulas = match &source.kind {
+        SourceKind::File => file(&source.text)?,
+        SourceKind::Expression { inputs, name } => vec![bare::formula(&source.text, inputs, name.as_deref())?],
+    };
+    for output in formulas.iter_mut().flat_map(|formula| &mut formula.outputs) {
+        output.within = output.within.or(within);
+        // An orientation has no size to take a percentage of, so the default stands in for that part.
+        if output.is_rotator() {
+            let percentage = output.within.take_if(|within| within.relative > 0.0);
+            if let Some(within) = percentage.filter(|within| within.absolute > Tolerance::ROTATOR.absolute) {
+                output.within = Some(Tolerance { relative: 0.0, ..within });
+            }
+        }
+    }
+    Ok(formulas)
+}
+
+fn file(text: &str) -> Result<Vec<Formula>, Diagnostic> {
+    let definitions = syntax::file(text)?;
+    let mut library = Library::new(text, &definitions)?;
+    let mut formulas = Vec::new();
+    for definition in &definitions {
+        let routine = match definition {
+            Definition::Binding(binding) => scope::helper(&library, binding)?,
+            Definition::Function(function) => {
+                let inputs = input::of_function(&library, function)?;
+                let routine = scope::function(&library, function)?;
+                formulas.push(function::formula(&library, function, &routine, inputs)?);
+                routine
+            }
+        };
+        library.define(routine);
+    }
+    if formulas.is_empty() {
+        return Err(Diagnostic::error("the file has no `fn`, so there is nothing to emit")
+            .help("add one, as in `fn Square(x in 0..100) = x * x`; a `let` is only a helper for a `fn`"));
+    }
+    Ok(formulas)
+}

@@ -1,0 +1,243 @@
+//! Looks up names, and so turns a definition into a routine.
+
+use std::collections::{HashMap, HashSet};
+
+use super::builtins::{self, declared_type};
+use super::routine::{Action, Instruction, Kind, Library, Routine, defined_twice};
+use super::value::Type;
+use crate::base::diagnostic::{Diagnostic, Span, closest};
+use crate::base::graph::Scalar;
+use crate::formula::syntax::tree::{Binding, Expression, Function, Name, Operation, Parameter, TermKind};
+use crate::formula::{Builtin, Op};
+
+/// A `let` outside any `fn`.
+pub fn helper(library: &Library, binding: &Binding) -> Result<Routine, Diagnostic> {
+    let refuse = |message: &str, span, advice: &str| Err(Diagnostic::error(message).at(span).help(advice));
+    let declared = binding.parameters.as_deref().unwrap_or_default();
+    if binding.is_output {
+        return refuse("an `out` belongs inside a `fn`", binding.name.span, "write `fn Name(x) { out y = ... }`");
+    }
+    if binding.within.is_some() {
+        let advice = "put `within` on the `fn` that uses it";
+        return refuse("a `let` outside a `fn` has no tolerance", binding.name.span, advice);
+    }
+    if let Some([low, high]) = declared.iter().find_map(|parameter| parameter.range.as_ref()) {
+        let advice = "remove the range, or write `fn` for `let` to emit this as a function";
+        return refuse("a helper's parameter has no range", low.span.to(high.span), advice);
+    }
+    let mut scope = Scope::new(library, declared)?;
+    scope.store(&binding.value, declared_type(binding.ty.as_ref())?)?;
+    let kind = if binding.parameters.is_some() { Kind::Helper } else { Kind::Constant };
+    Ok(Routine { kind, parameters: signature(declared, None)?, code: scope.code })
+}
+
+pub fn function(library: &Library, function: &Function) -> Result<Routine, Diagnostic> {
+    let mut scope = Scope::new(library, &function.parameters)?;
+    scope.statements = &function.body;
+    let mut outputs = Vec::new();
+    let mut output_names = HashSet::new();
+    for (slot, statement) in (function.parameters.len()..).zip(&function.body) {
+        let name = &statement.name;
+        if statement.parameters.is_some() {
+            return Err(Diagnostic::error("a helper cannot be defined inside a `fn`")
+                .at(name.span)
+                .help("move it above the `fn`, as a `let`"));
+        }
+        scope.store(&statement.value, declared_type(statement.ty.as_ref())?)?;
+        // An output may repeat the name of an input or a `let`, and the formula goes on seeing that one.
+        let is_new = *scope.slots.entry(&name.text).or_insert(slot) == slot;
+        if statement.is_output && output_names.insert(&name.text) {
+            outputs.push((name.text.clone(), slot));
+        } else if !is_new {
+            return Err(defined_twice(name));
+        }
+    }
+    if outputs.is_empty() {
+        return Err(Diagnostic::error(format!("`{}` has no output", function.name.text))
+            .at(function.name.span)
+            .help("add a line such as `out result = ...`"));
+    }
+    let parameters = signature(&function.parameters, Some(Type::FLOAT))?;
+    Ok(Routine { kind: Kind::Function(outputs), parameters, code: scope.code })
+}
+
+/// Code that leaves the value of `expression` in the slot after `parameters`.
+pub fn expression(
+    library: &Library,
+    parameters: &[Parameter],
+    expression: &Expression,
+    ty: Option<Type>,
+) -> Result<Vec<Instruction>, Diagnostic> {
+    let mut scope = Scope::new(library, parameters)?;
+    scope.store(expression, ty)?;
+    Ok(scope.code)
+}
+
+fn signature(parameters: &[Parameter], default: Option<Type>) -> Result<Vec<(String, Option<Type>)>, Diagnostic> {
+    let typed =
+        |parameter: &Parameter| Ok((parameter.name.text.clone(), declared_type(parameter.ty.as_ref())?.or(default)));
+    parameters.iter().map(typed).collect()
+}
+
+struct Scope<'a> {
+    library: &'a Library<'a>,
+    slots: HashMap<&'a str, usize>,
+    /// The whole body, to tell a name that comes too late from an unknown one.
+    statements: &'a [Binding],
+    code: Vec<Instruction>,
+}
+
+impl<'a> Scope<'a> {
+    fn new(library: &'a Library, parameters: &'a [Parameter]) -> Result<Self, Diagnostic> {
+        let mut slots = HashMap::new();
+        for (slot, Parameter { name, .. }) in parameters.iter().enumerate() {
+            if slots.insert(name.text.as_str(), slot).is_some() {
+                return Err(defined_twice(name));
+            }
+        }
+        Ok(Self { library, slots, statements: &[], code: Vec::new() })
+    }
+
+    fn store(&mut self, expression: &Expression, ty: Option<Type>) -> Result<(), Diagnostic> {
+        for term in &expression.terms {
+            let action = match &term.kind {
+                TermKind::Name(name) => self.value(name)?,
+                TermKind::Call(name, arguments) => self.call(name, *arguments, term.span)?,
+                TermKind::Operation(operation) => Action::Operation(operation.clone()),
+            };
+            self.code.push(Instruction { action, span: term.span });
+        }
+        self.code.push(Instruction { action: Action::Store(ty), span: expression.span });
+        Ok(())
+    }
+
+    fn value(&self, name: &Name) -> Result<Action, Diagnostic> {
+        let text = name.text.as_str();
+        let defined = self.library.find(text);
+        if let Some(slot) = self.slots.get(text) {
+            Ok(Action::Load(*slot))
+        } else if let Some((index, Routine { kind: Kind::Constant, .. })) = defined {
+            Ok(Action::Inline(index))
+        } else if let Some(constant) = builtins::constant(text) {
+            Ok(Action::Operation(Operation::Literal(constant, Scalar::Float)))
+        } else if let Some(error) = self.too_early(name) {
+            Err(error)
+        } else if defined.is_some()
+            || builtins::function_names().any(|known| known.eq_ignore_ascii_case(text))
+            || self.library.find_recipe(text).is_some()
+        {
+            Err(Diagnostic::error(format!("`{text}` is a function, not a value"))
+                .at(name.span)
+                .help(format!("call it, as in `{text}(...)`")))
+        } else {
+            Err(self.unknown_value(name))
+        }
+    }
+
+    /// A value does not hide a function, so `exp(exp / 100)` works with an input named `exp`.
+    fn call(&self, name: &Name, given: usize, span: Span) -> Result<Action, Diagnostic> {
+        let text = name.text.as_str();
+        let defined = self.library.find(text);
+        if let Some((index, routine)) = defined.filter(|(_, routine)| !matches!(routine.kind, Kind::Constant)) {
+            self.check_routine_count(text, routine, given, span)?;
+            Ok(Action::Inline(index))
+        } else if let Some(builtin) = builtins::function(text) {
+            self.check_count(builtin, given, span)?;
+            Ok(Action::Operation(Operation::Apply(Op::Call(builtin), given)))
+        } else if let Some((name, parameters, function)) = builtins::spatial_function(text) {
+            if given != parameters.len() {
+                return Err(self.wrong_count(name, parameters, given, span));
+            }
+            Ok(Action::Spatial(function, given))
+        } else if let Some((index, routine)) = self.library.find_recipe(text) {
+            self.check_routine_count(text, routine, given, span)?;
+            Ok(Action::Recipe(index))
+        } else if defined.is_some() || self.slots.contains_key(text) || builtins::constant(text).is_some() {
+            Err(Diagnostic::error(format!("`{text}` is a value, not a function"))
+                .at(name.span)
+                .help(format!("to multiply, write `{text} * (...)`")))
+        } else {
+            Err(self.too_early(name).unwrap_or_else(|| self.unknown_function(name)))
+        }
+    }
+
+    fn check_routine_count(&self, name: &str, routine: &Routine, given: usize, span: Span) -> Result<(), Diagnostic> {
+        if given == routine.parameters.len() {
+            return Ok(());
+        }
+        let parameters: Vec<&str> = routine.parameters.iter().map(|(name, _)| name.as_str()).collect();
+        Err(self.wrong_count(name, &parameters, given, span))
+    }
+
+    fn check_count(&self, builtin: Builtin, given: usize, span: Span) -> Result<(), Diagnostic> {
+        let wrong_count = || self.wrong_count(builtin.name(), builtin.parameters(), given, span);
+        match (builtin, given) {
+            (Builtin::Min | Builtin::Max, 2..) => Ok(()),
+            (Builtin::Log, 1) => Err(Diagnostic::error("`log` needs a base, since people mean different ones")
+                .at(span)
+                .help("write `ln(x)` for the natural logarithm, `log10(x)` for base 10, or `log(x, base)`")),
+            (Builtin::Atan | Builtin::Atand, 2) => {
+                Err(wrong_count().help("for the angle of a point, write `atan2(y, x)` or `atan2d(y, x)`"))
+            }
+            _ if given == builtin.parameters().len() => Ok(()),
+            _ => Err(wrong_count()),
+        }
+    }
+
+    fn wrong_count(&self, name: &str, parameters: &[&str], given: usize, span: Span) -> Diagnostic {
+        let wanted = parameters.len();
+        let plural = if wanted == 1 { "" } else { "s" };
+        let error = Diagnostic::error(format!("`{name}` takes {wanted} argument{plural}, but is given {given}"))
+            .at(span)
+            .help(format!("write `{name}({})`", parameters.join(", ")));
+        let is_decimal_comma = |three: &[u8]| matches!(three, [b'0'..=b'9', b',', b'0'..=b'9']);
+        if given > wanted && span.of(self.library.source).as_bytes().windows(3).any(is_decimal_comma) {
+            return error.help("a comma always separates arguments: write a fraction with a dot, as in `1.5`");
+        }
+        error
+    }
+
+    /// The error for a name that is defined, but not above its use.
+    fn too_early(&self, name: &Name) -> Option<Diagnostic> {
+        let text = name.text.as_str();
+        let current = self.library.routines.len();
+        let position = self.library.positions.get(text).copied();
+        let is_later_statement = self.statements.iter().any(|statement| statement.name.text == text);
+        let (message, advice) = if is_later_statement || position > Some(current) {
+            ("is used before it is defined", "define it above this line; definitions cannot use each other in a circle")
+        } else if position == Some(current) {
+            ("is defined in terms of itself", "there is no recursion, since every call is inlined: write the steps out")
+        } else {
+            return None;
+        };
+        Some(Diagnostic::error(format!("`{text}` {message}")).at(name.span).help(advice))
+    }
+
+    fn defined_names(&self, constants: bool) -> impl Iterator<Item = &'a str> {
+        let library = self.library;
+        let is_wanted = move |routine: &Routine| matches!(routine.kind, Kind::Constant) == constants;
+        library
+            .positions
+            .keys()
+            .copied()
+            .filter(move |name| library.find(name).is_some_and(|(_, found)| is_wanted(found)))
+    }
+
+    fn unknown_value(&self, name: &Name) -> Diagnostic {
+        let known = self.slots.keys().copied().chain(self.defined_names(true)).chain(builtins::CONSTANTS);
+        let advice = match closest(&name.text, known.chain(["true", "false"])) {
+            Some(known) => format!("did you mean `{known}`?"),
+            None => "make it an input of the `fn`, or define it above with `let`".to_owned(),
+        };
+        Diagnostic::error(format!("unknown name `{}`", name.text)).at(name.span).help(advice)
+    }
+
+    fn unknown_function(&self, name: &Name) -> Diagnostic {
+        let known = self.defined_names(false).chain(builtins::function_names()).chain(self.library.recipe_names());
+        let advice = match builtins::translation(&name.text).or_else(|| closest(&name.text, known)) {
+            Some(known) => format!("did you mean `{known}`?"),
+            None => format!("define it above with `let {0}(x) = ...`, or write `{0} * (...)` to multiply", name.text),
+        };
+        Diagnostic::error(format!("unknown function `{}`", name.text)).at(name.span).help(advice)
+    }
+}

@@ -1,0 +1,116 @@
+//! How C++ spells an expression. Every conversion is written out, so that nothing becomes a double, and whatever
+//! the language leaves undefined goes through a function of the header's own.
+
+use crate::games::{Language, Target};
+use crate::languages::emit::{literal, syntax};
+use crate::program::{Expr, Operator, Program, Type};
+
+/// From this many characters on, a literal is written with an exponent.
+const LONG_LITERAL: usize = 16;
+
+/// How tightly a piece of text holds together, loosest first.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Binding {
+    Logic,
+    Comparison,
+    Sum,
+    Product,
+    Prefix,
+    Atom,
+}
+
+type Piece = (String, Binding);
+
+pub struct Speller<'a> {
+    pub program: &'a Program,
+    /// An entry for each of the program's variables.
+    pub names: &'a [String],
+    pub target: &'a Target,
+}
+
+impl Speller<'_> {
+    /// The expression, converted to `ty`.
+    pub fn text(&self, expr: &Expr, ty: Type) -> String {
+        self.converted(expr, ty).0
+    }
+
+    fn converted(&self, expr: &Expr, to: Type) -> Piece {
+        let from = self.program.type_of(expr);
+        match (expr, from, to) {
+            _ if from == to => self.piece(expr),
+            (Expr::Int(value), _, Type::Float) => self.piece(&Expr::Float(*value as f32)),
+            (_, Type::Float, Type::Int) => self.call("detail::toInt", [(expr, from)]),
+            _ => self.call(&format!("static_cast<{}>", syntax::type_name(to, Language::Cpp)), [(expr, from)]),
+        }
+    }
+
+    fn piece(&self, expr: &Expr) -> Piece {
+        let symbol = || syntax::symbol(expr, self.target);
+        let ty = self.program.type_of(expr);
+        match expr {
+            Expr::Var(id) => (self.names[id.0].clone(), Binding::Atom),
+            Expr::Float(value) => (float(*value), Binding::Atom),
+            // `-2147483648` would negate a wider integer.
+            Expr::Int(i32::MIN) => (format!("{} - 1", -i32::MAX), Binding::Sum),
+            Expr::Int(_) | Expr::Bool(_) => (symbol(), Binding::Atom),
+            Expr::Field(..) | Expr::Pack(..) => unreachable!("a target without vectors has no structs"),
+            Expr::Cast(ty, operand) => self.converted(operand, *ty),
+            Expr::Negate(operand) if ty != Type::Float => self.call("detail::negate", [(&**operand, Type::Int)]),
+            Expr::Negate(operand) | Expr::Not(operand) => {
+                let (text, binding) = self.converted(operand, ty);
+                let is_loose = binding < Binding::Atom || text.starts_with('-');
+                (symbol() + &bracketed(text, is_loose), Binding::Prefix)
+            }
+            Expr::Arithmetic(operator, left, right) if ty == Type::Int => {
+                let function = match operator {
+                    Operator::Add => "detail::add",
+                    Operator::Subtract => "detail::subtract",
+                    Operator::Multiply => "detail::multiply",
+                    Operator::Divide => "detail::divide",
+                };
+                self.call(function, [(&**left, ty), (&**right, ty)])
+            }
+            Expr::Arithmetic(Operator::Add | Operator::Subtract, left, right) => {
+                self.infix(&symbol(), Binding::Sum, [left, right], ty)
+            }
+            Expr::Arithmetic(_, left, right) => self.infix(&symbol(), Binding::Product, [left, right], ty),
+            Expr::And(left, right) | Expr::Or(left, right) => self.infix(&symbol(), Binding::Logic, [left, right], ty),
+            Expr::Compare(_, left, right) => {
+                let common = match [left, right].map(|side| self.program.type_of(side)) {
+                    [Type::Bool, Type::Bool] => Type::Bool,
+                    types if types.contains(&Type::Float) => Type::Float,
+                    _ => Type::Int,
+                };
+                self.infix(&symbol(), Binding::Comparison, [left, right], common)
+            }
+            Expr::Native(native, arguments) => {
+                self.call(&symbol(), arguments.iter().zip(native.parameters().iter().copied()))
+            }
+        }
+    }
+
+    fn infix(&self, symbol: &str, outer: Binding, operands: [&Expr; 2], ty: Type) -> Piece {
+        let [(left, left_binding), (right, right_binding)] = operands.map(|operand| self.converted(operand, ty));
+        // Compilers warn of `a && b || c` and of `!a == b`.
+        let is_doubtful = outer <= Binding::Comparison && left_binding == outer
+            || outer == Binding::Comparison && left.starts_with('!');
+        let left = bracketed(left, left_binding < outer || is_doubtful);
+        (format!("{left} {symbol} {}", bracketed(right, right_binding <= outer)), outer)
+    }
+
+    fn call<'e>(&self, function: &str, arguments: impl IntoIterator<Item = (&'e Expr, Type)>) -> Piece {
+        let arguments: Vec<String> = arguments.into_iter().map(|(argument, ty)| self.text(argument, ty)).collect();
+        (format!("{function}({})", arguments.join(", ")), Binding::Atom)
+    }
+}
+
+fn bracketed(text: String, is_needed: bool) -> String {
+    if is_needed { format!("({text})") } else { text }
+}
+
+fn float(value: f32) -> String {
+    match literal::float(value) {
+        plain if plain.len() < LONG_LITERAL => format!("{plain}f"),
+        _ => format!("{value:e}f"),
+    }
+}

@@ -1,0 +1,141 @@
+//! Papyrus's expressions: their precedence, their types, and the constants that the compiler mishandles.
+
+use std::sync::LazyLock;
+
+use pest::pratt_parser::{Assoc::Left, Op, PrattParser};
+
+use super::function::Reader;
+use super::{Pair, Rule, declared_type};
+use crate::base::diagnostic::Span;
+use crate::games::limits::papyrus::BRACKET_NESTING;
+use crate::languages::script::faults::{Reading, error, unknown, unsupported};
+use crate::languages::script::parse::{check_size, child, span};
+use crate::languages::script::value::{Value, joined, through_f64};
+use crate::program::{Expr, Native, Type};
+
+/// The optimiser prints a constant with seven digits, and from here on with an exponent that it cannot read back.
+const FIRST_UNPRINTABLE: u32 = 10_000_000;
+
+static PRECEDENCE: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {
+    PrattParser::new()
+        .op(Op::infix(Rule::or, Left))
+        .op(Op::infix(Rule::and, Left))
+        .op(Op::infix(Rule::comparison, Left))
+        .op(Op::infix(Rule::sum, Left))
+        .op(Op::infix(Rule::product, Left))
+        .op(Op::prefix(Rule::negate) | Op::prefix(Rule::not))
+        .op(Op::postfix(Rule::cast) | Op::postfix(Rule::member))
+});
+
+fn is_literal(value: &Value) -> bool {
+    matches!(value.expr, Expr::Float(_) | Expr::Int(_))
+}
+
+impl Reader<'_> {
+    pub fn whole(&self, expression: Pair) -> Reading<Value> {
+        check_size(&expression)?;
+        self.operators(expression, 0)
+    }
+
+    pub fn whole_as(&self, ty: Type, expression: Pair) -> Reading<Expr> {
+        self.convert(self.whole(expression)?, ty)
+    }
+
+    /// Checks a conversion that has no cast.
+    pub fn convert(&self, value: Value, ty: Type) -> Reading<Expr> {
+        let value = if ty == Type::Bool { value } else { value.number()? };
+        if ty == Type::Int && value.ty == Type::Float {
+            return Err(error(value.span, "a Float does not become an Int by itself", "add `as Int`"));
+        }
+        self.check_widening(&value, ty);
+        Ok(value.expr)
+    }
+
+    /// `depth` counts the brackets and calls around the expression.
+    pub fn operators(&self, expression: Pair, depth: usize) -> Reading<Value> {
+        if depth == BRACKET_NESTING + 1 {
+            let message = format!("past {BRACKET_NESTING} nested brackets, each one doubles the compiler's time");
+            self.context.faults.warn(span(&expression), message, "compute this into a variable first");
+        }
+        PRECEDENCE
+            .map_primary(|operand| self.operand(operand, depth))
+            .map_prefix(|sign, operand| {
+                let operand = operand?;
+                if sign.as_rule() == Rule::not {
+                    return Ok(operand.inverted(span(&sign)));
+                }
+                if matches!(operand.expr, Expr::Float(_)) {
+                    self.warn_of_folding(joined(span(&sign), operand.span));
+                }
+                operand.negated(span(&sign))
+            })
+            .map_postfix(|operand, cast| {
+                let ty = declared_type(&cast).ok_or_else(|| unknown(span(&cast), "what this gives"))?;
+                let operand = operand?;
+                self.check_widening(&operand, ty);
+                let at = joined(operand.span, span(&cast));
+                Ok(operand.cast(ty, at))
+            })
+            .map_infix(|left, operator, right| {
+                let after = &operator.get_input()[operator.as_span().end()..];
+                if operator.as_str() == "-" && after.starts_with(|next: char| next.is_ascii_digit()) {
+                    let message = "Papyrus takes this `-` for the sign of the number after it";
+                    return Err(error(span(&operator), message, "put a space on each side of it"));
+                }
+                self.infix(left?, operator.as_str(), right?)
+            })
+            .parse(expression.into_inner())
+    }
+
+    pub fn infix(&self, left: Value, symbol: &str, right: Value) -> Reading<Value> {
+        let at = joined(left.span, right.span);
+        if symbol == "%" {
+            if left.ty != Type::Int || right.ty != Type::Int {
+                return Err(error(at, "in Papyrus, `%` is for Int only", "subtract `b * Math.Floor(a / b)` instead"));
+            }
+            return Ok(Value::native(Native::RemainderInt, vec![left.expr, right.expr], at));
+        }
+        self.check_widening(&left, right.ty);
+        self.check_widening(&right, left.ty);
+        let is_constant = is_literal(&left) && is_literal(&right);
+        let value = left.combined(symbol, right)?;
+        if is_constant && value.ty == Type::Float {
+            self.warn_of_folding(at);
+        }
+        Ok(value)
+    }
+
+    fn operand(&self, pair: Pair, depth: usize) -> Reading<Value> {
+        let (text, at) = (pair.as_str(), span(&pair));
+        match pair.as_rule() {
+            Rule::number if text.trim_start_matches('-').starts_with('.') || text.ends_with('.') => {
+                Err(error(at, "a Papyrus float needs digits on both sides of its dot", "add a 0"))
+            }
+            Rule::number => Value::literal(text, at, through_f64),
+            Rule::hexadecimal => {
+                let bits = u32::from_str_radix(&text[2..], 16).expect("the grammar allows eight digits");
+                Ok(Value { expr: Expr::Int(bits as i32), ty: Type::Int, span: at })
+            }
+            Rule::boolean => Ok(Value::boolean(text, at)),
+            Rule::bracket => Ok(Value { span: at, ..self.operators(child(&pair, Rule::expression), depth + 1)? }),
+            Rule::call => self.call(&pair, depth),
+            Rule::element => Ok(self.builder.value_of(self.element(&pair)?, at)),
+            Rule::name => match self.variable(&pair)? {
+                array if self.arrays.holds(array) => Err(unsupported(at, "using a whole array as a value")),
+                variable => Ok(self.builder.value_of(variable, at)),
+            },
+            _ => Err(unsupported(at, "text")),
+        }
+    }
+
+    fn check_widening(&self, value: &Value, to: Type) {
+        if to == Type::Float && matches!(value.expr, Expr::Int(whole) if whole.unsigned_abs() >= FIRST_UNPRINTABLE) {
+            self.warn_of_folding(value.span);
+        }
+    }
+
+    fn warn_of_folding(&self, at: Span) {
+        let message = "when it optimises, the compiler folds this constant to 7 digits, and can then fail on it";
+        self.context.faults.warn(at, message, "write its value as one Float literal");
+    }
+}

@@ -1,0 +1,52 @@
+//! What lies between an UnrealScript class's functions: its variables, constants and defaults.
+
+use super::{Pair, Rule, check_name, declared_type};
+use crate::languages::script::faults::{Faults, error};
+use crate::languages::script::file::{File, Signature};
+use crate::languages::script::parse::{child, children, optional, span};
+use crate::languages::script::value::constant;
+use crate::program::{Expr, Program};
+
+pub fn add_variables(file: &mut File, declaration: &Pair) {
+    for declarator in children(declaration, Rule::declarator) {
+        let ty = declared_type(declaration).filter(|_| optional(&declarator, Rule::size).is_none());
+        file.add_member(child(&declarator, Rule::name).as_str(), ty, None);
+    }
+}
+
+pub fn add_constant(file: &mut File, declaration: &Pair) {
+    let value = constant(child(declaration, Rule::rest).as_str());
+    let ty = value.as_ref().map(|value| Program::default().type_of(value));
+    file.add_member(child(declaration, Rule::name).as_str(), ty, value);
+}
+
+/// Takes the lines such as `Speed=2.5`, and passes over the rest.
+pub fn add_defaults(file: &mut File, defaults: &Pair) {
+    let mut subobjects = 0usize;
+    for line in defaults.as_str().split(['\n', '{', '}']) {
+        let line = line.split("//").next().unwrap_or_default().trim().to_ascii_lowercase();
+        subobjects += usize::from(line.starts_with("begin object"));
+        subobjects = subobjects.saturating_sub(usize::from(line.starts_with("end object")));
+        let Some((name, value)) = line.split_once('=').filter(|_| subobjects == 0) else { continue };
+        if let Some(&Some(id)) = file.members.get(name.trim()) {
+            file.initial.insert(id, constant(value.trim_end_matches(';')));
+        }
+    }
+}
+
+pub fn add_signature(file: &mut File, head: &Pair, function: usize, faults: &Faults) {
+    let name = child(head, Rule::name);
+    check_name(&name, faults);
+    let parameter = |parameter: Pair| {
+        let default = match optional(&parameter, Rule::expression) {
+            Some(value) => constant(value.as_str()),
+            None => optional(&parameter, Rule::OPTIONAL).map(|_| Expr::Int(0)),
+        };
+        (declared_type(&parameter), default)
+    };
+    let parameters = children(head, Rule::parameter).map(parameter).collect();
+    let signature = Signature { function, parameters, returns: declared_type(head) };
+    if file.signatures.insert(name.as_str().to_ascii_lowercase(), signature).is_some() {
+        faults.add(error(span(&name), format!("the name `{}` is taken", name.as_str()), "rename the function"));
+    }
+}

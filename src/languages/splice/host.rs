@@ -1,0 +1,85 @@
+//! The user's file, edited without being decoded, so that bytes in an unknown encoding survive.
+
+use crate::base::diagnostic::{Diagnostic, Span};
+
+/// A script of the user's own, as it is on disk.
+pub struct Host<'a> {
+    bytes: &'a [u8],
+    unit: Unit,
+    /// The length of the byte order mark.
+    start: usize,
+    text: String,
+}
+
+/// How an ASCII character is stored.
+#[derive(Clone, Copy)]
+enum Unit {
+    Byte,
+    LittleEndian,
+    BigEndian,
+}
+
+/// New ASCII text for a part of [`Host::text`].
+pub(super) struct Edit {
+    pub span: Span,
+    pub text: String,
+}
+
+impl<'a> Host<'a> {
+    /// Takes UTF-16 with a byte order mark, and every encoding that stores ASCII as it is.
+    pub fn new(bytes: &'a [u8]) -> Result<Self, Diagnostic> {
+        let (unit, start) = match bytes {
+            [0xff, 0xfe, ..] => (Unit::LittleEndian, 2),
+            [0xfe, 0xff, ..] => (Unit::BigEndian, 2),
+            [0xef, 0xbb, 0xbf, ..] => (Unit::Byte, 3),
+            _ => (Unit::Byte, 0),
+        };
+        let character = |stored: &[u8]| match (unit, stored) {
+            (Unit::Byte, &[code]) | (Unit::LittleEndian, &[code, 0]) | (Unit::BigEndian, &[0, code])
+                if code.is_ascii() =>
+            {
+                char::from(code)
+            }
+            _ => '?',
+        };
+        let text: String = bytes[start..].chunks_exact(unit.size()).map(character).collect();
+        if text.contains('\0') {
+            return Err(Diagnostic::error(
+                "the script has zero bytes: it is not text, or is UTF-16 with no byte order mark",
+            )
+            .help("save it as ANSI, as UTF-8, or as UTF-16 with a byte order mark"));
+        }
+        Ok(Self { bytes, unit, start, text })
+    }
+
+    /// What diagnostics point into. Whatever is not ASCII appears as `?`.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The edits must not overlap.
+    pub(super) fn edited(&self, mut edits: Vec<Edit>) -> Vec<u8> {
+        edits.sort_by_key(|edit| (edit.span.start, edit.span.end));
+        let offset = |position: usize| self.start + position * self.unit.size();
+        let (mut bytes, mut copied) = (Vec::new(), 0);
+        for edit in edits {
+            bytes.extend(&self.bytes[copied..offset(edit.span.start)]);
+            for code in edit.text.bytes() {
+                match self.unit {
+                    Unit::Byte => bytes.push(code),
+                    Unit::LittleEndian => bytes.extend([code, 0]),
+                    Unit::BigEndian => bytes.extend([0, code]),
+                }
+            }
+            copied = offset(edit.span.end);
+        }
+        bytes.extend(&self.bytes[copied..]);
+        bytes
+    }
+}
+
+impl Unit {
+    fn size(self) -> usize {
+        if matches!(self, Self::Byte) { 1 } else { 2 }
+    }
+}

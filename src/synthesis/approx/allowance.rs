@@ -1,0 +1,68 @@
+//! How wrong one call may be if it alone spends the whole tolerance.
+
+use crate::base::interval::Interval;
+use crate::formula::Tolerance;
+
+/// Asking for less than half a unit in the last place would only distort a fit.
+const FINEST: f64 = 4e-8;
+const STRETCH_SAMPLES: usize = 24;
+
+/// Three lower bounds on the allowed error, of which the largest counts.
+#[derive(Clone, Debug)]
+pub struct Allowance {
+    floor: Tolerance,
+    /// The upper end of each stretch of the argument, and the least that is allowed in and next to it.
+    stretches: Vec<(f64, f64)>,
+}
+
+/// What the outputs allow at one input.
+#[derive(Clone, Copy, Debug)]
+pub struct Sample {
+    pub argument: f64,
+    pub value: f64,
+    pub allowed: f64,
+}
+
+impl Allowance {
+    pub fn uniform(floor: Tolerance) -> Self {
+        Self { floor, stretches: Vec::new() }
+    }
+
+    /// `by_argument` is safe only if the argument alone decides what is allowed.
+    pub fn under(mut samples: Vec<Sample>, by_argument: bool) -> Self {
+        samples.retain(|sample| sample.value.is_finite() && sample.argument.is_finite() && sample.allowed >= 0.0);
+        let least =
+            |samples: &[Sample], measure: fn(&Sample) -> f64| samples.iter().map(measure).fold(f64::MAX, f64::min);
+        let absolute = least(&samples, |sample| sample.allowed);
+        if absolute == f64::MAX {
+            // No sample reaches this call, so nothing is known about what depends on it.
+            return Self::uniform(Tolerance::DEFAULT.scaled(0.01));
+        }
+        let relative = least(&samples, |sample| sample.allowed / sample.value.abs()).clamp(FINEST, 1.0);
+        samples.sort_by(|a, b| a.argument.total_cmp(&b.argument));
+        let chunks: Vec<&[Sample]> = if by_argument { samples.chunks(STRETCH_SAMPLES).collect() } else { Vec::new() };
+        let stretch = |index: usize| {
+            let (start, end) = (index * STRETCH_SAMPLES, (index + 1) * STRETCH_SAMPLES);
+            let with_neighbours = &samples[start.saturating_sub(4)..(end + 4).min(samples.len())];
+            (samples[end.min(samples.len()) - 1].argument, least(with_neighbours, |sample| sample.allowed))
+        };
+        let stretches = (0..chunks.len()).map(stretch).filter(|&(_, allowed)| allowed < f64::MAX).collect();
+        Self { floor: Tolerance { absolute, relative }, stretches }
+    }
+
+    /// What is allowed wherever the call has this value.
+    pub fn at_value(&self, value: f64) -> f64 {
+        self.floor.allowed(value).max(FINEST * value.abs())
+    }
+
+    /// The relative error that a term with these `values` may have, when `offset` is added to it.
+    pub fn relative_for(&self, values: Interval, offset: f64) -> f64 {
+        let tightest = [values.low, values.high, values.nearest_to(-offset)];
+        tightest.iter().map(|value| self.at_value(value + offset) / value.abs()).fold(1.0, f64::min).max(FINEST)
+    }
+
+    pub fn at(&self, argument: f64, value: f64) -> f64 {
+        let stretch = self.stretches.get(self.stretches.partition_point(|&(end, _)| end < argument));
+        self.at_value(value).max(stretch.map_or(0.0, |&(_, allowed)| allowed))
+    }
+}

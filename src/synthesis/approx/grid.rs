@@ -1,0 +1,125 @@
+//! A function to be fitted, and the points at which a fit looks at it.
+
+use super::Basis;
+use crate::base::interval::{Interval, to_f32};
+
+pub struct Problem<'a> {
+    pub domain: Interval,
+    /// NaN where it is undefined or not known.
+    pub value: &'a dyn Fn(f64) -> f64,
+    /// The error allowed at an argument and its value.
+    pub allowed: &'a dyn Fn(f64, f64) -> f64,
+    /// The bases that the function's own identities suggest for a part of the domain.
+    pub bases: &'a dyn Fn(Interval) -> Vec<Basis>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Mark {
+    pub x: f64,
+    pub value: f64,
+    pub allowed: f64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Zero {
+    pub at: f64,
+    /// Rounding its place to f32 would already be too wrong.
+    pub is_strict: bool,
+}
+
+pub(super) struct Grid {
+    pub domain: Interval,
+    pub marks: Vec<Mark>,
+    /// The zeros at which a fit gains by being exact.
+    pub zeros: Vec<Zero>,
+}
+
+/// The decimal with the fewest digits within `slack` of `value`.
+pub fn short_decimal(value: f64, slack: f64) -> f64 {
+    if value.abs() <= slack {
+        return 0.0;
+    }
+    let magnitude = pxfm::f_log10(value.abs()).floor();
+    let rounded_to = |digits: i32| {
+        let places = f64::from(digits) - magnitude;
+        let unit = pxfm::f_exp10(places.abs());
+        if places < 0.0 { (value / unit).round() * unit } else { (value * unit).round() / unit }
+    };
+    (0..15).map(rounded_to).find(|rounded| (rounded - value).abs() <= slack).unwrap_or(value)
+}
+
+/// Ascending f32 values across `domain`: `count` that crowd toward the ends, where a fit's error turns fastest,
+/// and more for each decade of a range that comes near zero.
+pub fn spread(domain: Interval, count: usize) -> Vec<f64> {
+    let crowded = |count: usize| {
+        (0..=count).map(move |step| step as f64 / count as f64).map(|part| part * part * (3.0 - 2.0 * part))
+    };
+    let mut xs: Vec<f64> = crowded(count).map(|part| domain.low * (1.0 - part) + domain.high * part).collect();
+    let nearest = domain.nearest_to(0.0).abs();
+    for end in [domain.low, domain.high].into_iter().filter(|end| end.abs() > 8.0 * nearest) {
+        let start = if nearest > 0.0 { nearest } else { (end.abs() * 1e-4).min(1e-2) };
+        let octaves = pxfm::f_log2(end.abs() / start);
+        let steps = (count / 4 + (octaves * (1.0 + count as f64 / 48.0)) as usize).min(96 + count);
+        xs.extend(crowded(steps).map(|part| (start * pxfm::f_exp2(octaves * part)).copysign(end)));
+    }
+    xs.push(domain.nearest_to(0.0));
+    let mut xs: Vec<f64> = xs.into_iter().map(|x| to_f32(domain.nearest_to(x))).collect();
+    xs.sort_by(f64::total_cmp);
+    xs.dedup();
+    xs
+}
+
+impl Grid {
+    pub fn new(problem: &Problem, domain: Interval, count: usize) -> Self {
+        let mark = |x: f64| {
+            let value = (problem.value)(x);
+            (value as f32).is_finite().then(|| Mark { x, value, allowed: (problem.allowed)(x, value) })
+        };
+        let marks = spread(domain, count).into_iter().filter_map(mark).collect();
+        let mut grid = Self { domain, marks, zeros: Vec::new() };
+        grid.zeros = grid.find_zeros(problem);
+        grid.marks.extend(grid.zeros.iter().filter_map(|zero| mark(to_f32(zero.at))));
+        grid
+    }
+
+    /// Whether rounding errors are a fair part of what is allowed.
+    pub fn is_demanding(&self) -> bool {
+        let largest = self.marks.iter().map(|mark| mark.value.abs()).fold(0.0, f64::max);
+        self.marks.iter().all(|mark| mark.allowed < largest * 2e-5)
+    }
+
+    fn find_zeros(&self, problem: &Problem) -> Vec<Zero> {
+        const MOST: usize = 3;
+        let loosest = self.marks.iter().map(|mark| mark.allowed).fold(0.0, f64::max);
+        let mut zeros: Vec<Zero> = Vec::new();
+        for pair in self.marks.windows(2).filter(|pair| pair[0].value * pair[1].value <= 0.0) {
+            let (left, right) = (pair[0], pair[1]);
+            let at = match (left.value, right.value) {
+                (0.0, 0.0) => continue,
+                (0.0, _) => left.x,
+                (_, 0.0) => right.x,
+                _ if zeros.len() > MOST => break,
+                _ => bisect(problem, left, right),
+            };
+            let allowed = (problem.allowed)(at, 0.0);
+            let slope = ((right.value - left.value) / (right.x - left.x)).abs();
+            if (at == 0.0 || allowed < loosest / 4.0) && zeros.last().is_none_or(|last| last.at != at) {
+                zeros.push(Zero { at, is_strict: allowed < slope * at.abs() * 1e-6 });
+            }
+        }
+        if zeros.len() > MOST { Vec::new() } else { zeros }
+    }
+}
+
+fn bisect(problem: &Problem, left: Mark, right: Mark) -> f64 {
+    let (mut low, mut high) = (left.x, right.x);
+    for _ in 0..52 {
+        let middle = (low + high) / 2.0;
+        match (problem.value)(middle) * left.value {
+            side if side > 0.0 => low = middle,
+            side if side < 0.0 => high = middle,
+            _ => break,
+        }
+    }
+    short_decimal((low + high) / 2.0, (high - low).max(low.abs() * 1e-14))
+}

@@ -1,0 +1,59 @@
+//! Finds the ways to compute one call, and measures what each costs and how accurate it is.
+
+mod allowance;
+mod basis;
+mod grid;
+mod offers;
+mod piece;
+mod piecewise;
+mod shape;
+mod way;
+
+pub use allowance::{Allowance, Sample};
+pub use basis::Basis;
+pub use grid::{Problem, short_decimal, spread};
+pub use offers::{Candidate, Offers, Probes};
+pub use shape::Shape;
+pub use way::Way;
+
+use crate::driver::options::{Method, Reduction};
+use crate::games::Costs;
+use crate::program::Native;
+use crate::synthesis::builder::Abilities;
+
+/// What a search may use, and when it may stop.
+#[derive(Clone, Copy, Debug)]
+pub struct Brief {
+    pub abilities: Abilities,
+    pub method: Method,
+    pub terms: Option<usize>,
+    pub reduction: Reduction,
+    /// There is a number of terms and no tolerance, so each function takes its textbook form.
+    pub textbook: bool,
+    /// Nothing more accurate than this share of the allowed error is needed.
+    pub aim: f64,
+    pub most_pieces: usize,
+    /// Another call has the same argument, so a dearer way may win by sharing its work.
+    pub has_sibling: bool,
+}
+
+impl Brief {
+    /// Whether the game's own function may stand in for a series or a fit.
+    pub fn allows(&self, native: Native) -> bool {
+        self.method == Method::Auto && self.abilities.has(native)
+    }
+
+    fn costs(&self) -> Costs {
+        self.abilities.target.costs
+    }
+
+    /// How many operations past the cheapest sufficient way are still worth a look.
+    fn slack(&self) -> u32 {
+        if self.has_sibling { 3 } else { 0 }
+    }
+
+    /// Whether only the bases that a function names itself may be used.
+    pub fn is_classic(&self) -> bool {
+        self.textbook || self.method == Method::Taylor
+    }
+}

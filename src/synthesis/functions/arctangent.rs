@@ -1,0 +1,74 @@
+//! `atan`. Beyond 1 it is `pi / 2 - atan(1 / x)`, and `atan(x) = 2 atan(x / (1 + sqrt(1 + x^2)))` halves the angle.
+
+use std::f64::consts::{FRAC_PI_2, PI};
+
+use super::series::alternating;
+use super::{Call, GAME_FUNCTION, Rule};
+use crate::base::interval::Interval;
+use crate::program::Native;
+use crate::synthesis::approx::{Basis, Brief, Offers, Shape, Way};
+use crate::synthesis::builder::Affine;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Arctangent;
+
+impl Rule for Arctangent {
+    fn value(&self, args: &[f64]) -> f64 {
+        pxfm::f_atan(args[0])
+    }
+
+    fn range(&self, args: &[Interval]) -> Interval {
+        args[0].map_odd(pxfm::f_atan)
+    }
+
+    fn leeway(&self, args: &[f64], _: usize, _: f64, allowed: f64) -> f64 {
+        allowed * (1.0 + args[0] * args[0]) / (1.0 + allowed * args[0].abs())
+    }
+
+    fn inverse(&self, value: f64) -> Option<(f64, bool)> {
+        (value.abs() < 1.57).then(|| (pxfm::f_tan(value), true))
+    }
+
+    fn offer(&self, call: &Call, offers: &mut Offers) {
+        offers.offer_all(natives(call.outer, &offers.brief));
+        let (domain, brief) = (call.domains[0], offers.brief);
+        let bases = |piece: Interval| bases(piece, call.outer, &brief);
+        if domain.reach() > 1.0 {
+            offers.offer_all(call.direct_fits(self, (domain, Some(&[-1.0, 1.0])), &bases, offers));
+        }
+        if domain.reach() <= 1.0 || !brief.textbook && domain.reach() < 1e12 {
+            offers.offer_all(call.direct_fits(self, (domain, None), &bases, offers));
+        }
+    }
+}
+
+pub(super) fn natives(outer: Affine, brief: &Brief) -> Vec<Way> {
+    let all = [(Native::Atan, 1.0), (Native::AtanDegrees, PI / 180.0), (Native::Atan2, 1.0)];
+    let way = |(native, unit): (Native, f64)| {
+        Way::general(GAME_FUNCTION, move |x| {
+            let args = [x, x.code.float(1.0)];
+            let angle = x.code.native(native, &args[..native.parameters().len()], Interval::around_zero(90.0));
+            outer.after(Affine::scaling(unit)).apply(angle)
+        })
+    };
+    all.into_iter().find(|&(native, _)| brief.allows(native)).map(way).into_iter().collect()
+}
+
+pub(super) fn bases(piece: Interval, outer: Affine, brief: &Brief) -> Vec<Basis> {
+    let series = |scale: f64| move |index: usize| scale * alternating(index) / (2 * index + 1) as f64;
+    let halved = |t: Shape| t.clone() / (Shape::from(1.0) + (Shape::from(1.0) + t.squared()).root());
+    let (t, offset, scale) = if piece.least >= 1.0 {
+        (Shape::from(1.0) / Shape::X, outer.at(FRAC_PI_2.copysign(piece.low)), -outer.scale)
+    } else {
+        (Shape::X, outer.offset, outer.scale)
+    };
+    let mut bases = vec![Basis::odd(t.clone(), 0.0, offset).with_series(series(scale))];
+    if !brief.textbook {
+        bases.push(Basis::odd(halved(t), 0.0, offset).with_series(series(2.0 * scale)).told("of the half angle"));
+    }
+    if piece.least > 0.1 && !brief.is_classic() {
+        let offset = outer.at(FRAC_PI_2.copysign(piece.low));
+        bases.push(Basis::even(Shape::X, 0.0).times(Shape::from(1.0) / Shape::X).plus(offset).told("in odd powers"));
+    }
+    bases
+}

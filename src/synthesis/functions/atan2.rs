@@ -1,0 +1,149 @@
+//! `atan2(y, x)`. The two diagonals cut the plane into four sectors. In each, the smaller coordinate over the larger
+//! lies in -1..1 and can neither overflow nor divide by zero, except at the origin, which gives 0.
+
+use std::f64::consts::{FRAC_PI_2, PI};
+
+use super::{Call, GAME_FUNCTION, Rule, arctangent};
+use crate::base::graph::Comparison::{Equal, Greater, Less};
+use crate::base::interval::Interval;
+use crate::program::Native;
+use crate::synthesis::approx::{Offers, Problem, Way};
+use crate::synthesis::builder::{Affine, Value};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Atan2;
+
+impl Rule for Atan2 {
+    fn value(&self, args: &[f64]) -> f64 {
+        pxfm::f_atan2(args[0] + 0.0, args[1] + 0.0)
+    }
+
+    fn range(&self, args: &[Interval]) -> Interval {
+        let (y, x) = (args[0], args[1]);
+        if x.low > 0.0 {
+            (y / x).map(pxfm::f_atan)
+        } else if y.low > 0.0 || y.high < 0.0 {
+            (x / y).map(|ratio| FRAC_PI_2.copysign(y.low) - pxfm::f_atan(ratio))
+        } else {
+            let reach = if x.low >= 0.0 { FRAC_PI_2 } else { PI };
+            Interval::new(if y.low >= 0.0 { 0.0 } else { -reach }, reach)
+        }
+    }
+
+    fn leeway(&self, args: &[f64], index: usize, _: f64, allowed: f64) -> f64 {
+        let radius = pxfm::f_hypot(args[0], args[1]);
+        (allowed * radius * radius / args[1 - index].abs()).min(radius / 2.0)
+    }
+
+    fn seam(&self, _: &[f64]) -> Option<Interval> {
+        Some(Interval::around_zero(PI))
+    }
+
+    fn awkward(&self, call: &Call) -> Vec<Vec<f64>> {
+        let (ys, xs) = (call.domains[0], call.domains[1]);
+        let radius = ys.reach().min(xs.reach()).min(1e30);
+        let around = |step: u32| {
+            let angle = f64::from(step) / 192.0;
+            vec![ys.nearest_to(radius * pxfm::f_sinpi(angle)), xs.nearest_to(radius * pxfm::f_cospi(angle))]
+        };
+        (0..384).map(around).collect()
+    }
+
+    fn offer(&self, call: &Call, offers: &mut Offers) {
+        let (outer, brief) = (call.outer, offers.brief);
+        if brief.allows(Native::Atan2) {
+            offers.offer(Way::of_two(GAME_FUNCTION, move |y, x| outer.apply(by_native(y, x))));
+        }
+        for kernel in arctangent::natives(Affine::scaling(outer.scale), &brief) {
+            offers.offer(Way::of_two("the game's arctangent, turned to the right side", move |y, x| {
+                by_halves(y, x, &kernel, outer)
+            }));
+        }
+        let results = self.range(&call.domains);
+        let bases = |piece: Interval| arctangent::bases(piece, Affine::scaling(outer.scale), &brief);
+        let value = |t: f64| outer.scale * pxfm::f_atan(t);
+        let ratios = call.domains[0] / call.domains[1];
+        if call.domains[1].low > 0.0 && (ratios.reach() <= 1.0 || !brief.is_classic() && ratios.reach() < 1e12) {
+            let allowed = |_, value: f64| offers.allowance.at_value(value + outer.offset);
+            for kernel in offers.fits(1, &Problem { domain: ratios, value: &value, allowed: &allowed, bases: &bases }) {
+                let how = format!("divide, then {}", kernel.how);
+                offers.offer(Way::of_two(how, move |y, x| kernel.at(y.divided_or_zero(x)) + outer.offset));
+            }
+        }
+        let allowed = |t: f64, _| {
+            let angles = [0.0, FRAC_PI_2, -FRAC_PI_2, PI, -PI].map(|axis| results.nearest_to(axis + pxfm::f_atan(t)));
+            angles.map(|angle| offers.allowance.at_value(outer.at(angle))).into_iter().fold(f64::INFINITY, f64::min)
+        };
+        let problem = Problem { domain: Interval::around_zero(1.0), value: &value, allowed: &allowed, bases: &bases };
+        for kernel in offers.fits_between(5, &problem, &[]) {
+            let how = format!("find the sector, then {}", kernel.how);
+            // A copy of the kernel in each sector is the cheapest, where there are lines to spare.
+            if brief.most_pieces >= 4 {
+                offers.offer(in_each_sector(&how, kernel.clone(), outer));
+            }
+            offers.offer(after_sectors(&how, kernel, outer));
+        }
+    }
+}
+
+fn in_each_sector(how: &str, kernel: Way, outer: Affine) -> Way {
+    Way::of_two(how, move |y, x| {
+        by_sectors(y, x, &|t, is_reversed, axis| {
+            vec![if is_reversed { outer.at(axis) - kernel.at(t) } else { kernel.at(t) + outer.at(axis) }]
+        })[0]
+    })
+}
+
+fn after_sectors(how: &str, kernel: Way, outer: Affine) -> Way {
+    Way::of_two(how, move |y, x| {
+        let parts = by_sectors(y, x, &|t, is_reversed, axis| {
+            vec![if is_reversed { -t } else { t }, t.code.float(outer.at(axis))]
+        });
+        parts[1] + kernel.at(parts[0])
+    })
+}
+
+fn by_native<'b>(y: Value<'b>, x: Value<'b>) -> Value<'b> {
+    // The native tells 0 from -0, and would give half a turn at the origin for the second.
+    let x = if x.range.contains(0.0) && y.range.contains(0.0) { x.without_negative_zero() } else { x };
+    y.code.native(Native::Atan2, &[y, x], Interval::around_zero(4.0))
+}
+
+/// For a `kernel` that takes any ratio.
+fn by_halves<'b>(y: Value<'b>, x: Value<'b>, kernel: &Way, outer: Affine) -> Value<'b> {
+    let angle = |radians: f64| y.code.float(outer.at(radians));
+    let upright = |_| {
+        y.split((Greater, 0.0), |_| angle(FRAC_PI_2), |y| y.split((Less, 0.0), |_| angle(-FRAC_PI_2), |_| angle(0.0)))
+    };
+    let behind =
+        |x: Value<'b>| y.split((Less, 0.0), |y| kernel.at(y / x) + angle(-PI), |y| kernel.at(y / x) + angle(PI));
+    x.split((Less, 0.0), behind, |x| x.split((Greater, 0.0), |x| kernel.at(y / x) + angle(0.0), upright))
+}
+
+/// Calls `finish` with a ratio, whether its arctangent counts backward, and the angle that it counts from.
+fn by_sectors<'b>(
+    y: Value<'b>,
+    x: Value<'b>,
+    finish: &dyn Fn(Value<'b>, bool, f64) -> Vec<Value<'b>>,
+) -> Vec<Value<'b>> {
+    let ratio = |small: Value<'b>, large: Value<'b>| (small / large).assume(Interval::around_zero(1.0));
+    let up = || finish(ratio(x, y), true, FRAC_PI_2);
+    let right = || finish(ratio(y, x), false, 0.0);
+    let left = || {
+        let t = ratio(y, x);
+        y.split_many((Less, 0.0), |_| finish(t, false, -PI), |_| finish(t, false, PI))
+    };
+    let down = || {
+        y.split_many((Equal, 0.0), |_| finish(y.code.float(0.0), false, 0.0), |y| finish(ratio(x, y), true, -FRAC_PI_2))
+    };
+    let above = || y.compare(Greater, x);
+    let in_first_quadrant = y.range.low >= 0.0 && x.range.low >= 0.0;
+    if in_first_quadrant {
+        let level = || x.split_many((Equal, 0.0), |_| finish(y.code.float(0.0), false, 0.0), |_| right());
+        return above().choose_many(up, level);
+    }
+    if x.range.low >= 0.0 {
+        return above().choose_many(up, || (x + y).split_many((Greater, 0.0), |_| right(), |_| down()));
+    }
+    (x + y).split_many((Greater, 0.0), |_| above().choose_many(up, right), |_| above().choose_many(left, down))
+}

@@ -1,0 +1,246 @@
+//! `exp`, which also serves `exp2`, `exp10` and any power of a constant.
+//!
+//! A wide range is either shrunk and the result squared, `exp(x) = exp(x / 2)^2`, which doubles the error each time,
+//! or climbed in exact steps, `exp(x) = exp(s) exp(x - s)`. What is too small to matter is not computed.
+
+use std::f64::consts::{LN_2, LOG2_E};
+
+use super::series::inverse_factorial;
+use super::{Call, GAME_FUNCTION, Rule};
+use crate::base::graph::Comparison::{Greater, Less};
+use crate::base::interval::{Interval, LARGEST};
+use crate::driver::options::{Method, Reduction};
+use crate::program::Native;
+use crate::synthesis::approx::{Basis, Offers, Problem, Shape, Way, short_decimal};
+use crate::synthesis::builder::{Affine, Value};
+use crate::synthesis::reduce::{Ladder, Scale};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Exponential;
+
+impl Rule for Exponential {
+    fn value(&self, args: &[f64]) -> f64 {
+        pxfm::f_exp(args[0])
+    }
+
+    fn range(&self, args: &[Interval]) -> Interval {
+        args[0].map(pxfm::f_exp)
+    }
+
+    fn leeway(&self, args: &[f64], _: usize, value: f64, allowed: f64) -> f64 {
+        if value < allowed { pxfm::f_log(allowed * 2.0) - args[0] } else { allowed / value / (1.0 + allowed / value) }
+    }
+
+    fn absorbs(&self, inner: Affine) -> bool {
+        inner.offset.abs() <= 16.0
+    }
+
+    fn awkward(&self, call: &Call) -> Vec<Vec<f64>> {
+        let xs = (-350..=443).map(|step| call.inner.inverse_at(f64::from(step) * 0.2003));
+        xs.filter(|&x| call.domains[0].contains(x)).map(|x| vec![x]).collect()
+    }
+
+    fn inverse(&self, value: f64) -> Option<(f64, bool)> {
+        (value > 0.0).then(|| (pxfm::f_log(value), true))
+    }
+
+    fn offer(&self, call: &Call, offers: &mut Offers) {
+        let growth = Growth { size: call.outer.scale * pxfm::f_exp(call.inner.offset), rate: call.inner.scale };
+        let (domain, offset, brief) = (call.domains[0], call.outer.offset, offers.brief);
+        offers.offer_all(natives(call, offers));
+        let is_classic_range = (domain.reach() * growth.rate).abs() <= 2.0001;
+        let may_skip_reduction = is_classic_range || !brief.textbook && brief.reduction != Reduction::Loop;
+        if may_skip_reduction && (domain.width() * growth.rate).abs() <= 40.0 {
+            let bases = |piece: Interval| growth.bases(piece, offset, offers);
+            offers.offer_all(call.direct_fits(self, (domain, None), &bases, offers));
+            if is_classic_range && (brief.textbook || brief.method != Method::Auto && offers.is_satisfied()) {
+                return;
+            }
+        }
+        let invisible = offers.invisible_beside(offset);
+        // A result that is allowed to be a little too large must still fit f32.
+        let headroom = (offers.allowance.at_value(LARGEST) / LARGEST * (2.0 * brief.aim).min(1.0)).min(0.1);
+        let tails = Tails::new(growth, domain, Interval::new(invisible, LARGEST * (1.0 - headroom)), offset);
+        if tails.between.is_empty() || tails.between.width() == 0.0 {
+            return offers
+                .offer(tails.around(Way::general("a constant", move |x| x.code.float(growth.at(tails.between.low)))));
+        }
+        if may_skip_reduction {
+            for squarings in 0..=8 {
+                let ways = growth.by_squaring(squarings, &tails, offers);
+                offers.offer_all(ways.into_iter().map(|way| tails.around(way)));
+            }
+        }
+        for octaves in if brief.textbook { vec![1.0] } else { vec![4.0, 1.0] } {
+            let ways = growth.by_ladder(octaves, &tails, offers);
+            offers.offer_all(ways.into_iter().map(|way| tails.around(way)));
+        }
+    }
+}
+
+fn natives(call: &Call, offers: &Offers) -> Vec<Way> {
+    let Call { inner, outer, .. } = *call;
+    // An offset inside is a factor outside, and one operation can stand for both.
+    let outer = outer.after(Affine::scaling(pxfm::f_exp(inner.offset)));
+    let folded = Affine { scale: inner.scale, offset: pxfm::f_log(outer.scale.abs()) };
+    let sign = Affine { scale: outer.scale.signum(), ..outer };
+    let positive = Interval::at_least(0.0);
+    let mut ways = Vec::new();
+    for (inner, outer) in [(Affine::scaling(inner.scale), outer), (folded, sign)] {
+        if offers.brief.allows(Native::Exp) {
+            ways.push(Way::general(GAME_FUNCTION, move |x| {
+                outer.apply(x.code.native(Native::Exp, &[inner.apply(x)], positive))
+            }));
+        }
+        // A base of its own takes in the rate, but its rounding grows with the exponent.
+        for base in
+            [pxfm::f_exp(inner.scale), 2.0].into_iter().filter(|base| (1e-30..1e30).contains(base) && *base != 1.0)
+        {
+            let exponent = Affine::scaling(1.0 / pxfm::f_log(base)).after(inner);
+            if offers.brief.allows(Native::Pow) {
+                ways.push(Way::general("the game's power function", move |x| {
+                    outer.apply(x.code.native(Native::Pow, &[x.code.float(base), exponent.apply(x)], positive))
+                }));
+            }
+        }
+    }
+    ways
+}
+
+/// `size * exp(rate * x)`.
+#[derive(Clone, Copy)]
+struct Growth {
+    size: f64,
+    rate: f64,
+}
+
+impl Growth {
+    fn at(&self, x: f64) -> f64 {
+        self.size * pxfm::f_exp(self.rate * x)
+    }
+
+    fn place_of(&self, magnitude: f64) -> f64 {
+        pxfm::f_log(magnitude / self.size.abs()) / self.rate
+    }
+
+    fn bases(self, piece: Interval, offset: f64, offers: &Offers) -> Vec<Basis> {
+        if !offers.brief.is_classic() {
+            return Vec::new();
+        }
+        let is_near_zero = (piece.reach() * self.rate).abs() <= 2.0001 || piece.contains(0.0);
+        let centre = if is_near_zero { 0.0 } else { short_decimal(piece.middle(), piece.width() / 8.0) };
+        let size = self.at(centre);
+        let series = move |index: usize| size * inverse_factorial(index) + if index == 0 { offset } else { 0.0 };
+        vec![Basis::plain((Shape::X - centre) * self.rate, "").with_series(series)]
+    }
+
+    fn by_squaring(self, squarings: u32, tails: &Tails, offers: &Offers) -> Vec<Way> {
+        let power = f64::from(1 << squarings);
+        let e_folds = (tails.between.width() * self.rate / power).abs();
+        if e_folds > 12.0 || squarings > 0 && e_folds < 0.7 || squarings == 0 && !tails.trims {
+            return Vec::new();
+        }
+        let root = Self { size: pxfm::f_pow(self.size.abs(), 1.0 / power), rate: self.rate / power };
+        let sign = self.size.signum();
+        let allowed = |x: f64, kernel: f64| {
+            let value = self.at(x);
+            let allowed = offers.allowance.at(x, value + tails.offset);
+            kernel * pxfm::f_expm1(pxfm::f_log1p(allowed / value.abs()) / power)
+        };
+        let problem = Problem {
+            domain: tails.between,
+            value: &|x| root.at(x),
+            allowed: &allowed,
+            bases: &|piece| root.bases(piece, 0.0, offers),
+        };
+        let square = move |kernel: Way| {
+            let mut way = kernel.inside("", move |x, kernel| kernel.at(x).to_whole_power(1 << squarings) * sign);
+            way.how += &match squarings {
+                0 => String::new(),
+                1 => ", squared".to_owned(),
+                _ => format!(", squared {squarings} times"),
+            };
+            way
+        };
+        offers.fits(2 * squarings + tails.operations(), &problem).into_iter().map(square).collect()
+    }
+
+    fn by_ladder(self, octaves: f64, tails: &Tails, offers: &Offers) -> Vec<Way> {
+        let unit = pxfm::f_exp2(pxfm::f_log2(octaves * LN_2 / self.rate.abs()).round());
+        let looped = offers.brief.reduction == Reduction::Loop;
+        let ladder = Ladder { argument: Scale::Linear, value: Scale::Octaves, rate: self.rate * LOG2_E, unit, looped };
+        let between = tails.between;
+        let values = between.map(|x| self.at(x));
+        // The steps alone may overshoot what the kernel then brings back under the largest f32.
+        let headroom = if values.reach() > LARGEST / 16.0 { 16.0 } else { 1.0 };
+        let kernel = Self { size: headroom, ..self };
+        let (window, overhead) = offers.rehearse(|x| ladder.apply(x.assume(between), 1.0).0);
+        let relative = offers.allowance.relative_for(values, tails.offset);
+        let problem = Problem {
+            domain: window,
+            value: &|t| kernel.at(t),
+            allowed: &|_, value| value * relative,
+            bases: &|piece| kernel.bases(piece, 0.0, offers),
+        };
+        let step = if looped { "step toward zero in loops" } else { "step toward zero" };
+        let climb = |kernel: Way| {
+            kernel.inside(step, move |x, kernel| {
+                let (rest, factor) = ladder.apply(x, self.size / headroom);
+                factor * kernel.at(rest)
+            })
+        };
+        offers.fits(overhead + tails.operations(), &problem).into_iter().map(climb).collect()
+    }
+}
+
+/// Cuts off the arguments whose values are too small to matter or too large for f32.
+#[derive(Clone, Copy)]
+struct Tails {
+    between: Interval,
+    /// The values below and above `between`, where the domain goes on.
+    outside: [Option<f64>; 2],
+    trims: bool,
+    offset: f64,
+}
+
+impl Tails {
+    fn new(growth: Growth, domain: Interval, magnitudes: Interval, offset: f64) -> Self {
+        let (small, large) = (growth.place_of(magnitudes.low), growth.place_of(magnitudes.high));
+        let toward_small = -growth.rate.signum();
+        // A short stretch of small values costs less to fit than to test for.
+        let is_worth_cutting =
+            (domain * Interval::point(toward_small)).high - small * toward_small > 2.0 / growth.rate.abs();
+        let small = if is_worth_cutting {
+            short_decimal(small + toward_small * 0.1 / growth.rate.abs(), 0.1 / growth.rate.abs())
+        } else {
+            toward_small * f64::INFINITY
+        };
+        let kept = Interval::between(small, large);
+        let mut beyond = [0.0, ((magnitudes.high + LARGEST) / 2.0).copysign(growth.size)];
+        if growth.rate < 0.0 {
+            beyond.reverse();
+        }
+        let outside = [(domain.low < kept.low).then_some(beyond[0]), (domain.high > kept.high).then_some(beyond[1])];
+        Self { between: domain.map(|x| kept.nearest_to(x)), outside, trims: outside != [None; 2], offset }
+    }
+
+    fn operations(&self) -> u32 {
+        self.outside.iter().flatten().count() as u32 + u32::from(self.offset != 0.0)
+    }
+
+    fn around(self, way: Way) -> Way {
+        way.inside("", move |x, way| {
+            let constant = |value: f64| x.code.float(value + self.offset);
+            let capped = |x: Value<'_>| x.range.meet(self.between.widened(|_| self.between.width() * 0.02));
+            let inner = |x| way.at(Value::assume(x, capped(x))) + self.offset;
+            let below_top = |x| match self.outside[1] {
+                Some(value) => Value::split(x, (Greater, self.between.high), |_| constant(value), inner),
+                None => inner(x),
+            };
+            match self.outside[0] {
+                Some(value) => x.split((Less, self.between.low), |_| constant(value), below_top),
+                None => below_top(x),
+            }
+        })
+    }
+}

@@ -1,0 +1,144 @@
+//! The functions that need approximating, a file for each family: its exact value, its bounds, how errors pass
+//! through it, and its ways of being computed. The other built-ins are written in terms of these.
+
+mod arcsine;
+mod arctangent;
+mod atan2;
+mod exponential;
+mod hyperbolic;
+mod logarithm;
+mod modulo;
+mod power;
+mod quotient;
+mod remainder;
+mod series;
+mod sine;
+mod tangent;
+
+pub use arcsine::Arcsine;
+pub use arctangent::Arctangent;
+pub use atan2::Atan2;
+pub use exponential::Exponential;
+pub use hyperbolic::Hyperbolic;
+pub use logarithm::Logarithm;
+pub use modulo::Modulo;
+pub use power::{NativePower, Power};
+pub use quotient::{EXACT_INTEGERS, Quotient};
+pub use remainder::{Remainder, whole_remainder};
+pub use sine::Sine;
+pub use tangent::Tangent;
+
+use crate::base::interval::Interval;
+use crate::synthesis::approx::{Basis, Offers, Problem, Way};
+use crate::synthesis::builder::Affine;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Function {
+    Sine(Sine),
+    Tangent(Tangent),
+    Arcsine(Arcsine),
+    Arctangent(Arctangent),
+    Atan2(Atan2),
+    Exponential(Exponential),
+    Logarithm(Logarithm),
+    Power(Power),
+    NativePower(NativePower),
+    Hyperbolic(Hyperbolic),
+    Modulo(Modulo),
+    Remainder(Remainder),
+}
+
+impl Function {
+    pub fn rule(&self) -> &dyn Rule {
+        match self {
+            Self::Sine(rule) => rule,
+            Self::Tangent(rule) => rule,
+            Self::Arcsine(rule) => rule,
+            Self::Arctangent(rule) => rule,
+            Self::Atan2(rule) => rule,
+            Self::Exponential(rule) => rule,
+            Self::Logarithm(rule) => rule,
+            Self::Power(rule) => rule,
+            Self::NativePower(rule) => rule,
+            Self::Hyperbolic(rule) => rule,
+            Self::Modulo(rule) => rule,
+            Self::Remainder(rule) => rule,
+        }
+    }
+}
+
+pub trait Rule {
+    /// NaN where it is undefined.
+    fn value(&self, args: &[f64]) -> f64;
+
+    /// Encloses its values, and what its guard gives where it is undefined.
+    fn range(&self, args: &[Interval]) -> Interval;
+
+    /// How far argument `index` may move before the value moves by `allowed`.
+    fn leeway(&self, args: &[f64], index: usize, value: f64, allowed: f64) -> f64;
+
+    fn offer(&self, call: &Call, offers: &mut Offers);
+
+    /// Whether its ways can take this change of the argument into their own constants.
+    fn absorbs(&self, _inner: Affine) -> bool {
+        false
+    }
+
+    /// The argument at which it has `value`, and whether it rises, if it only rises or only falls.
+    fn inverse(&self, _value: f64) -> Option<(f64, bool)> {
+        None
+    }
+
+    /// Whether it has an inverse, and no guard's value in `range` that the inverse would not know of.
+    fn is_invertible_on(&self, range: Interval) -> bool {
+        self.inverse(0.5).is_some()
+            && [range.low, range.high].iter().all(|&end| !self.value(&[self.edges().nearest_to(end)]).is_nan())
+    }
+
+    /// The closed ends of its domain, at which a guard stays even if the ranges only touch them.
+    fn edges(&self) -> Interval {
+        Interval::ANY
+    }
+
+    /// The two values that stand for the same point, if it wraps around.
+    fn seam(&self, _args: &[f64]) -> Option<Interval> {
+        None
+    }
+
+    /// Arguments at which its ways are most likely to be wrong, which an even spread would miss.
+    fn awkward(&self, _call: &Call) -> Vec<Vec<f64>> {
+        Vec::new()
+    }
+}
+
+/// `outer(function(inner(x)))`: a call with the scales and offsets that fold into it.
+#[derive(Clone, Debug)]
+pub struct Call {
+    pub inner: Affine,
+    pub outer: Affine,
+    /// The exact bounds of each argument, before `inner`.
+    pub domains: Vec<Interval>,
+}
+
+impl Call {
+    /// NaN where it is undefined, and where the offset cancels so much that f64 cannot say, as in `1 - cos(1e-9)`.
+    pub fn value(&self, rule: &dyn Rule, args: &[f64]) -> f64 {
+        let own = if let &[x] = args { rule.value(&[self.inner.at(x)]) } else { rule.value(args) };
+        Some(self.outer.at(own)).filter(|value| value.abs() >= self.outer.offset.abs() * 1e-11).unwrap_or(f64::NAN)
+    }
+
+    /// The fits of the whole call on `domain`, with no reduction. Without `borders` the search finds its own pieces.
+    fn direct_fits(
+        &self,
+        rule: &dyn Rule,
+        (domain, borders): (Interval, Option<&[f64]>),
+        bases: &dyn Fn(Interval) -> Vec<Basis>,
+        offers: &Offers,
+    ) -> Vec<Way> {
+        let value = &|x: f64| self.value(rule, &[x]);
+        let problem = Problem { domain, value, allowed: &|x, value| offers.allowance.at(x, value), bases };
+        borders.map_or_else(|| offers.fits(0, &problem), |borders| offers.fits_between(0, &problem, borders))
+    }
+}
+
+const GAME_FUNCTION: &str = "the game's own function";

@@ -1,0 +1,218 @@
+//! Powers of a base that is not negative: `x^1.95`, and the roots.
+//!
+//! The binary digits of the exponent say which repeated square roots to multiply. What is left is a small power of
+//! the last root, which is nearly flat. A negative base gives 0, and so does zero.
+
+use super::logarithm::{above_zero, every_octave};
+use super::{Call, Rule, series};
+use crate::base::graph::Comparison::{Greater, Less};
+use crate::base::graph::Real;
+use crate::base::interval::{Interval, LARGEST, TINIEST};
+use crate::driver::options::{Method, Reduction};
+use crate::program::Native;
+use crate::synthesis::approx::{Basis, Brief, Offers, Problem, Shape, Way, short_decimal};
+use crate::synthesis::builder::{Affine, Number, Value};
+use crate::synthesis::reduce::{Ladder, Scale};
+
+const STORY: &str = "the game's power function";
+
+/// A constant exponent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Power(pub Real);
+
+impl Rule for Power {
+    fn value(&self, args: &[f64]) -> f64 {
+        NativePower.value(&[args[0], self.0.0])
+    }
+
+    fn range(&self, args: &[Interval]) -> Interval {
+        NativePower.range(&[args[0], Interval::point(self.0.0)])
+    }
+
+    fn leeway(&self, args: &[f64], _: usize, value: f64, allowed: f64) -> f64 {
+        NativePower.leeway(&[args[0], self.0.0], 0, value, allowed)
+    }
+
+    fn absorbs(&self, inner: Affine) -> bool {
+        inner.offset == 0.0 && inner.scale > 0.0 && (1e-6..1e6).contains(&pxfm::f_pow(inner.scale, self.0.0))
+    }
+
+    fn edges(&self) -> Interval {
+        Interval::at_least(0.0)
+    }
+
+    fn awkward(&self, call: &Call) -> Vec<Vec<f64>> {
+        every_octave().filter(|&x| call.domains[0].contains(x)).map(|x| vec![x]).collect()
+    }
+
+    fn inverse(&self, value: f64) -> Option<(f64, bool)> {
+        (value > 0.0).then(|| (pxfm::f_pow(value, 1.0 / self.0.0), self.0.0 > 0.0)).filter(|inverse| inverse.0 > 0.0)
+    }
+
+    fn offer(&self, call: &Call, offers: &mut Offers) {
+        let (exponent, brief) = (self.0.0, offers.brief);
+        let outer = call.outer.after(Affine::scaling(pxfm::f_pow(call.inner.scale, exponent)));
+        offers.offer_all(self.exact_ways(outer, &brief));
+        let place_of =
+            |magnitude: f64| pxfm::f_pow(magnitude / outer.scale.abs(), 1.0 / exponent).clamp(TINIEST, LARGEST);
+        let (faint, overflow) = (place_of(offers.invisible_beside(outer.offset)), place_of(LARGEST));
+        let representable = if exponent > 0.0 { Interval::new(0.0, overflow) } else { Interval::at_least(overflow) };
+        let whole = call.domains[0].meet(representable);
+        // A bound below the smallest floats would round up to one of them, and lose a value that matters.
+        let has_faint_values = exponent > 0.0 && whole.low <= faint && faint > 2.0 * TINIEST;
+        let lowest = if has_faint_values { short_decimal(faint * 0.8, faint * 0.2) } else { 0.0 };
+        let domain = whole.map(|x| x.max(lowest).max(TINIEST));
+        let guarded = |way: Way| above_zero(saturating(way, representable, outer), lowest, outer.offset);
+        let is_classic_range = domain.high <= 2.0001 * domain.low;
+        if is_classic_range || !brief.is_classic() && brief.reduction != Reduction::Loop {
+            let bases = |piece: Interval| self.bases(piece, outer, &brief);
+            if whole.low == 0.0 && !brief.is_classic() {
+                offers.offer_all(call.direct_fits(self, (whole, None), &bases, offers).into_iter().map(from_zero));
+            }
+            offers.offer_all(call.direct_fits(self, (domain, None), &bases, offers).into_iter().map(guarded));
+            if brief.textbook || offers.is_satisfied() && (is_classic_range || brief.method == Method::Auto) {
+                return;
+            }
+        }
+        offers.offer_all(self.by_ladder(domain, outer, offers).into_iter().map(guarded));
+    }
+}
+
+/// A fit that reaches zero is also right a hair below it, and needs a guard only for what is really negative.
+fn from_zero(way: Way) -> Way {
+    way.inside("", |x, way| way.at(if x.range.low < -1e-6 * x.range.high { x.at_least(0.0) } else { x }))
+}
+
+/// Gives the largest f32 where the value overflows, since what the formula then does with it may still be finite.
+fn saturating(way: Way, representable: Interval, outer: Affine) -> Way {
+    way.inside("", move |x, way| {
+        let largest = |_| x.code.float(LARGEST.copysign(outer.scale));
+        let below_top = |x| Value::split(x, (Greater, representable.high), largest, |x| way.at(x));
+        if representable.low > TINIEST { x.split((Less, representable.low), largest, below_top) } else { below_top(x) }
+    })
+}
+
+impl Power {
+    fn exact_ways(&self, outer: Affine, brief: &Brief) -> Vec<Way> {
+        let exponent = self.0.0;
+        let mut ways = Vec::new();
+        if brief.allows(Native::Pow) {
+            ways.push(Way::general(STORY, move |x| outer.apply(x.raised_to(exponent))));
+        }
+        if (exponent * 64.0).fract() == 0.0 && exponent.abs() < 16.0 && brief.terms.is_none() {
+            let (_, product) = roots_for(exponent.abs(), 6);
+            ways.push(Way::general("multiply square roots", move |x| {
+                let power = product.evaluate(x.to_float());
+                if exponent > 0.0 {
+                    outer.apply(power)
+                } else {
+                    x.code.float(outer.scale).divided_or_zero(power) + outer.offset
+                }
+            }));
+        }
+        ways.into_iter().map(|way| if exponent > 0.0 { way } else { above_zero(way, 0.0, outer.offset) }).collect()
+    }
+
+    fn by_ladder(&self, domain: Interval, outer: Affine, offers: &Offers) -> Vec<Way> {
+        let (exponent, looped) = (self.0.0, offers.brief.reduction == Reduction::Loop);
+        let ladder = Ladder { argument: Scale::Octaves, value: Scale::Octaves, rate: exponent, unit: 1.0, looped };
+        let (window, overhead) = offers.rehearse(|x| ladder.apply(x.assume(domain), 1.0).0);
+        let relative =
+            offers.allowance.relative_for(domain.map(|x| outer.scale * pxfm::f_pow(x, exponent)), outer.offset);
+        let problem = Problem {
+            domain: window,
+            value: &|t| pxfm::f_pow(t, exponent),
+            allowed: &|_, value| value * relative,
+            bases: &|_| vec![self.series_about(1.0, Affine::IDENTITY)],
+        };
+        let climb = |kernel: Way| {
+            kernel.inside("scale toward 1 by powers of two", move |x, kernel| {
+                let inside = x.assume(x.range.meet(domain.widened(|size| size * 0.01)));
+                let (rest, factor) = ladder.apply(inside, outer.scale);
+                factor * kernel.at(rest) + outer.offset
+            })
+        };
+        offers.fits(overhead, &problem).into_iter().map(climb).collect()
+    }
+
+    fn series_about(&self, centre: f64, outer: Affine) -> Basis {
+        let (exponent, size) = (self.0.0, outer.scale * pxfm::f_pow(centre, self.0.0));
+        let series =
+            move |index: usize| size * series::binomial(exponent, index) + if index == 0 { outer.offset } else { 0.0 };
+        Basis::plain(Shape::X / centre - 1.0, "").with_series(series)
+    }
+
+    fn bases(&self, piece: Interval, outer: Affine, brief: &Brief) -> Vec<Basis> {
+        if brief.is_classic() {
+            let centre = if Interval::new(0.5, 1.5).covers(piece) {
+                1.0
+            } else {
+                short_decimal(piece.middle(), piece.width() / 8.0)
+            };
+            return vec![self.series_about(centre, outer)];
+        }
+        let octaves = if piece.low > 0.0 { pxfm::f_log2(piece.high / piece.low) } else { 12.0 };
+        let exponent = self.0.0;
+        let depths = (0..=7).filter(|&depth| {
+            exponent.abs() < 16.0 && (1.5..=40.0).contains(&(octaves / f64::from(1 << depth))) || depth == 0
+        });
+        let basis = |depth: u32| {
+            let (last_root, product) = roots_for(exponent.abs().min(16.0), depth);
+            let multiplier =
+                if exponent > 0.0 || product == Shape::Constant(1.0) { product } else { Shape::from(1.0) / product };
+            Basis::plain(last_root, if depth == 0 { "" } else { "in square roots" })
+                .times(multiplier)
+                .plus(outer.offset)
+        };
+        depths.map(basis).collect()
+    }
+}
+
+/// The last of `depth` repeated square roots, and the product of x and those roots that comes nearest to the power.
+fn roots_for(exponent: f64, depth: u32) -> (Shape, Shape) {
+    let steps = (exponent * f64::from(1 << depth)).round() as u32;
+    let mut product = (0..steps >> depth).fold(Shape::Constant(1.0), |product, _| product * Shape::X);
+    let mut root = Shape::X;
+    for place in (0..depth).rev() {
+        root = root.root();
+        if steps >> place & 1 == 1 {
+            product = product * root.clone();
+        }
+    }
+    (root, product)
+}
+
+/// Any exponent, for a game that has powers. The base has been made positive.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct NativePower;
+
+impl Rule for NativePower {
+    fn value(&self, args: &[f64]) -> f64 {
+        if args[0] < 0.0 || args[0] == 0.0 && args[1] < 0.0 { f64::NAN } else { pxfm::f_pow(args[0], args[1]) }
+    }
+
+    fn range(&self, args: &[Interval]) -> Interval {
+        let bases = args[0].meet(Interval::at_least(0.0));
+        let corners = [args[1].low, args[1].high].map(|exponent| bases.map(|base| pxfm::f_pow(base + 0.0, exponent)));
+        let defined = corners[0].hull(corners[1]);
+        if args[0].low <= 0.0 { defined.hull(Interval::point(0.0)) } else { defined }
+    }
+
+    fn leeway(&self, args: &[f64], index: usize, value: f64, allowed: f64) -> f64 {
+        let growth = pxfm::f_log1p(allowed / value);
+        if index == 1 {
+            growth / pxfm::f_log(args[0]).abs()
+        } else if value < allowed && args[1] > 0.0 {
+            pxfm::f_pow(value + allowed, 1.0 / args[1]) - args[0]
+        } else {
+            args[0] * (growth / args[1].abs()).min(0.5)
+        }
+    }
+
+    fn offer(&self, call: &Call, offers: &mut Offers) {
+        let outer = call.outer;
+        offers.offer(Way::of_two(STORY, move |base, exponent| {
+            outer.apply(base.code.native(Native::Pow, &[base.at_least(TINIEST), exponent], Interval::at_least(0.0)))
+        }));
+    }
+}

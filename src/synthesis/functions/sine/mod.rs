@@ -1,0 +1,127 @@
+//! `sin`, `cos`, `sind` and `cosd`: one wave, with its period and phase measured in the user's own variable.
+//!
+//! A range of a period or two is fitted as it is. A wider one loses its whole periods first. Relative accuracy near
+//! every zero needs the distance to the nearest zero, so that reduction takes half periods and keeps the sign.
+
+mod reduced;
+mod wave;
+
+use std::f64::consts::TAU;
+
+use super::{Call, Rule};
+use crate::base::graph::Real;
+use crate::base::interval::{Interval, LARGEST};
+use crate::driver::options::{Method, Reduction};
+use crate::synthesis::approx::{Offers, Way, spread};
+use crate::synthesis::builder::Affine;
+use crate::synthesis::reduce::{Period, within_cap};
+
+use wave::Wave;
+
+/// Beyond this many periods an argument that was itself rounded no longer says where in the period it is.
+pub(super) const MEANINGFUL_PERIODS: f64 = 4_000_000.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Sine {
+    /// 2 pi or 360.
+    pub turn: Real,
+    pub is_cosine: bool,
+}
+
+/// `sin(angle + quarters * 90 degrees)`, reduced so that it is exactly zero where it should be.
+pub(super) fn sine_of(angle: f64, turn: f64, quarters: i64) -> f64 {
+    let (radians, quarters) = if turn == TAU {
+        (angle, quarters)
+    } else {
+        let within = angle % turn;
+        let whole = (within / turn * 4.0).round();
+        ((within - whole * turn / 4.0) * (TAU / turn), quarters + whole as i64)
+    };
+    let value = if quarters % 2 == 0 { pxfm::f_sin(radians) } else { pxfm::f_cos(radians) };
+    if quarters.rem_euclid(4) < 2 { value } else { -value }
+}
+
+/// The floats on either side of some of the places `origin + k * step` in `domain`.
+pub(super) fn around_multiples(domain: Interval, origin: f64, step: f64) -> Vec<Vec<f64>> {
+    let mut places: Vec<f64> =
+        spread(domain, 48).iter().map(|x| origin + ((x - origin) / step).round() * step).collect();
+    places.dedup();
+    let neighbours = places.iter().flat_map(|&x| [(x as f32).next_down(), x as f32, (x as f32).next_up()]);
+    neighbours.map(f64::from).filter(|&x| domain.contains(x)).map(|x| vec![x]).collect()
+}
+
+/// An argument that has overflowed has no sine, so it gives `mean`.
+pub(super) fn short_of_overflow(way: Way, domain: Interval, mean: f64) -> Way {
+    let cap = (domain.reach() >= LARGEST).then_some(1e36);
+    way.inside("", move |x, way| within_cap(x, cap, mean, &|x| way.at(x)))
+}
+
+impl Rule for Sine {
+    fn value(&self, args: &[f64]) -> f64 {
+        sine_of(args[0], self.turn.0, i64::from(self.is_cosine))
+    }
+
+    fn range(&self, args: &[Interval]) -> Interval {
+        let turns = args[0].map(|angle| angle / self.turn.0 + if self.is_cosine { 0.25 } else { 0.0 });
+        if turns.width() >= 1.0 || turns.reach() > 1e9 {
+            return Interval::around_zero(1.0);
+        }
+        let passes = |place: f64| (turns.low - place).ceil() <= turns.high - place;
+        let ends = args[0].map(|angle| self.value(&[angle]));
+        Interval::new(if passes(0.75) { -1.0 } else { ends.low }, if passes(0.25) { 1.0 } else { ends.high })
+    }
+
+    fn leeway(&self, _: &[f64], _: usize, value: f64, allowed: f64) -> f64 {
+        let slope = (1.0 - value * value).max(0.0).sqrt();
+        (allowed / slope).min((2.0 * allowed).sqrt()) * self.turn.0 / TAU
+    }
+
+    fn absorbs(&self, inner: Affine) -> bool {
+        inner.offset.abs() <= 2.0 * self.turn.0
+    }
+
+    fn awkward(&self, call: &Call) -> Vec<Vec<f64>> {
+        let wave = self.wave(call);
+        around_multiples(call.domains[0], wave.place(0.0), wave.period.length / 2.0)
+    }
+
+    fn offer(&self, call: &Call, offers: &mut Offers) {
+        let (wave, domain, brief) = (self.wave(call), call.domains[0], offers.brief);
+        let length = wave.period.length;
+        let own_reach = domain.map(|x| call.inner.at(x) / self.turn.0).reach();
+        let classic_reach = if brief.method == Method::Taylor { 0.2501 } else { 0.5001 };
+        let cap = MEANINGFUL_PERIODS * length;
+        offers.offer_all(wave.natives(offers).into_iter().map(|way| short_of_overflow(way, domain, call.outer.offset)));
+        let may_skip_reduction = match brief.reduction {
+            _ if brief.textbook => own_reach <= classic_reach,
+            Reduction::Auto => domain.width() <= length * if brief.method == Method::Auto { 2.01 } else { 1.01 },
+            _ => own_reach <= 0.5001,
+        };
+        if may_skip_reduction {
+            offers.offer_all(call.direct_fits(self, (domain, None), &|piece| wave.bases(piece, offers), offers));
+            if brief.textbook || brief.method != Method::Auto && own_reach <= classic_reach && offers.is_satisfied() {
+                return;
+            }
+        }
+        let folds_suffice = brief.reduction == Reduction::Auto || own_reach <= 0.5001;
+        if folds_suffice
+            && wave.offer_folds(domain, offers)
+            && (brief.textbook || may_skip_reduction && offers.is_satisfied())
+        {
+            return;
+        }
+        if domain.reach() > cap {
+            wave.offer_reductions(Some(cap), cap, offers);
+        }
+        wave.offer_reductions(None, domain.reach(), offers);
+    }
+}
+
+impl Sine {
+    fn wave(&self, call: &Call) -> Wave {
+        let phase = call.inner.offset / self.turn.0 + if self.is_cosine { 0.25 } else { 0.0 };
+        let period = Period::new(self.turn.0, call.inner.scale);
+        let wave = Wave { period, phase: 0.0, outer: call.outer, is_cosine: self.is_cosine };
+        wave.about(if call.inner.scale < 0.0 { 0.5 - phase } else { phase })
+    }
+}

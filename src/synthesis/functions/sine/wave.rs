@@ -1,0 +1,113 @@
+//! A sine wave of any period, phase and height, and the forms in which it can be computed without a reduction.
+
+use std::f64::consts::TAU;
+
+use super::sine_of;
+use crate::base::interval::Interval;
+use crate::driver::options::Method;
+use crate::program::Native;
+use crate::synthesis::approx::{Basis, Offers, Problem, Shape, Way};
+use crate::synthesis::builder::Affine;
+use crate::synthesis::functions::GAME_FUNCTION;
+use crate::synthesis::functions::series::{alternating, inverse_factorial};
+use crate::synthesis::reduce::Period;
+
+/// `outer(sin(2 pi (x / period + phase)))`.
+#[derive(Clone, Copy)]
+pub(super) struct Wave {
+    pub period: Period,
+    /// In -0.5..0.5.
+    pub phase: f64,
+    pub outer: Affine,
+    /// Which of the two Taylor series the user asked for.
+    pub is_cosine: bool,
+}
+
+impl Wave {
+    /// The same wave in the distance from `centre`, which is in periods.
+    pub(super) fn about(self, centre: f64) -> Self {
+        let phase = self.phase + centre;
+        let quarter = (phase * 4.0).round() / 4.0;
+        let phase = if (phase - quarter).abs() < 1e-14 { quarter } else { phase };
+        Self { phase: phase - phase.round(), ..self }
+    }
+
+    pub(super) fn at(&self, x: f64) -> f64 {
+        let quarters = (self.phase * 4.0).round();
+        self.outer.at(sine_of(x / self.period.length + (self.phase - quarters / 4.0), 1.0, quarters as i64))
+    }
+
+    /// The x at which the wave has come `part` of a period from a rising zero.
+    pub(super) fn place(&self, part: f64) -> f64 {
+        (part - self.phase) * self.period.length
+    }
+
+    pub(super) fn natives(self, offers: &Offers) -> Vec<Way> {
+        let mut ways = Vec::new();
+        for (sine, cosine, turn) in [(Native::Sin, Native::Cos, TAU), (Native::SinDegrees, Native::CosDegrees, 360.0)] {
+            let quarters = (self.phase * 4.0).round();
+            let inner = Affine { scale: turn / self.period.length, offset: (self.phase - quarters / 4.0) * turn };
+            let native = if quarters % 2.0 == 0.0 { sine } else { cosine };
+            let outer = self.outer.after(Affine::scaling(if quarters.rem_euclid(4.0) < 2.0 { 1.0 } else { -1.0 }));
+            if offers.brief.allows(native) {
+                ways.push(Way::general(GAME_FUNCTION, move |x| {
+                    outer.apply(x.code.native(native, &[inner.apply(x)], Interval::around_zero(1.0)))
+                }));
+            }
+        }
+        ways
+    }
+
+    /// Odd about the nearest zero, and even about the nearest peak.
+    pub(super) fn bases(&self, piece: Interval, offers: &Offers) -> Vec<Basis> {
+        let (length, brief) = (self.period.length, &offers.brief);
+        let nearest = |part: f64| {
+            // A tie, as on 0..180, goes to the centre nearer zero, which is the one that needs no subtraction.
+            let halves = ((piece.middle() * 0.9999 - self.place(part)) / length * 2.0).round();
+            let place = self.place(part + halves / 2.0);
+            (
+                if place.abs() < length * 1e-12 { 0.0 } else { place },
+                self.outer.scale * alternating(halves.abs() as usize),
+            )
+        };
+        let ((zero, slope), (peak, height)) = (nearest(0.0), nearest(0.25));
+        let offset = self.outer.offset;
+        let is_strict = offers.allowance.at_value(offset) < (slope * zero / length).abs() * 1e-5;
+        // High powers of an angle in degrees leave f32, and a Taylor series is known by its coefficients in radians.
+        let in_radians = brief.method == Method::Taylor || brief.terms.is_some_and(|terms| terms > 6);
+        let unit = if in_radians { TAU / length } else { 1.0 };
+        let odd = Basis::odd(Shape::from_origin(zero, is_strict) * unit, zero, offset)
+            .with_series(move |index| slope * alternating(index) * inverse_factorial(2 * index + 1));
+        let even = Basis::even((Shape::X - peak) * unit, peak).with_series(move |index| {
+            height * alternating(index) * inverse_factorial(2 * index) + if index == 0 { offset } else { 0.0 }
+        });
+        if brief.is_classic() {
+            return vec![if self.is_cosine { even } else { odd }];
+        }
+        let mut bases = vec![odd, even];
+        if peak != 0.0 && peak.abs() < 2.0 * length {
+            bases.push(Basis::quickly_even(peak));
+        }
+        if offset == 0.0 && offers.allowance.at_value(0.0) < offers.allowance.at_value(height) / 4.0 {
+            let [left, right] = [-0.25, 0.25].map(|side| Shape::from_origin(peak + side * length, is_strict));
+            let arch = left * right;
+            bases.push(Basis { pivot: peak, ..Basis::plain(arch.clone(), "that is exact at both zeros") }.times(arch));
+        }
+        bases
+    }
+
+    /// The ways to compute this wave on `window`, after a reduction of `overhead` operations.
+    pub(super) fn kernels(self, window: Interval, overhead: u32, offers: &Offers) -> Vec<Way> {
+        let mut ways = self.natives(offers);
+        let problem = Problem {
+            domain: window,
+            value: &|t| self.at(t),
+            allowed: &|_, value| offers.allowance.at_value(value),
+            bases: &|piece| self.bases(piece, offers),
+        };
+        if ways.is_empty() {
+            ways = offers.fits(overhead, &problem);
+        }
+        ways
+    }
+}

@@ -1,0 +1,249 @@
+//! Writes each built-in in the few operations of a [`Net`], and works out whatever is constant.
+
+mod growth;
+mod pieces;
+mod vectors;
+
+pub use vectors::NativeVectors;
+
+use std::f64::consts::{LN_2, LN_10, LOG2_E, LOG10_E, PI, TAU};
+
+use super::{Net, Step};
+use crate::base::diagnostic::Span;
+use crate::base::graph::Comparison::{self, Less};
+use crate::base::graph::{NodeId, Real, Scalar};
+use crate::base::interval::Interval;
+use crate::formula::{Builtin, Formula, Op, Tolerance};
+use crate::synthesis::builder::Abilities;
+use crate::synthesis::functions::{
+    Arcsine, Arctangent, Atan2, Exponential, Function, Hyperbolic, Logarithm, Modulo, Sine, Tangent,
+};
+use crate::verify::{measure, reference};
+
+/// The forms in which a formula can be written. The search starts with the cheapest.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Style {
+    /// Constants may be moved and merged, which changes how a formula rounds.
+    pub rearranges: bool,
+    /// Takes the longer forms of `hypot`, `lerp` and `wrap`, which stay accurate at extreme sizes.
+    pub careful: bool,
+    /// The hyperbolic functions have a piece of their own near zero, where their forms in `exp` cancel.
+    pub series_near_zero: bool,
+    /// Powers may go to the game's own function.
+    pub native_powers: bool,
+    pub native_vectors: NativeVectors,
+    pub nudge: Option<Nudge>,
+}
+
+/// With whole inputs a value can be exactly on a jump, where rounding would leave its side to chance.
+/// So it is moved this much toward the side that the jump itself belongs to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Nudge {
+    pub relative: f64,
+    pub absolute: f64,
+}
+
+pub fn expand(formula: &Formula, style: Style, abilities: Abilities) -> Net {
+    let first_components =
+        formula.input_groups().into_iter().filter(|group| group.len() > 1).map(|group| group.start).collect();
+    let starts = formula.output_groups().into_iter().map(|group| group.start);
+    let rotator_outputs = starts.filter(|&first| formula.outputs[first].is_rotator()).collect();
+    let net = Net { first_components, rotator_outputs, ..Net::default() };
+    let mut calls = vectors::Calls::new(formula);
+    let inputs = formula.inputs.iter().map(|input| Interval::new(input.low, input.high)).collect();
+    let mut expander = Expander { net, bounds: Vec::new(), inputs, span: formula.span, style, abilities };
+    let mut moved: Vec<NodeId> = Vec::new();
+    for id in formula.graph.ids() {
+        let node = &formula.graph[id];
+        let args: Vec<NodeId> = node.args.iter().map(|arg| moved[arg.index()]).collect();
+        expander.span = node.span;
+        moved.push(expander.node(&node.op, &args, node.ty));
+        expander.use_native_vectors(id, &mut calls, &mut moved);
+    }
+    let written = formula
+        .output_groups()
+        .into_iter()
+        .map(|group| Vec::from_iter(formula.outputs[group].iter().map(|part| part.node)));
+    let outputs = written.flat_map(|parts| calls.find(&parts, &moved)).collect();
+    let held = |(id, tolerance): (NodeId, Tolerance)| {
+        let within_nudge = |nudge: Nudge| Tolerance { absolute: nudge.absolute * 0.8, relative: nudge.relative * 0.8 };
+        (moved[id.index()], style.nudge.map_or(tolerance.scaled(0.9), within_nudge))
+    };
+    Net {
+        outputs,
+        condition: formula.condition.as_ref().map(|condition| moved[condition.node.index()]),
+        held: measure::jump_feeds(formula).into_iter().map(held).collect(),
+        names: formula.bindings.iter().map(|binding| (moved[binding.node.index()], binding.name.clone())).collect(),
+        ..expander.net
+    }
+}
+
+struct Expander {
+    net: Net,
+    /// Loose bounds on the first nodes of the net, extended when they are asked for.
+    bounds: Vec<Interval>,
+    inputs: Vec<Interval>,
+    span: Span,
+    style: Style,
+    abilities: Abilities,
+}
+
+impl Expander {
+    fn type_of(&self, id: NodeId) -> Scalar {
+        self.net.graph[id].ty
+    }
+
+    fn bounds_of(&mut self, wanted: NodeId) -> Interval {
+        for id in self.net.graph.ids().skip(self.bounds.len()) {
+            let node = &self.net.graph[id];
+            let args: Vec<Interval> = node.args.iter().map(|arg| self.bounds[arg.index()]).collect();
+            self.bounds.push(if let Step::Input(index) = node.op { self.inputs[index] } else { node.op.range(&args) });
+        }
+        self.bounds[wanted.index()]
+    }
+
+    fn typed(&mut self, step: Step, args: &[NodeId], ty: Scalar) -> NodeId {
+        self.net.graph.add(step, args, ty, self.span)
+    }
+
+    fn float(&mut self, step: Step, args: &[NodeId]) -> NodeId {
+        self.typed(step, args, Scalar::Float)
+    }
+
+    fn number(&mut self, value: f64) -> NodeId {
+        self.float(Step::Constant(Real(value)), &[])
+    }
+
+    fn scale(&mut self, x: NodeId, scale: f64) -> NodeId {
+        if scale == 1.0 { x } else { self.float(Step::Scale(Real(scale)), &[x]) }
+    }
+
+    fn offset(&mut self, x: NodeId, offset: f64) -> NodeId {
+        self.float(Step::Offset(Real(offset)), &[x])
+    }
+
+    fn over(&mut self, numerator: f64, x: NodeId) -> NodeId {
+        let numerator = self.number(numerator);
+        self.float(Step::Divide, &[numerator, x])
+    }
+
+    fn apply(&mut self, function: Function, args: &[NodeId]) -> NodeId {
+        self.float(Step::Function(function), args)
+    }
+
+    /// `if x <comparison> limit then a else b`.
+    fn pick(&mut self, x: NodeId, (comparison, limit): (Comparison, f64), a: NodeId, b: NodeId) -> NodeId {
+        let limit = self.number(limit);
+        let test = self.typed(Step::Compare(comparison), &[x, limit], Scalar::Bool);
+        self.float(Step::If, &[test, a, b])
+    }
+
+    fn with_sign_of(&mut self, x: NodeId, magnitude: NodeId) -> NodeId {
+        let negated = self.scale(magnitude, -1.0);
+        self.pick(x, (Less, 0.0), negated, magnitude)
+    }
+
+    fn node(&mut self, op: &Op, args: &[NodeId], ty: Scalar) -> NodeId {
+        let constants: Option<Vec<f64>> = args.iter().map(|&arg| self.net.constant(arg)).collect();
+        match (op, constants) {
+            (&Op::Input(index), _) => self.typed(Step::Input(index), &[], ty),
+            (_, Some(values)) => self.typed(Step::Constant(Real(constant_value(op, values))), &[], ty),
+            (Op::Negate, _) => self.typed(Step::Scale(Real(-1.0)), args, ty),
+            (Op::Add, _) => self.typed(Step::Add, args, ty),
+            (Op::Subtract, _) => self.typed(Step::Subtract, args, ty),
+            (Op::Multiply, _) if args[0] == args[1] => self.typed(Step::WholePower(2), &args[..1], ty),
+            (Op::Multiply, _) => self.typed(Step::Multiply, args, ty),
+            (Op::Divide, _) => self.float(Step::Divide, args),
+            (Op::Remainder, _) => self.remainder(args[0], args[1], true, ty),
+            (&Op::Compare(comparison), _) => self.compare(comparison, args[0], args[1]),
+            (Op::Not, _) => self.typed(Step::Not, args, ty),
+            (Op::If | Op::Literal(_), _) => self.typed(Step::If, args, ty),
+            (&Op::Call(builtin), _) => self.call(builtin, args, ty),
+        }
+    }
+
+    fn call(&mut self, builtin: Builtin, args: &[NodeId], ty: Scalar) -> NodeId {
+        use Builtin::*;
+        let x = args[0];
+        let in_degrees = matches!(builtin, Sind | Cosd | Tand | Asind | Acosd | Atand | Atan2d);
+        let turn = Real(if in_degrees { 360.0 } else { TAU });
+        let angle = |this: &mut Self, function: Function| {
+            let radians = this.apply(function, args);
+            this.scale(radians, turn.0 / TAU)
+        };
+        let exponential = |this: &mut Self, scale: f64| {
+            let exponent = this.scale(x, scale);
+            this.apply(Function::Exponential(Exponential), &[exponent])
+        };
+        let logarithm = |this: &mut Self, x: NodeId, scale: f64| {
+            let natural = this.apply(Function::Logarithm(Logarithm), &[x]);
+            this.scale(natural, scale)
+        };
+        match builtin {
+            Sin | Sind | Cos | Cosd => {
+                self.apply(Function::Sine(Sine { turn, is_cosine: matches!(builtin, Cos | Cosd) }), args)
+            }
+            Tan | Tand => self.apply(Function::Tangent(Tangent { turn }), args),
+            Asin | Asind | Acos | Acosd => {
+                angle(self, Function::Arcsine(Arcsine { is_cosine: matches!(builtin, Acos | Acosd) }))
+            }
+            Atan | Atand => angle(self, Function::Arctangent(Arctangent)),
+            Atan2 | Atan2d => angle(self, Function::Atan2(self::Atan2)),
+            Deg => self.scale(x, 180.0 / PI),
+            Rad => self.scale(x, PI / 180.0),
+            Exp => exponential(self, 1.0),
+            Exp2 => exponential(self, LN_2),
+            Exp10 => exponential(self, LN_10),
+            Ln => logarithm(self, x, 1.0),
+            Log2 => logarithm(self, x, LOG2_E),
+            Log10 => logarithm(self, x, LOG10_E),
+            Log => {
+                let parts = [logarithm(self, x, 1.0), logarithm(self, args[1], 1.0)];
+                let (quotient, zero) = (self.float(Step::Divide, &parts), self.number(0.0));
+                // An approximated logarithm of 1 is not quite zero, so the division's own guard would miss it.
+                self.pick(args[1], (Comparison::Equal, 1.0), zero, quotient)
+            }
+            Pow => self.power(x, args[1]),
+            Sqrt => self.float(Step::Sqrt, args),
+            Cbrt => self.odd_power(x, 1.0 / 3.0),
+            Root => self.root(x, args[1]),
+            Hypot => self.hypot(x, args[1]),
+            Sinh => self.hyperbolic(Hyperbolic::Sine, x),
+            Cosh => self.hyperbolic(Hyperbolic::Cosine, x),
+            Tanh => self.hyperbolic(Hyperbolic::Tangent, x),
+            Abs => self.typed(Step::Abs, args, ty),
+            Min => self.typed(Step::Min, args, ty),
+            Max => self.typed(Step::Max, args, ty),
+            Clamp => self.typed(Step::Clamp, args, ty),
+            Sign => self.sign(x),
+            Floor => self.rounding(Step::Floor, x),
+            Ceil => self.rounding(Step::Ceil, x),
+            Round => self.rounding(Step::Round, x),
+            Trunc => self.rounding(Step::Trunc, x),
+            Frac => self.apply(Function::Modulo(Modulo { low: Real(0.0), period: Real(1.0), keeps_sign: false }), args),
+            Mod => self.remainder(x, args[1], false, ty),
+            Wrap => self.wrap(x, args[1], args[2]),
+            Lerp => self.lerp(x, args[1], args[2]),
+            Smoothstep => self.smoothstep(x, args[1], args[2]),
+        }
+    }
+}
+
+/// Rounding noise must not carry a constant across a jump: `floor(ln(1000) / ln(10))` is 3.
+fn constant_value(op: &Op, mut args: Vec<f64>) -> f64 {
+    let is_close = |a: f64, b: f64| (a - b).abs() <= 1e-14 * a.abs();
+    match (op, args.as_mut_slice()) {
+        (Op::Call(Builtin::Floor | Builtin::Ceil | Builtin::Round | Builtin::Trunc | Builtin::Frac), [x])
+            if is_close(*x, (*x * 2.0).round() / 2.0) =>
+        {
+            *x = (*x * 2.0).round() / 2.0;
+        }
+        (Op::Remainder | Op::Call(Builtin::Mod), [a, b]) if is_close(*a / *b, (*a / *b).round()) => *a = 0.0,
+        (Op::Compare(_), [a, b]) if is_close(*a, *b) => *a = *b,
+        (Op::Add | Op::Subtract, [a, b]) if is_close(a.abs(), b.abs()) => *a = b.copysign(*a),
+        _ => {}
+    }
+    let value = reference::value(op, &args);
+    // As a guard would.
+    if value.is_nan() { 0.0 } else { value + 0.0 }
+}

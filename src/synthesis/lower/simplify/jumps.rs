@@ -1,0 +1,126 @@
+//! Comparisons and branches. Comparing a call with a constant needs no call: `exp(x) > 2` is `x > ln(2)`.
+
+use super::{Line, Simplifier};
+use crate::base::graph::Comparison::{self, Equal, Greater, GreaterOrEqual, NotEqual};
+use crate::base::graph::{NodeId, Real, Scalar};
+use crate::base::interval::Interval;
+use crate::program::Native;
+use crate::synthesis::approx::short_decimal;
+use crate::synthesis::functions::Quotient;
+use crate::synthesis::lower::Step;
+
+/// Four comparisons tell this many values apart, which is less than any fit costs.
+const MOST_THRESHOLDS: f64 = 16.0;
+/// A fit that must be right on every jump costs far more. This many cover the bits of an integer.
+const MOST_EXACT_THRESHOLDS: f64 = 32.0;
+
+impl Simplifier {
+    pub(super) fn compare(&mut self, comparison: Comparison, a: Line, b: Line) -> Line {
+        match (a.node, b.node) {
+            (None, _) => return self.compare(comparison.mirrored(), b, a),
+            (Some(node), None) if self.style.rearranges && !matches!(comparison, Equal | NotEqual) => {
+                let comparison = if a.scale < 0.0 { comparison.mirrored() } else { comparison };
+                return self.against_constant(comparison, node, (b.offset - a.offset) / a.scale);
+            }
+            _ => {}
+        }
+        let sides = [self.operand(a), self.operand(b)];
+        Line::of(self.add(Step::Compare(comparison), &sides, Scalar::Bool))
+    }
+
+    fn against_constant(&mut self, mut comparison: Comparison, mut id: NodeId, mut limit: f64) -> Line {
+        while let Some((inverse, is_rising)) = self.undone(id, limit) {
+            (id, limit) = (self.net.graph[id].args[0], inverse);
+            comparison = if is_rising { comparison } else { comparison.mirrored() };
+        }
+        // A threshold that is a whole number must be exactly that, for an integer to meet it.
+        let limit = self.operand(Line::constant(short_decimal(limit, limit.abs() * 1e-13)));
+        Line::of(self.add(Step::Compare(comparison), &[id, limit], Scalar::Bool))
+    }
+
+    /// The argument at which a node has the value `limit`, and whether it rises there.
+    fn undone(&self, id: NodeId, limit: f64) -> Option<(f64, bool)> {
+        let is_cheaper = !self.shared.contains(&id);
+        let undone = match self.net.graph[id].op {
+            Step::Scale(scale) if is_cheaper => Some((limit / scale.0, scale.0 > 0.0)),
+            // Moving a large offset across would round the threshold too coarsely.
+            Step::Offset(offset) if is_cheaper && offset.0.abs() <= 64.0 * limit.abs() => {
+                Some((limit - offset.0, true))
+            }
+            Step::Sqrt if is_cheaper && limit > 0.0 => Some((limit * limit, true)),
+            Step::Function(function) if self.invertible.contains(&id) => function.rule().inverse(limit),
+            _ => None,
+        };
+        undone.filter(|&(inverse, _)| inverse == 0.0 || (1e-30..1e30).contains(&inverse.abs()))
+    }
+
+    /// A rounding function of a call, as a few comparisons of the call's argument.
+    pub(super) fn by_thresholds(&mut self, step: Step, x: Line, results: Interval) -> Option<Line> {
+        let node = x.node.filter(|node| self.invertible.contains(node) && !self.shared.contains(node))?;
+        let most = match self.style.nudge {
+            _ if self.abilities.has(Native::Exp) => 8.0,
+            Some(_) => MOST_EXACT_THRESHOLDS,
+            None => MOST_THRESHOLDS,
+        };
+        let is_usable = |value: f64| self.undone(node, (threshold(step, value).1 - x.offset) / x.scale).is_some();
+        let all_usable = || (1..=results.width() as u32).all(|place| is_usable(results.low + f64::from(place)));
+        (self.style.rearranges && results.width() < most && all_usable()).then(|| self.decide(step, x, results))
+    }
+
+    /// A rounding function of `n / k`, where f32 cannot hold every `n`.
+    pub(super) fn by_whole_division(&mut self, step: Step, x: Line, range: Interval) -> Option<Line> {
+        let node = x.node.filter(|&node| self.is_whole(node) && x.offset == 0.0)?;
+        let divisor = short_decimal(1.0 / x.scale, 1e-15 / x.scale.abs());
+        let is_large = (16_777_216.0..=f64::from(i32::MAX) - divisor).contains(&(range.reach() * divisor).round());
+        if divisor.fract() != 0.0 || !is_large || step != Step::Floor && step != Step::Ceil && range.low < 0.0 {
+            return None;
+        }
+        let head_start = match step {
+            Step::Ceil => divisor - 1.0,
+            Step::Round => (divisor / 2.0).floor(),
+            _ => 0.0,
+        };
+        let dividend = self.operand(Line { offset: head_start, ..Line::of(node) });
+        let divisor = self.add(Step::Constant(Real(divisor)), &[], Scalar::Int);
+        Some(Line::of(self.add(Step::WholeQuotient(Quotient::Floor), &[dividend, divisor], Scalar::Int)))
+    }
+
+    fn decide(&mut self, step: Step, x: Line, results: Interval) -> Line {
+        if results.width() == 0.0 {
+            return Line::constant(results.low);
+        }
+        let upper = (results.middle() + 0.25).ceil();
+        let (comparison, limit) = threshold(step, upper);
+        let test = self.compare(comparison, x, Line::constant(limit));
+        let arms = [Interval::new(upper, results.high), Interval::new(results.low, upper - 1.0)]
+            .map(|part| self.decide(step, x, part));
+        self.logic(Step::If, &[test, arms[0], arms[1]], Scalar::Int)
+    }
+
+    pub(super) fn logic(&mut self, step: Step, args: &[Line], ty: Scalar) -> Line {
+        let Some(test) = args[0].node else { return args[if args[0].offset == 0.0 { 2 } else { 1 }] };
+        let inner = self.net.graph[test].clone();
+        match (step, inner.op) {
+            (Step::Not, Step::Not) => Line::of(inner.args[0]),
+            (Step::Not, Step::Compare(comparison)) => {
+                Line::of(self.add(Step::Compare(comparison.negated()), &inner.args, ty))
+            }
+            (Step::Not, _) => Line::of(self.add(step, &[test], ty)),
+            (_, Step::Not) => self.logic(step, &[Line::of(inner.args[0]), args[2], args[1]], ty),
+            _ => {
+                let arms = [args[1], args[2]].map(|arm| self.write(arm, ty));
+                Line::of(self.add(step, &[test, arms[0], arms[1]], ty))
+            }
+        }
+    }
+}
+
+/// The test for a rounding function to give at least `value`.
+fn threshold(step: Step, value: f64) -> (Comparison, f64) {
+    match (step, value > 0.0) {
+        (Step::Round, true) => (GreaterOrEqual, value - 0.5),
+        (Step::Round, false) => (Greater, value - 0.5),
+        (Step::Floor, _) | (Step::Trunc, true) => (GreaterOrEqual, value),
+        _ => (Greater, value - 1.0),
+    }
+}

@@ -1,0 +1,227 @@
+//! Writes the program for one set of choices.
+
+mod ends;
+mod hypot;
+mod vectors;
+
+use std::cell::RefCell;
+
+use super::layout::Item;
+use super::net::SHADOWS;
+use super::{Choices, Lowering, Ranges, Site, SiteKind, Slop, Step, sites};
+use crate::base::graph::{NodeId, Scalar};
+use crate::base::interval::Interval;
+use crate::program::{Native, Program, Type};
+use crate::synthesis::approx::Candidate;
+use crate::synthesis::builder::{Builder, Number, Value};
+use crate::synthesis::functions::whole_remainder;
+
+/// A sampled error is not quite the largest.
+const SLOP_MARGIN: f64 = 1.5;
+
+pub fn program(lowering: &Lowering, choices: &Choices) -> Program {
+    let Lowering { formula, net, sites, layout, .. } = lowering;
+    let mut slops = vec![None; net.graph.len()];
+    for (site, candidate) in sites.iter().zip(choices).filter_map(|(site, choice)| Some((site, (*choice)?))) {
+        let [absolute, relative] = [candidate.absolute, candidate.relative + 2e-7].map(|error| error * SLOP_MARGIN);
+        // An error that may be as large as the value may also change its sign, which no ratio describes.
+        slops[site.root.index()] =
+            Some(Slop { absolute, relative: if relative < 0.9 { relative } else { f64::INFINITY } });
+    }
+    let (needed, site_at) = sites::reach(net, sites, |index| choices[index].is_some());
+    let code = Builder::new(lowering.abilities);
+    let writer = Writer {
+        lowering,
+        choices,
+        code: &code,
+        inputs: ends::inputs(&code, formula, lowering.clamp),
+        computed: Ranges::computed(formula, net, layout, sites, &slops),
+        values: RefCell::new(vec![None; net.graph.len()]),
+        needed,
+        site_at,
+    };
+    writer.write(&layout.items);
+    for (id, name) in &net.names {
+        if let Some(value) = writer.values.borrow()[id.index()] {
+            value.suggest_name(name);
+        }
+    }
+    ends::outputs(&code, formula, net.outputs.iter().map(|&id| writer.value(id)).collect(), lowering.style.careful);
+    drop(writer);
+    code.finish()
+}
+
+struct Writer<'b> {
+    lowering: &'b Lowering<'b>,
+    choices: &'b Choices<'b>,
+    code: &'b Builder,
+    inputs: Vec<Value<'b>>,
+    computed: Ranges,
+    values: RefCell<Vec<Option<Value<'b>>>>,
+    needed: Vec<bool>,
+    site_at: Vec<Option<usize>>,
+}
+
+impl<'b> Writer<'b> {
+    fn value(&self, id: NodeId) -> Value<'b> {
+        self.values.borrow()[id.index()].expect("the layout puts a node before its readers")
+    }
+
+    fn read(&self, reader: NodeId, id: NodeId) -> Value<'b> {
+        let value = self.value(id);
+        value.assume(value.range.meet(self.computed.seen_from(reader, id)))
+    }
+
+    /// Lets a value that touches one of `edges` reach a hair past it, if an input out of range could take it there.
+    fn read_near(&self, reader: NodeId, id: NodeId, edges: Interval) -> Value<'b> {
+        let value = self.read(reader, id);
+        let touched = value.range.hull(self.lowering.exact.seen_from(reader, id));
+        let hair = touched.reach().min(1.0) * 2e-7;
+        let past = |is_touching: bool, place: f64| if is_touching { Interval::point(place) } else { Interval::EMPTY };
+        let beyond =
+            [past(touched.low <= edges.low, edges.low - hair), past(touched.high >= edges.high, edges.high + hair)];
+        let possible = self.lowering.unbounded.seen_from(reader, id);
+        value.assume(
+            beyond
+                .into_iter()
+                .filter(|end| end.reach().is_finite())
+                .fold(value.range, |range, end| range.hull(end.meet(possible))),
+        )
+    }
+
+    fn write(&self, items: &[Item]) {
+        for item in items {
+            match item {
+                Item::Node(id) if self.needed[id.index()] => {
+                    let chosen = self.site_at[id.index()]
+                        .and_then(|index| Some((&self.lowering.sites[index], self.choices[index]?)));
+                    let value = chosen.map_or_else(|| self.step(*id), |(site, candidate)| self.site(site, candidate));
+                    self.values.borrow_mut()[id.index()] = Some(value.assume(value.range.meet(self.computed.of(*id))));
+                }
+                Item::Node(_) => {}
+                Item::Branch { condition, results, arms } => self.branch(*condition, results, arms),
+            }
+        }
+    }
+
+    fn branch(&self, condition: NodeId, results: &[NodeId], arms: &[Vec<Item>; 2]) {
+        let net = &self.lowering.net;
+        let results: Vec<NodeId> = results.iter().copied().filter(|id| self.needed[id.index()]).collect();
+        let Some(&first) = results.first() else { return };
+        // Three results that are whole vectors on both sides come out of the branch as one.
+        let mut joins: Vec<&[NodeId]> = Vec::new();
+        let mut rest = results.as_slice();
+        while !rest.is_empty() {
+            let is_vector = self.code.abilities.target.has_vectors && rest.len() >= 3 && net.is_whole(&rest[..3], 0);
+            let (join, later) = rest.split_at(if is_vector { 3 } else { 1 });
+            joins.push(join);
+            rest = later;
+        }
+        let arm = |side: usize| {
+            self.write(&arms[side]);
+            let joined = |join: &&[NodeId]| {
+                let parts: Vec<Value> = join.iter().map(|&id| self.read(id, net.graph[id].args[side + 1])).collect();
+                let is_rotator = join.iter().all(|&id| net.graph[id].ty == Scalar::Int);
+                if let &[only] = parts.as_slice() {
+                    only
+                } else {
+                    self.code.pack(if is_rotator { Type::Rotator } else { Type::Vector }, &parts)
+                }
+            };
+            joins.iter().map(joined).collect()
+        };
+        // An arm that no exact value takes has no range to fit, and the other side is right if rounding strays there.
+        let outcomes = self.lowering.exact.seen_from(first, condition);
+        let test = if outcomes.width() == 0.0 { self.code.truth(outcomes.low != 0.0) } else { self.value(condition) };
+        for (join, value) in joins.iter().zip(test.choose_many(|| arm(0), || arm(1))) {
+            for (axis, id) in join.iter().enumerate() {
+                self.values.borrow_mut()[id.index()] =
+                    Some(if join.len() == 1 { value } else { value.field(axis).assume(self.computed.of(*id)) });
+            }
+        }
+    }
+
+    fn site(&self, site: &Site, candidate: &Candidate) -> Value<'b> {
+        let edges = match &site.kind {
+            SiteKind::Call { function, .. } => function.rule().edges(),
+            SiteKind::Region { .. } => Interval::ANY,
+        };
+        let argument = |&id: &NodeId| {
+            let (value, fitted) = (self.read_near(site.root, id, edges), self.lowering.exact.seen_from(site.root, id));
+            let trusted = fitted.widened(|size| fitted.width() * 0.01 + size * 1e-5);
+            // Errors upstream may carry the argument to where the fit was never checked.
+            let bounds = Interval::new(
+                if value.range.low < trusted.low { fitted.low } else { f64::NEG_INFINITY },
+                if value.range.high > trusted.high { fitted.high } else { f64::INFINITY },
+            );
+            if candidate.way.is_fitted && !fitted.is_empty() { value.clamped_to(bounds) } else { value }
+        };
+        candidate.way.write(&site.variables.iter().map(argument).collect::<Vec<Value>>())
+    }
+
+    fn step(&self, id: NodeId) -> Value<'b> {
+        let node = &self.lowering.net.graph[id];
+        let arg = |index: usize| self.read(id, node.args[index]);
+        let number = |value: f64| if node.ty == Scalar::Int { self.code.int(value) } else { self.code.float(value) };
+        match node.op {
+            Step::Input(index) => self.inputs[index],
+            Step::Constant(value) if node.ty == Scalar::Bool => self.code.truth(value.0 != 0.0),
+            Step::Constant(value) => number(value.0),
+            Step::Scale(scale) if node.ty == Scalar::Int => arg(0) * number(scale.0),
+            Step::Scale(scale) => arg(0).scaled(scale.0),
+            Step::Offset(offset) => arg(0) + number(offset.0),
+            Step::Add => arg(0) + arg(1),
+            Step::Subtract => arg(0) - arg(1),
+            Step::Multiply if node.ty == Scalar::Int => arg(0).times_within(arg(1), self.computed.of(id)),
+            Step::Multiply => arg(0) * arg(1),
+            Step::Divide => arg(0).divided_or_zero(arg(1)),
+            Step::WholePower(exponent) => self.whole_power(id, arg(0), exponent),
+            Step::Sqrt => self
+                .by_hypot(node.args[0])
+                .unwrap_or_else(|| self.read_near(id, node.args[0], Interval::at_least(0.0)).square_root()),
+            Step::Abs => arg(0).abs(),
+            Step::Min => arg(0).min(arg(1)),
+            Step::Max => arg(0).max(arg(1)),
+            Step::Clamp => arg(0).clamp(arg(1), arg(2)),
+            Step::Lerp if self.code.abilities.has(Native::Lerp) => {
+                self.code.native(Native::Lerp, &[arg(0), arg(1), arg(2)], Interval::ANY)
+            }
+            Step::Lerp => self.code.native(Native::LerpAlphaFirst, &[arg(2), arg(0), arg(1)], Interval::ANY),
+            Step::Sign => arg(0).sign(),
+            Step::Floor => arg(0).floor(),
+            Step::Ceil => arg(0).ceil(),
+            Step::Round => arg(0).round(),
+            Step::Trunc => arg(0).trunc(),
+            Step::WholeRemainder(rule) => whole_remainder(arg(0), arg(1), rule),
+            Step::WholeQuotient(rule) => rule.write(arg(0), arg(1)),
+            Step::Spatial(operation, axis) => {
+                let whole = vectors::native(self.code, operation, &Vec::from_iter((SHADOWS..node.args.len()).map(arg)));
+                if operation.result().is_some() { whole.field(axis) } else { whole }
+            }
+            Step::Compare(comparison) => arg(0).compare(comparison, arg(1)),
+            Step::Not => arg(0).choose(|| self.code.truth(false), || self.code.truth(true)),
+            Step::If | Step::Function(_) => unreachable!("branches and sites are written by their own methods"),
+        }
+    }
+
+    fn whole_power(&self, id: NodeId, base: Value<'b>, exponent: u32) -> Value<'b> {
+        let (abilities, graph) = (self.code.abilities, &self.lowering.net.graph);
+        let is_native_worthwhile = !base.is_int() && base.as_constant().is_none();
+        // A call that needs a statement of its own costs as much as two multiplications.
+        let most_multiplied = if abilities.target.calls_stand_alone { 3 } else { 2 };
+        // What the games' power functions make of a negative base is not known.
+        if is_native_worthwhile && exponent > most_multiplied && base.range.low >= 0.0 && abilities.prefers(Native::Pow)
+        {
+            return self.code.native(Native::Pow, &[base, base.constant(f64::from(exponent))], Interval::at_least(0.0));
+        }
+        // A call needs no variable for its argument, where multiplying does.
+        if is_native_worthwhile
+            && exponent == 2
+            && abilities.prefers(Native::Square)
+            && !graph[graph[id].args[0]].args.is_empty()
+        {
+            return self.code.native(Native::Square, &[base], base.range.square().rounded());
+        }
+        base.to_whole_power(exponent)
+    }
+}

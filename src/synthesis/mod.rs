@@ -1,0 +1,9 @@
+//! Finds the cheapest program for a formula.
+
+pub mod approx;
+mod builder;
+mod fit;
+mod functions;
+mod lower;
+mod reduce;
+pub mod search;

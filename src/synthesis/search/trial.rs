@@ -1,0 +1,108 @@
+//! Builds plans in order of cost and measures them, until one holds.
+
+use super::candidates::Menu;
+use super::plans::Plan;
+use super::{Found, Search, worst_share};
+use crate::base::diagnostic::{Diagnostic, Span};
+use crate::languages::emit;
+use crate::program::Program;
+use crate::synthesis::lower::Lowering;
+use crate::verify::machine::Machine;
+use crate::verify::measure::Verdict;
+
+const MOST_BUILT: usize = 24;
+/// How many plans get the full hunt.
+const MOST_VERIFIED: usize = 5;
+/// A plan's estimated cost may be this far from its true one.
+const ESTIMATE_SLACK: u32 = 2;
+
+pub struct Trial<'a> {
+    pub search: &'a Search<'a>,
+    pub lowering: &'a Lowering<'a>,
+    pub menu: &'a Menu,
+}
+
+struct Built {
+    program: Program,
+    /// Its operations are weighted by the target's costs.
+    screened: Verdict,
+    choices: Vec<(Span, String)>,
+    statements: usize,
+}
+
+impl Trial<'_> {
+    /// The first plan that holds, or else the nearest miss. There is at least one plan.
+    pub fn best_of(&self, plans: Vec<Plan>) -> Result<Found, Diagnostic> {
+        let mut plans = plans.into_iter().take(MOST_BUILT).peekable();
+        let mut rejected: Vec<Built> = Vec::new();
+        let mut failed: Vec<Found> = Vec::new();
+        // A plan that looks little better on the probes than one that failed the hunt would fail it too.
+        let mut hopeless = f64::INFINITY;
+        while plans.peek().is_some() && failed.len() < MOST_VERIFIED {
+            let mut promising: Vec<Built> = Vec::new();
+            let mut dearest = u32::MAX;
+            while let Some(plan) = plans.next_if(|plan| plan.estimate <= dearest) {
+                let built = self.build(&plan)?;
+                if worst_share(&built.screened) <= 1.0 || self.search.only_reports {
+                    dearest = dearest.min(plan.estimate + ESTIMATE_SLACK);
+                    promising.push(built);
+                } else {
+                    rejected.push(built);
+                }
+            }
+            promising.sort_by(Built::cheapest_first);
+            promising.dedup_by(|a, b| a.program == b.program);
+            for built in promising {
+                let glimpse = worst_share(&built.screened);
+                if glimpse >= hopeless || failed.len() == MOST_VERIFIED {
+                    continue;
+                }
+                let found =
+                    self.read_back(built, |machine, _| self.search.yardstick.verify(machine, self.search.standards))?;
+                if self.search.accepts(&found.verdict) {
+                    return Ok(found);
+                }
+                let ceiling = found.verdict.outputs.iter().map(|worst| worst.ceiling).fold(1.0, f64::max);
+                if glimpse > 0.0 && found.verdict.stop.is_none() {
+                    hopeless = glimpse / ceiling.min(2.0).sqrt();
+                }
+                failed.push(found);
+            }
+        }
+        let nearer = |a: &Verdict, b: &Verdict| worst_share(a).total_cmp(&worst_share(b));
+        if let Some(found) = failed.into_iter().min_by(|a, b| nearer(&a.verdict, &b.verdict)) {
+            return Ok(found);
+        }
+        let nearest = rejected.into_iter().min_by(|a, b| nearer(&a.screened, &b.screened));
+        self.read_back(nearest.expect("every plan is verified or rejected"), |_, screened| screened)
+    }
+
+    fn build(&self, plan: &Plan) -> Result<Built, Diagnostic> {
+        let chosen = self.menu.choices(plan);
+        let lowered = self.lowering.program(&chosen);
+        let statements = lowered.variables.len();
+        let program = emit::prepare_as(lowered, self.search.options.target, self.search.options.form)?;
+        let machine =
+            super::with_tables(self.search.formula, Machine::priced(&program, self.search.options.target.costs));
+        let screened = self.search.yardstick.screen(&machine, self.search.standards);
+        let sites = self.lowering.sites.iter().zip(chosen);
+        let choices = sites.filter_map(|(site, choice)| Some((site.span, choice?.way.how.clone()))).collect();
+        Ok(Built { program, screened, choices, statements })
+    }
+
+    fn read_back(&self, built: Built, judge: impl Fn(&Machine, Verdict) -> Verdict) -> Result<Found, Diagnostic> {
+        let as_read = (self.search.read_back)(&built.program)?;
+        let verdict = judge(&super::with_tables(self.search.formula, Machine::new(&as_read)), built.screened);
+        Ok(Found { program: built.program, as_read, verdict, choices: built.choices })
+    }
+}
+
+impl Built {
+    /// At equal cost the more accurate comes first, and then the shorter.
+    fn cheapest_first(a: &Self, b: &Self) -> std::cmp::Ordering {
+        let by_cost = a.screened.operations.cmp(&b.screened.operations);
+        by_cost
+            .then(worst_share(&a.screened).total_cmp(&worst_share(&b.screened)))
+            .then(a.statements.cmp(&b.statements))
+    }
+}

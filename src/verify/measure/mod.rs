@@ -1,0 +1,119 @@
+//! Compares a script with the exact formula, hunting for the worst input.
+
+mod bisect;
+mod columns;
+mod degenerate;
+mod domain;
+mod exhaustive;
+mod forks;
+mod hunt;
+mod landmarks;
+mod noise;
+mod orientation;
+mod peaks;
+mod points;
+mod profile;
+mod random;
+mod sample;
+mod scatter;
+mod sides;
+mod slack;
+mod space;
+mod tally;
+mod turns;
+mod yardstick;
+
+pub use exhaustive::{Workers, count_inputs};
+pub use profile::Profile;
+pub use slack::jump_feeds;
+pub use tally::MOST_NEAR_JUMP_MISSES;
+pub use yardstick::Yardstick;
+
+use crate::base::graph::NodeId;
+use crate::driver::report::{Coverage, ErrorKind};
+use crate::formula::Tolerance;
+use crate::verify::machine::Stop;
+
+/// What one output is held to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Standard {
+    /// [`Tolerance::EXACT`] for an `int` or a `bool`.
+    pub tolerance: Tolerance,
+    /// Normally 1. Where rounding to f32 alone comes near the tolerance, up to this many times as much is allowed.
+    /// Infinity also leaves out the inputs at which a part of the formula overflows.
+    pub loosened: f64,
+}
+
+impl Standard {
+    pub fn new(tolerance: Tolerance) -> Self {
+        Self { tolerance, loosened: 1.0 }
+    }
+
+    /// The terms of [`Worst::error`].
+    pub fn error_kind(&self) -> ErrorKind {
+        match (self.tolerance.absolute > 0.0, self.tolerance.relative > 0.0) {
+            (true, true) => ErrorKind::Mixed,
+            (false, true) => ErrorKind::Relative,
+            (_, false) => ErrorKind::Absolute,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Verdict {
+    pub outputs: Vec<Worst>,
+    /// The most that any input took.
+    pub operations: u32,
+    /// The first input found at which the script goes wrong at run time.
+    pub stop: Option<(Vec<f64>, Stop)>,
+    pub coverage: Coverage,
+    pub tried: u64,
+    /// When every input is tried: those at which the exact value is not known to a thousandth of the tolerance.
+    pub in_doubt: u64,
+    /// Either side of a jump was accepted within its slack, and such inputs were not noted.
+    pub allows_slack: bool,
+    /// With only whole inputs: the first few at which the script is on the wrong side of a jump less than 0.001% away.
+    pub near_jump_misses: Vec<Vec<f64>>,
+    /// The largest error that a rounding more than one step out explains, with its input.
+    pub widest_skip: Option<(f64, Vec<f64>)>,
+}
+
+impl Verdict {
+    pub fn passes(&self) -> bool {
+        self.stop.is_none() && self.outputs.iter().all(|worst| worst.ceiling <= 1.0)
+    }
+
+    fn note_skip(&mut self, error: f64, input: &[f64]) {
+        if error > self.widest_skip.as_ref().map_or(0.0, |(widest, _)| *widest) {
+            self.widest_skip = Some((error, input.to_vec()));
+        }
+    }
+
+    fn is_stuck(&self) -> bool {
+        matches!(self.stop, Some((_, Stop::EndlessLoop)))
+    }
+}
+
+/// The input at which one output uses the most of its allowed error.
+///
+/// The three components of a `rot` have the same one, in which `got` is 0 and `exact` is the angle from there.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Worst {
+    /// The error over what is allowed, so that 1 or less passes. Infinite for a result that is not a finite number.
+    pub share: f64,
+    /// An estimate of the largest share at any input, tried or not.
+    pub ceiling: f64,
+    /// The error at this input, in the terms of [`Standard::error_kind`].
+    pub error: f64,
+    pub input: Vec<f64>,
+    /// NaN if the formula is undefined here, and the script should have given a finite value.
+    pub exact: f64,
+    pub got: f64,
+}
+
+/// An operation that has no value at some input in range.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Undefined {
+    pub node: NodeId,
+    pub input: Vec<f64>,
+}

@@ -1,0 +1,87 @@
+//! The error at chosen inputs, judged as in the hunt, for averages and plots.
+
+use std::ops::Range;
+
+use super::points::Points;
+use super::random::Random;
+use super::sample::Sample;
+use super::space::Space;
+use super::yardstick::run;
+use super::{Standard, Worst, Yardstick};
+use crate::verify::machine::Machine;
+
+const EVEN_POINTS: usize = 1 << 13;
+
+/// Some inputs and the exact values there, against which any number of scripts can be measured.
+pub struct Profile<'a> {
+    yardstick: &'a Yardstick<'a>,
+    sample: Sample,
+    /// How many points there were before the `where` had its say.
+    offered: usize,
+}
+
+impl<'a> Profile<'a> {
+    /// Each point is moved to the nearest that a script can be given.
+    pub fn at(yardstick: &'a Yardstick, points: impl IntoIterator<Item = Vec<f64>>) -> Self {
+        let space = &yardstick.ground.space;
+        let mut snapped = space.no_points();
+        for point in points {
+            snapped.push_with(|input| space.axes[input].snap(point[input]));
+        }
+        Self::new(yardstick, snapped)
+    }
+
+    /// Every input if there are few, and otherwise an even spread.
+    pub fn even(yardstick: &'a Yardstick) -> Self {
+        Self::new(yardstick, evenly_spread(&yardstick.ground.space))
+    }
+
+    fn new(yardstick: &'a Yardstick, points: Points) -> Self {
+        Self { yardstick, offered: points.len(), sample: Sample::new(&yardstick.ground.reference, points) }
+    }
+
+    /// The error of the output whose components are `group`, at each point: negative where the script's result is too
+    /// low, infinite where it has none, and `None` where the tolerance does not apply.
+    pub fn errors(&self, machine: &Machine, standards: &[Standard], group: Range<usize>) -> Vec<Option<f64>> {
+        let subject = |points: &Points| run(machine, points);
+        let mut tally = self.yardstick.tally(standards, &subject);
+        let results = subject(&self.sample.points);
+        let is_angle = self.yardstick.ground.reference.formula.outputs[group.start].is_rotator();
+        let signed = |point: Worst| if point.got < point.exact && !is_angle { -point.error } else { point.error };
+        let mut errors: Vec<Option<f64>> = vec![None; self.offered];
+        for output in group.take(if is_angle { 1 } else { usize::MAX }) {
+            for (index, point) in tally.judge_each(&self.sample, &results, output) {
+                let largest = &mut errors[self.sample.origins[index]];
+                if largest.is_none_or(|largest| point.error > largest.abs()) {
+                    *largest = Some(signed(point));
+                }
+            }
+        }
+        for &(index, _) in results.stops.iter().filter(|(_, stop)| stop.halts()) {
+            errors[self.sample.origins[index]] = Some(f64::INFINITY);
+        }
+        errors
+    }
+
+    /// The root of the mean square of [`Self::errors`], unless the tolerance applies at none of the points.
+    pub fn rms(&self, machine: &Machine, standards: &[Standard], group: Range<usize>) -> Option<f64> {
+        let squares =
+            Vec::from_iter(self.errors(machine, standards, group).iter().flatten().map(|error| error * error));
+        (!squares.is_empty()).then(|| (squares.iter().sum::<f64>() / squares.len() as f64).sqrt())
+    }
+}
+
+/// The first input has a point in each of many equal parts. Chance within a part keeps a period from lining up.
+fn evenly_spread(space: &Space) -> Points {
+    if let Some(size) = space.small_size().filter(|&size| size <= EVEN_POINTS as u64) {
+        return space.enumerate(0..size);
+    }
+    let (mut points, mut random) = (space.no_points(), Random::new(4));
+    for part in 0..EVEN_POINTS {
+        points.push_with(|input| {
+            let share = if input == 0 { (part as f64 + random.unit()) / EVEN_POINTS as f64 } else { random.unit() };
+            space.axes[input].evenly(share)
+        });
+    }
+    points
+}

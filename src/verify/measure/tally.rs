@@ -1,0 +1,273 @@
+//! Scores a script's results against the exact values, and keeps the worst.
+
+use super::columns::Columns;
+use super::forks::{Inquiry, Jumps};
+use super::points::Points;
+use super::sample::{HARMLESS_DOUBT, Sample};
+use super::{Standard, Verdict, Worst};
+use crate::base::graph::NodeId;
+use crate::driver::report::{Coverage, ErrorKind};
+use crate::formula::{Op, Tolerance};
+use crate::verify::machine::{Run, Stop};
+use crate::verify::reference::{Reference, gather, value};
+
+pub const MOST_NEAR_JUMP_MISSES: usize = 32;
+/// A loosened standard allows this many times the bound on rounding to f32.
+const NOISE_MARGIN: f64 = 4.0;
+/// Sampling may not find the very worst displacement of a jump, so this much of its slack is kept in hand.
+const STRAIN_MARGIN: f64 = 1.05;
+/// About the largest value that a guard gives: the logarithm of the smallest float.
+const GUARDED_VALUE: f64 = 150.0;
+pub const LARGEST: f64 = f32::MAX as f64;
+/// The score of a point that the tolerance does not cover.
+const LEFT_OUT: f64 = -1.0;
+
+/// A script, or anything else that turns points into results.
+pub type Subject<'a> = &'a dyn Fn(&Points) -> Run;
+
+pub struct Tally<'a> {
+    reference: &'a Reference<'a>,
+    jumps: Option<&'a Jumps>,
+    pub standards: &'a [Standard],
+    pub subject: Subject<'a>,
+    /// Whether a result must be finite where the formula is undefined.
+    pub needs_guards: bool,
+    pub verdict: Verdict,
+    /// For each output, the largest share of a jump's slack that the script used.
+    strains: Vec<f64>,
+}
+
+/// How promising each point of a sample is.
+pub struct Scores {
+    /// A column for each output: the share of the allowed error or of a jump's slack.
+    pub outputs: Vec<Vec<f64>>,
+    pub run: Run,
+}
+
+impl<'a> Tally<'a> {
+    pub fn new(
+        reference: &'a Reference,
+        jumps: Option<&'a Jumps>,
+        standards: &'a [Standard],
+        subject: Subject<'a>,
+    ) -> Self {
+        let unmeasured = Worst { share: LEFT_OUT, ..Worst::default() };
+        let verdict = Verdict {
+            outputs: vec![unmeasured; standards.len()],
+            operations: 0,
+            stop: None,
+            coverage: Coverage::Sampled,
+            tried: 0,
+            in_doubt: 0,
+            allows_slack: jumps.is_some_and(|jumps| !jumps.is_strict),
+            near_jump_misses: Vec::new(),
+            widest_skip: None,
+        };
+        Self { reference, jumps, standards, subject, needs_guards: true, verdict, strains: vec![0.0; standards.len()] }
+    }
+
+    /// Each endless run takes a long time, so one is enough.
+    pub fn is_stuck(&self) -> bool {
+        self.verdict.is_stuck()
+    }
+
+    /// A `rot` is scored once, with its first component.
+    pub fn repeats_previous(&self, output: usize) -> bool {
+        let output = &self.reference.formula.outputs[output];
+        output.is_rotator() && output.component.is_some_and(|component| component.axis > 0)
+    }
+
+    pub fn score(&mut self, sample: &Sample) -> Scores {
+        let run = (self.subject)(&sample.points);
+        for worst in self.verdict.outputs.iter_mut().filter(|worst| worst.share == LEFT_OUT && sample.len() > 0) {
+            worst.input = sample.points.get(0);
+        }
+        self.verdict.tried += sample.len() as u64;
+        self.verdict.operations = run.operations.iter().copied().fold(self.verdict.operations, u32::max);
+        for &(index, stop) in &run.stops {
+            let overflows = || sample.exact.iter().all(|exact| exact[index].abs() > LARGEST);
+            let is_news = self.verdict.stop.is_none() || (stop == Stop::EndlessLoop && !self.is_stuck());
+            if is_news && (stop.halts() || !overflows()) {
+                self.verdict.stop = Some((sample.points.get(index), stop));
+            }
+        }
+        let mut outputs: Vec<Vec<f64>> = Vec::new();
+        for output in 0..self.standards.len() {
+            if self.repeats_previous(output) {
+                self.verdict.outputs[output] = self.verdict.outputs[output - 1].clone();
+                self.strains[output] = self.strains[output - 1];
+                outputs.push(outputs[output - 1].clone());
+            } else {
+                outputs.push(self.score_output(sample, &run, output));
+            }
+        }
+        Scores { outputs, run }
+    }
+
+    /// Examines every point that the tolerance covers, and not only those that might be the worst.
+    pub fn judge_each(&mut self, sample: &Sample, run: &Run, output: usize) -> Vec<(usize, Worst)> {
+        let Columns { exact, doubts, got, .. } = Columns::new(self.reference, sample, run, output, false);
+        let judge = |index: usize| {
+            self.verdict.outputs[output].share = LEFT_OUT;
+            let (exact, got) = (exact[index], got[index]);
+            let share = share(self.standards[output].tolerance, exact, doubts[index], got);
+            let point = Worst { share, input: sample.points.get(index), exact, got, ..Worst::default() };
+            let is_covered =
+                share > LEFT_OUT && self.examine(output, point, self.rotator(run, output, index), 1.0) > LEFT_OUT;
+            is_covered.then(|| (index, std::mem::take(&mut self.verdict.outputs[output])))
+        };
+        (0..sample.len()).filter_map(judge).collect()
+    }
+
+    /// `headroom` is what to add to each output's share, as a fraction of it, for the inputs that were not tried.
+    pub fn finish(mut self, coverage: Coverage, headroom: impl Fn(usize) -> f64) -> Verdict {
+        for (output, worst) in self.verdict.outputs.iter_mut().enumerate() {
+            worst.share = worst.share.max(0.0);
+            worst.ceiling = match coverage {
+                Coverage::Exhaustive => worst.share,
+                _ => (worst.share * (1.0 + headroom(output))).max(self.strains[output] * STRAIN_MARGIN),
+            };
+        }
+        Verdict { coverage, ..self.verdict }
+    }
+
+    fn score_output(&mut self, sample: &Sample, run: &Run, output: usize) -> Vec<f64> {
+        let standard = self.standards[output];
+        let Columns { exact, doubts, got, noise } =
+            Columns::new(self.reference, sample, run, output, standard.loosened > 1.0);
+        let results = exact.iter().zip(&*doubts).zip(&*got);
+        let mut scores: Vec<f64> =
+            results.map(|((&exact, &doubt), &got)| share(standard.tolerance, exact, doubt, got)).collect();
+        let loosening = |index: usize| {
+            let wanted = |noise: &[f64]| NOISE_MARGIN * noise[index] / standard.tolerance.allowed(exact[index]);
+            noise.as_deref().map_or(1.0, |noise| wanted(noise).max(1.0).min(standard.loosened))
+        };
+        if noise.is_some() {
+            scores.iter_mut().enumerate().for_each(|(index, score)| *score /= loosening(index));
+        }
+        for &(index, _) in run.stops.iter().filter(|(_, stop)| stop.halts()) {
+            scores[index] = LEFT_OUT;
+        }
+
+        // Only a point that would be the worst so far is worth a closer look, and the likeliest go first.
+        let record = self.verdict.outputs[output].share;
+        let mut suspects: Vec<usize> = (0..scores.len()).filter(|&index| scores[index] > record).collect();
+        let by_score = |a: &usize, b: &usize| scores[*b].total_cmp(&scores[*a]).then(a.cmp(b));
+        if let Some(first) = (0..suspects.len()).min_by(|&a, &b| by_score(&suspects[a], &suspects[b])) {
+            suspects.swap(0, first);
+        }
+        for index in suspects {
+            if scores[index] > self.verdict.outputs[output].share {
+                let input = sample.points.get(index);
+                let suspect =
+                    Worst { share: scores[index], input, exact: exact[index], got: got[index], ..Worst::default() };
+                scores[index] = self.examine(output, suspect, self.rotator(run, output, index), loosening(index));
+            }
+        }
+        scores
+    }
+
+    /// For a `rot`, the node of each component and what the script gave for it.
+    fn rotator(&self, run: &Run, output: usize, index: usize) -> Option<[(NodeId, f64); 3]> {
+        let outputs = &self.reference.formula.outputs;
+        let component = |axis: usize| (outputs[output + axis].node, run.outputs[output + axis][index]);
+        outputs[output].is_rotator().then(|| [0, 1, 2].map(component))
+    }
+
+    /// Looks for an excuse, records the point if it is still the worst, and returns its score.
+    fn examine(
+        &mut self,
+        output: usize,
+        mut suspect: Worst,
+        rotator: Option<[(NodeId, f64); 3]>,
+        loosening: f64,
+    ) -> f64 {
+        let standard = self.standards[output];
+        let record = self.verdict.outputs[output].share;
+        if suspect.exact.is_nan() && (!self.needs_guards || self.overflows_once_guarded(&suspect.input)) {
+            return LEFT_OUT;
+        }
+        if standard.loosened.is_infinite() && self.breaks_down_in_f32(&suspect.input) {
+            return LEFT_OUT;
+        }
+        let allowed = |exact: f64| standard.tolerance.allowed(exact) * loosening;
+        let mut strain = 0.0;
+        if let Some(jumps) = self.jumps.filter(|_| suspect.got.is_finite() && suspect.share > 0.0) {
+            let node = self.reference.formula.outputs[output].node;
+            let inquiry = Inquiry {
+                reference: self.reference,
+                jumps,
+                input: &suspect.input,
+                output: node,
+                rotator,
+                got: suspect.got,
+                allowed: &allowed,
+            };
+            if let Some(side) = inquiry.best_side(record.clamp(0.0, 1.0)).filter(|side| side.share < suspect.share) {
+                if suspect.share > 1.0 && side.share <= 1.0 {
+                    strain = side.strain;
+                    let misses = &mut self.verdict.near_jump_misses;
+                    let is_noted = jumps.is_worth_noting(&side, &suspect.input) && misses.len() < MOST_NEAR_JUMP_MISSES;
+                    if is_noted && !misses.contains(&suspect.input) {
+                        misses.push(suspect.input.clone());
+                    }
+                    if side.skips_steps {
+                        self.verdict.note_skip((suspect.got - suspect.exact).abs(), &suspect.input);
+                    }
+                }
+                (suspect.share, suspect.exact) = (side.share, side.value);
+            }
+        }
+        self.strains[output] = self.strains[output].max(strain);
+        let score = suspect.share.max(strain);
+        if suspect.share > record {
+            let unit = match standard.error_kind() {
+                ErrorKind::Relative => standard.tolerance.relative,
+                _ => standard.tolerance.absolute.max(Tolerance::NEGLIGIBLE),
+            };
+            let is_exact_miss = standard.tolerance == Tolerance::EXACT && suspect.share.is_finite();
+            let error =
+                if is_exact_miss { (suspect.got - suspect.exact).abs() } else { suspect.share * loosening * unit };
+            self.verdict.outputs[output] = Worst { error, ..suspect };
+        }
+        score
+    }
+
+    /// Whether a part of the formula as written overflows, or divides by a value that has underflowed.
+    fn breaks_down_in_f32(&self, input: &[f64]) -> bool {
+        let mut values = vec![0.0; self.reference.formula.graph.len()];
+        self.reference.round_each_step(input, &mut values);
+        values.iter().any(|value| !value.is_finite())
+    }
+
+    /// Whether the rest of the formula can overflow, once guards have given the undefined operations finite values.
+    fn overflows_once_guarded(&self, input: &[f64]) -> bool {
+        [GUARDED_VALUE, -GUARDED_VALUE].into_iter().any(|guarded| {
+            let mut values = vec![0.0; self.reference.formula.graph.len()];
+            self.reference.nodes().any(|(id, node)| {
+                let result = match node.op {
+                    Op::Input(index) => input[index],
+                    _ => value(&node.op, &gather(node, |arg| values[arg.index()])[..node.args.len()]),
+                };
+                values[id.index()] = if result.is_nan() { guarded } else { result };
+                result.abs() > LARGEST
+            })
+        })
+    }
+}
+
+/// The least share of the allowed error that `got` can be using, given the doubt about `exact`.
+#[inline]
+fn share(tolerance: Tolerance, exact: f64, doubt: f64, got: f64) -> f64 {
+    let (error, allowed) = ((got - exact).abs(), tolerance.allowed(exact));
+    if error.is_finite() && exact.abs() <= LARGEST && doubt <= HARMLESS_DOUBT * allowed {
+        return if error < Tolerance::NEGLIGIBLE { 0.0 } else { error / allowed };
+    }
+    if exact.is_nan() {
+        return if got.is_finite() || doubt > 0.0 { LEFT_OUT } else { f64::INFINITY };
+    }
+    if exact.abs() + doubt > LARGEST || (got.is_infinite() && exact.abs() + allowed > LARGEST) {
+        return LEFT_OUT;
+    }
+    if got.is_finite() { (error - doubt).max(0.0) / tolerance.allowed(exact.abs() + doubt) } else { f64::INFINITY }
+}
