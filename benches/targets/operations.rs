@@ -3,7 +3,7 @@
 use mathscribe::formula::elaborate;
 use mathscribe::options::Options;
 use mathscribe::verify::machine::Machine;
-use mathscribe::verify::measure::{Standard, Yardstick};
+use mathscribe::verify::measure::{Criterion, Verifier};
 
 use crate::baselines;
 use crate::emitted::{self, Snippet};
@@ -31,8 +31,9 @@ pub fn report() -> bool {
 /// The most operations, and the largest error of any output.
 fn measure(function: &str, snippet: &Snippet) -> (u32, f64) {
     let formula = elaborate::formulas(&emitted::source(function), None).unwrap().remove(0);
-    let standards: Vec<Standard> = formula.outputs.iter().map(|output| Standard::new(output.within.unwrap())).collect();
-    let verdict = Yardstick::new(&formula).unwrap().verify(&Machine::new(&snippet.program()), &standards);
+    let criteria: Vec<Criterion> =
+        formula.outputs.iter().map(|output| Criterion::new(output.within.unwrap())).collect();
+    let verdict = Verifier::new(&formula).unwrap().verify(&Machine::new(&snippet.program()), &criteria);
     (verdict.operations, verdict.outputs.iter().map(|worst| worst.error).fold(0.0, f64::max))
 }
 

@@ -17,18 +17,18 @@ pub struct Interval {
     pub low: f64,
     pub high: f64,
     /// A lower bound on the magnitude, which lets `x != 0` and `abs(x) > 1` leave a gap around zero.
-    pub least: f64,
+    pub mignitude: f64,
 }
 
 impl Interval {
-    pub const EMPTY: Self = Self { low: f64::INFINITY, high: f64::NEG_INFINITY, least: f64::INFINITY };
-    pub const ANY: Self = Self { low: f64::NEG_INFINITY, high: f64::INFINITY, least: 0.0 };
-    pub const TRUTH: Self = Self { low: 0.0, high: 1.0, least: 0.0 };
+    pub const EMPTY: Self = Self { low: f64::INFINITY, high: f64::NEG_INFINITY, mignitude: f64::INFINITY };
+    pub const ANY: Self = Self { low: f64::NEG_INFINITY, high: f64::INFINITY, mignitude: 0.0 };
+    pub const TRUTH: Self = Self { low: 0.0, high: 1.0, mignitude: 0.0 };
 
     /// A NaN end is taken as unbounded.
     pub fn new(low: f64, high: f64) -> Self {
         let (low, high) = (low.max(f64::NEG_INFINITY), high.min(f64::INFINITY));
-        if low > high { Self::EMPTY } else { Self { low, high, least: low.max(-high).max(0.0) } }
+        if low > high { Self::EMPTY } else { Self { low, high, mignitude: low.max(-high).max(0.0) } }
     }
 
     pub fn point(value: f64) -> Self {
@@ -39,8 +39,8 @@ impl Interval {
         if a > b { Self::new(b, a) } else { Self::new(a, b) }
     }
 
-    pub fn around_zero(reach: f64) -> Self {
-        Self::new(-reach, reach)
+    pub fn around_zero(magnitude: f64) -> Self {
+        Self::new(-magnitude, magnitude)
     }
 
     pub fn at_least(low: f64) -> Self {
@@ -64,12 +64,12 @@ impl Interval {
     }
 
     /// The largest magnitude.
-    pub fn reach(self) -> f64 {
+    pub fn magnitude(self) -> f64 {
         self.high.max(-self.low)
     }
 
     pub fn contains(self, value: f64) -> bool {
-        self.low <= value && value <= self.high && value.abs() >= self.least
+        self.low <= value && value <= self.high && value.abs() >= self.mignitude
     }
 
     pub fn covers(self, other: Self) -> bool {
@@ -81,21 +81,25 @@ impl Interval {
     }
 
     pub fn hull(self, other: Self) -> Self {
-        Self { low: self.low.min(other.low), high: self.high.max(other.high), least: self.least.min(other.least) }
+        Self {
+            low: self.low.min(other.low),
+            high: self.high.max(other.high),
+            mignitude: self.mignitude.min(other.mignitude),
+        }
     }
 
     pub fn meet(self, other: Self) -> Self {
-        Self::new(self.low.max(other.low), self.high.min(other.high)).beyond(self.least.max(other.least))
+        Self::new(self.low.max(other.low), self.high.min(other.high)).beyond(self.mignitude.max(other.mignitude))
     }
 
-    /// The part whose magnitude is at least `least`.
-    pub fn beyond(self, least: f64) -> Self {
-        if least <= self.least {
+    /// The part whose magnitude is at least `mignitude`.
+    pub fn beyond(self, mignitude: f64) -> Self {
+        if mignitude <= self.mignitude {
             return self;
         }
-        let low = if self.low > -least { self.low.max(least) } else { self.low };
-        let high = if self.high < least { self.high.min(-least) } else { self.high };
-        if low > high { Self::EMPTY } else { Self { low, high, least } }
+        let low = if self.low > -mignitude { self.low.max(mignitude) } else { self.low };
+        let high = if self.high < mignitude { self.high.min(-mignitude) } else { self.high };
+        if low > high { Self::EMPTY } else { Self { low, high, mignitude } }
     }
 
     /// The image under a function that only rises or only falls.
@@ -105,7 +109,7 @@ impl Interval {
 
     /// The image under a rising function that keeps signs, so that a gap around zero survives.
     pub fn map_odd(self, function: impl Fn(f64) -> f64) -> Self {
-        self.map(&function).beyond(function(self.least))
+        self.map(&function).beyond(function(self.mignitude))
     }
 
     /// Moves each end outward by `error` of its magnitude.
@@ -113,7 +117,7 @@ impl Interval {
         if self.is_empty() {
             return self;
         }
-        let gap = self.least - error(self.least);
+        let gap = self.mignitude - error(self.mignitude);
         Self::new(self.low - error(self.low.abs()), self.high + error(self.high.abs())).beyond(gap.max(0.0))
     }
 
@@ -128,7 +132,7 @@ impl Interval {
     }
 
     pub fn abs(self) -> Self {
-        Self::new(self.least, self.reach())
+        Self::new(self.mignitude, self.magnitude())
     }
 
     pub fn square(self) -> Self {
@@ -173,7 +177,11 @@ impl Interval {
                 self.given(Comparison::Less, other, integer).hull(self.given(Comparison::Greater, other, integer))
             }
         };
-        if integer { Self::new(narrowed.low.ceil(), narrowed.high.floor()).beyond(narrowed.least) } else { narrowed }
+        if integer {
+            Self::new(narrowed.low.ceil(), narrowed.high.floor()).beyond(narrowed.mignitude)
+        } else {
+            narrowed
+        }
     }
 }
 
@@ -181,7 +189,7 @@ impl Neg for Interval {
     type Output = Self;
 
     fn neg(self) -> Self {
-        Self { low: -self.high, high: -self.low, least: self.least }
+        Self { low: -self.high, high: -self.low, mignitude: self.mignitude }
     }
 }
 
@@ -214,7 +222,7 @@ impl Mul for Interval {
         let product = |a: f64, b: f64| if a == 0.0 || b == 0.0 { 0.0 } else { a * b };
         let by = |a: f64| Self::between(product(a, other.low), product(a, other.high));
         let hull = by(self.low).hull(by(self.high));
-        Self::new(hull.low, hull.high).beyond(product(self.least, other.least).min(hull.reach()))
+        Self::new(hull.low, hull.high).beyond(product(self.mignitude, other.mignitude).min(hull.magnitude()))
     }
 }
 
@@ -231,7 +239,11 @@ impl Div for Interval {
             let corners = [self.low / part.low, self.low / part.high, self.high / part.low, self.high / part.high];
             let (low, high) = corners.iter().fold((f64::NAN, f64::NAN), |(low, high), &x| (low.min(x), high.max(x)));
             let hull = Self::new(low, high);
-            if part.is_empty() { part } else { hull.beyond((self.least / part.reach()).max(0.0).min(hull.reach())) }
+            if part.is_empty() {
+                part
+            } else {
+                hull.beyond((self.mignitude / part.magnitude()).max(0.0).min(hull.magnitude()))
+            }
         };
         let quotient = by_part(nonzero.meet(Self::at_least(0.0))).hull(by_part(nonzero.meet(Self::at_most(0.0))));
         if divisor.contains(0.0) { quotient.hull(Self::point(0.0)) } else { quotient }

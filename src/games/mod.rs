@@ -1,10 +1,10 @@
 //! The games, as data. Lowering asks a target what it offers, and never tests for a game by name.
 
 mod costs;
-mod games;
 pub mod limits;
 mod reserved;
 mod reserved_cpp;
+mod tables;
 
 pub use costs::Costs;
 
@@ -70,10 +70,10 @@ pub struct Target {
 
 impl Target {
     /// The game whose scripts call a native plugin.
-    pub const SKYRIM: Self = games::SKYRIM;
+    pub const SKYRIM: Self = tables::SKYRIM;
 
     pub fn all() -> &'static [Target] {
-        games::ALL
+        tables::ALL
     }
 
     /// Finds a target by its name or an alias, in any letter case.

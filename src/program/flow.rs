@@ -1,6 +1,6 @@
 //! Finds which variables a program sets, and which it may read while they are still unset.
 
-use crate::program::{Expr, Program, Statement, VarId, walk};
+use crate::program::{Expr, Program, Statement, VarId, visit};
 
 /// The lists are indexed by variable.
 pub struct Flow {
@@ -128,7 +128,7 @@ impl Walk<'_> {
                 Expr::Var(variable) => self.read_before_set[variable.0] |= !self.is_set[variable.0][*index],
                 _ => self.read(whole),
             },
-            _ => walk::operands(expr).for_each(|operand| self.read(operand)),
+            _ => visit::operands(expr).for_each(|operand| self.read(operand)),
         }
     }
 }

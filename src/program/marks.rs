@@ -1,7 +1,7 @@
 //! Marks tie statements to their lines. A mark is a statement that stores a place in the text in no real variable.
 
 use crate::base::diagnostic::Span;
-use crate::program::{Expr, Statement, VarId, walk};
+use crate::program::{Expr, Statement, VarId, visit};
 
 pub const PLACE: VarId = VarId(usize::MAX);
 
@@ -25,7 +25,7 @@ pub fn rest_of_line(text: &str, start: usize) -> Span {
 
 pub fn without_marks(mut block: Vec<Statement>) -> Vec<Statement> {
     block.retain(|statement| offset(statement).is_none());
-    for inner in block.iter_mut().flat_map(walk::blocks_mut) {
+    for inner in block.iter_mut().flat_map(visit::blocks_mut) {
         *inner = without_marks(std::mem::take(inner));
     }
     block

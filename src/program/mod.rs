@@ -3,8 +3,8 @@
 pub(crate) mod flow;
 pub(crate) mod marks;
 mod native;
-pub mod tidy;
-pub(crate) mod walk;
+pub mod optimise;
+pub(crate) mod visit;
 
 pub use native::Native;
 

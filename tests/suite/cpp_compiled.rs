@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use mathscribe::languages::emit::{self, Header, Unit};
 use mathscribe::program::{Program, Type};
 use mathscribe::report::File;
-use mathscribe::verify::machine::{Machine, Run, Stop};
+use mathscribe::verify::machine::{Machine, Run, Trap};
 
 use crate::conformance::{cases, points};
 use crate::cpp::{TARGET, options, plugin};
@@ -61,7 +61,7 @@ impl Subject {
     fn assert_gave(&self, results: &mut impl Iterator<Item = f64>) {
         let run = self.run();
         for (index, row) in self.rows.iter().enumerate() {
-            let halted = run.stops.iter().any(|(at, stop)| *at == index && stop.halts());
+            let halted = run.traps.iter().any(|(at, trap)| *at == index && trap.halts());
             for column in &run.outputs {
                 let (got, expected) = (results.next().unwrap(), column[index]);
                 let is_same = got.to_bits() == expected.to_bits() || got.is_nan() && expected.is_nan();
@@ -90,7 +90,7 @@ fn assert_same_bits(subjects: &[Subject], more_flags: &str) {
     let mut includes = "#include <cmath>\n#include <driver.hpp>\n#define min(a, b) 0\n#define max(a, b) 0\n".to_owned();
     let mut calls = String::new();
     for subject @ Subject { header, symbol, rows, .. } in subjects {
-        assert!(subject.run().stops.iter().all(|(_, stop)| *stop != Stop::EndlessLoop), "{}", header.text);
+        assert!(subject.run().traps.iter().all(|(_, trap)| *trap != Trap::EndlessLoop), "{}", header.text);
         fs::write(path(&header.name), &header.text).unwrap();
         includes += &format!("#include \"{}\"\n", header.name);
         calls += &format!("driver::run({}::{symbol}, {});\n", header.name.trim_end_matches(".hpp"), rows.len());
@@ -123,7 +123,7 @@ fn random_programs_give_our_bits() {
     let subject = |seed: u64| {
         let options = options(&format!("Random{seed}"));
         let program = random_programs::program(seed, options.target, 3, 12);
-        let program = emit::prepare(program, options.target).unwrap();
+        let program = emit::legalise(program, options.target).unwrap();
         let units =
             [Unit { name: "Run".to_owned(), program, header: Header::default(), instrument: Default::default() }];
         let rendered = emit::render(&units, &options).unwrap();

@@ -109,7 +109,7 @@ fn signature(inputs: &[&str], outputs: &[&str]) -> Program {
 fn unit(name: &str, program: Program, target: &Target) -> Unit {
     Unit {
         name: name.into(),
-        program: emit::prepare(program, target).unwrap(),
+        program: emit::legalise(program, target).unwrap(),
         header: Header::default(),
         instrument: Default::default(),
     }
@@ -218,7 +218,7 @@ fn morrowinds_34th_local_is_left_unused() {
     assert_eq!(text.lines().filter(|line| line.starts_with("float ")).nth(33), Some("float F_unused"));
     assert!(text.contains("Locals: 42 float."));
 
-    let error = emit::prepare(program, Target::named("ut99").unwrap()).unwrap_err();
+    let error = emit::legalise(program, Target::named("ut99").unwrap()).unwrap_err();
     assert_eq!(error.message, "this function needs 40 parameters, and UnrealScript allows 16");
 }
 

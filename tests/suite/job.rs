@@ -124,10 +124,10 @@ impl Emitted {
             let run = self.run(&[point.iter().map(|&x| f64::from(x as f32)).collect()], rounding);
             let result = run.outputs[0][0];
             assert!(
-                run.stops.is_empty() && (result - expected).abs() <= allowed,
+                run.traps.is_empty() && (result - expected).abs() <= allowed,
                 "{}\ngives {result}, not {expected}, at {point:?} with {rounding:?}; stops: {:?}\n{}",
                 self.job,
-                run.stops,
+                run.traps,
                 self.text()
             );
         }

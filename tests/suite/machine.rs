@@ -3,7 +3,7 @@
 use mathscribe::games::Target;
 use mathscribe::languages::script;
 use mathscribe::program::{Native, Program};
-use mathscribe::verify::machine::{Machine, Rounding, Run, Stop};
+use mathscribe::verify::machine::{Machine, Rounding, Run, Trap};
 
 fn program(target: &str, text: &str) -> Program {
     let mut script = script::read(&text.replace('\n', "\r\n"), Target::named(target).unwrap(), &[]);
@@ -72,28 +72,28 @@ fn hashes_change_where_the_path_or_a_conversion_does() {
 
 #[test]
 fn only_the_inputs_at_fault_stop() {
-    for (body, bad, stop) in [
-        ("return 1.0 / a;", 0.0, Stop::DivisionByZero),
-        ("return 1.0 % a;", 0.0, Stop::DivisionByZero),
-        ("return 5 / int(a);", 0.5, Stop::DivisionByZero),
-        ("return 5 % int(a);", 0.5, Stop::DivisionByZero),
-        ("return -2147483648 / int(a);", -1.0, Stop::DivisionOverflow),
-        ("return Sqrt(a);", -1e-30, Stop::OutsideDomain(Native::Sqrt)),
-        ("return Loge(a);", 0.0, Stop::OutsideDomain(Native::Ln)),
-        ("return Asin(a);", 1.0000001, Stop::OutsideDomain(Native::Asin)),
-        ("return Acos(a);", -1.0000001, Stop::OutsideDomain(Native::Acos)),
-        ("return a ** 0.5;", -4.0, Stop::OutsideDomain(Native::Pow)),
-        ("return a ** -2;", 0.0, Stop::OutsideDomain(Native::Pow)),
-        ("return int(a);", 2147483648.0, Stop::ConversionOverflow),
-        ("return FFloor(a);", -3e9, Stop::ConversionOverflow),
-        ("while (a > 2.0) a -= 1.0; return a;", 1e30, Stop::EndlessLoop),
-        ("while (a < 0.0) n += 1; return a;", -1.0, Stop::EndlessLoop),
+    for (body, bad, trap) in [
+        ("return 1.0 / a;", 0.0, Trap::DivisionByZero),
+        ("return 1.0 % a;", 0.0, Trap::DivisionByZero),
+        ("return 5 / int(a);", 0.5, Trap::DivisionByZero),
+        ("return 5 % int(a);", 0.5, Trap::DivisionByZero),
+        ("return -2147483648 / int(a);", -1.0, Trap::DivisionOverflow),
+        ("return Sqrt(a);", -1e-30, Trap::OutsideDomain(Native::Sqrt)),
+        ("return Loge(a);", 0.0, Trap::OutsideDomain(Native::Ln)),
+        ("return Asin(a);", 1.0000001, Trap::OutsideDomain(Native::Asin)),
+        ("return Acos(a);", -1.0000001, Trap::OutsideDomain(Native::Acos)),
+        ("return a ** 0.5;", -4.0, Trap::OutsideDomain(Native::Pow)),
+        ("return a ** -2;", 0.0, Trap::OutsideDomain(Native::Pow)),
+        ("return int(a);", 2147483648.0, Trap::ConversionOverflow),
+        ("return FFloor(a);", -3e9, Trap::ConversionOverflow),
+        ("while (a > 2.0) a -= 1.0; return a;", 1e30, Trap::EndlessLoop),
+        ("while (a < 0.0) n += 1; return a;", -1.0, Trap::EndlessLoop),
     ] {
         let mut inputs = [1.0; 100];
         (inputs[3], inputs[70]) = (bad, bad);
-        assert_eq!(run(&udk(body), &inputs).stops, [(3, stop), (70, stop)], "{body}");
+        assert_eq!(run(&udk(body), &inputs).traps, [(3, trap), (70, trap)], "{body}");
     }
-    assert_eq!(run(&udk("if (a != 0.0 && 1.0 / a > 0.0) return Sqrt(a); return 0.0;"), &[0.0, -1.0, 1.0]).stops, []);
+    assert_eq!(run(&udk("if (a != 0.0 && 1.0 / a > 0.0) return Sqrt(a); return 0.0;"), &[0.0, -1.0, 1.0]).traps, []);
 }
 
 #[test]

@@ -61,7 +61,7 @@ fn compare(cases: &[Case], results: Vec<Vec<Row>>) {
         let ours = Machine::new(&program).run(&columns.iter().map(Vec::as_slice).collect::<Vec<_>>(), rows.len());
         for (index, row) in rows.into_iter().enumerate() {
             let place = || format!("at {:?} = {:?} in\n{}", case.inputs, case.rows[index], case.text);
-            let halt = ours.stops.iter().find(|(row, stop)| *row == index && stop.halts());
+            let halt = ours.traps.iter().find(|(row, trap)| *row == index && trap.halts());
             assert_eq!(halt.is_some(), row.is_err(), "we have {halt:?} and OpenMW has {row:?} {}", place());
             for ((output, column), bits) in program.outputs.iter().zip(&ours.outputs).zip(row.unwrap_or_default()) {
                 let variable = &program.variables[output.0];

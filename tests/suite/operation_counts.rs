@@ -131,7 +131,7 @@ impl Emitted {
             let columns: Vec<Vec<f64>> =
                 inputs.map(|(input, stride)| points((input.low, input.high), stride, batch)).collect();
             let run = self.machine.run(&columns.iter().map(Vec::as_slice).collect::<Vec<_>>(), BATCH);
-            assert_eq!(run.stops, [], "{}", self.text);
+            assert_eq!(run.traps, [], "{}", self.text);
             assert!(run.operations.iter().all(|&count| count <= self.report.operations), "{}", self.text);
             let mut point = Vec::new();
             for index in 0..BATCH {

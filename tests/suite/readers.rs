@@ -105,7 +105,7 @@ fn deep_text_runs_or_is_refused_within_a_small_stack() {
                 assert!(if is_refused { depth > 60 } else { depth < 20_000 }, "{opening:?} at {depth}");
                 if !is_refused {
                     let program = script.functions[0].bound(&["a".into()], &[]).unwrap();
-                    assert_eq!(Machine::new(&program).run(&[&[1.0]], 1).stops, []);
+                    assert_eq!(Machine::new(&program).run(&[&[1.0]], 1).traps, []);
                 }
             }
         }

@@ -18,7 +18,7 @@ pub fn targets() -> impl Iterator<Item = &'static Target> {
 
 fn run(program: &Program, inputs: &[Vec<f64>]) -> Run {
     let run = Machine::new(program).run(&inputs.iter().map(Vec::as_slice).collect::<Vec<_>>(), POINTS);
-    assert_eq!(run.stops, []);
+    assert_eq!(run.traps, []);
     run
 }
 
@@ -42,7 +42,7 @@ pub fn read_back(rendered: &Rendered, index: usize, target: &Target) -> Program 
 /// Returns the text, and the operations on the dearest path before and after.
 pub fn round_trip(program: &Program, target: &'static Target, form: Form) -> (String, u32, u32) {
     let inputs = Random(7).inputs(program, POINTS);
-    let prepared = emit::prepare_as(program.clone(), target, Some(form)).unwrap();
+    let prepared = emit::legalise_as(program.clone(), target, Some(form)).unwrap();
     let (expected, counted) = (run(program, &inputs), run(&prepared, &inputs));
 
     let mut options = Options::new(target);
@@ -115,7 +115,7 @@ fn long_programs_keep_their_values() {
 fn a_program_too_long_for_morrowind_is_refused() {
     let target = Target::named("mwscript").unwrap();
     let program = random_programs::program(1, target, 1000, 8);
-    let (inputs, prepared) = (Random(7).inputs(&program, POINTS), emit::prepare(program.clone(), target).unwrap());
+    let (inputs, prepared) = (Random(7).inputs(&program, POINTS), emit::legalise(program.clone(), target).unwrap());
     assert_eq!(run(&prepared, &inputs).outputs, run(&program, &inputs).outputs);
     let unit = Unit { name: "F".into(), program: prepared, header: Header::default(), instrument: Default::default() };
     let error = emit::render(&[unit], &Options::new(target)).unwrap_err();

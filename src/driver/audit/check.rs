@@ -2,13 +2,13 @@
 
 use super::Audited;
 use crate::base::diagnostic::Diagnostic;
-use crate::driver::compile::standards::{Demands, worst_of};
+use crate::driver::compile::requirement::{Requirement, worst_of};
 use crate::driver::compile::{entries, figures};
 use crate::driver::options::Options;
 use crate::driver::report::FunctionReport;
 use crate::formula::Formula;
 use crate::verify::machine::Machine;
-use crate::verify::measure::{Verdict, Yardstick, count_inputs};
+use crate::verify::measure::{Verdict, Verifier, count_inputs};
 
 #[derive(Clone, Debug)]
 pub struct Checked {
@@ -29,20 +29,20 @@ pub fn check_script(
     if workers.is_some() {
         count_inputs(formula)?;
     }
-    let (yardstick, machine) = (Yardstick::new(formula)?, Machine::new(&audited.program));
-    let mut demands = Demands::new(formula, &yardstick, options);
-    let mut verdict = yardstick.verify(&machine, &demands.standards());
-    while verdict.stop.is_none() && !verdict.passes() && demands.loosen(formula, &verdict, &yardstick) {
-        verdict = yardstick.verify(&machine, &demands.standards());
+    let (verifier, machine) = (Verifier::new(formula)?, Machine::new(&audited.program));
+    let mut requirement = Requirement::new(formula, &verifier, options);
+    let mut verdict = verifier.verify(&machine, &requirement.criteria());
+    while verdict.trap.is_none() && !verdict.passes() && requirement.loosen(formula, &verdict, &verifier) {
+        verdict = verifier.verify(&machine, &requirement.criteria());
     }
     if let Some(workers) = workers {
-        verdict = yardstick.exhaust(&machine, &demands.standards(), workers)?;
+        verdict = verifier.exhaust(&machine, &requirement.criteria(), workers)?;
     }
-    let reported = demands.reported();
-    let measured = if reported == demands.standards() {
+    let reported = requirement.reported();
+    let measured = if reported == requirement.criteria() {
         verdict.clone()
     } else {
-        yardstick.judge(&machine, &reported, workers)?
+        verifier.judge(&machine, &reported, workers)?
     };
     let mut report = FunctionReport {
         name: formula.name.clone(),
@@ -50,28 +50,28 @@ pub fn check_script(
         file: String::new(),
         operations: measured.operations,
         inputs: entries::inputs(formula, &audited.inputs),
-        outputs: entries::outputs(formula, &audited.outputs, &demands, &verdict, &measured),
+        outputs: entries::outputs(formula, &audited.outputs, &requirement, &verdict, &measured),
         choices: Vec::new(),
     };
     report.inputs.iter_mut().for_each(|input| input.variables.dedup());
     report.outputs.iter_mut().for_each(|output| output.variables.dedup());
-    let stop = verdict.stop.as_ref().map(|(input, stop)| {
-        let error = Diagnostic::error(format!("the script {stop}{}", figures::place(formula, input)));
-        Diagnostic { span: audited.line_of_stop(text, input), ..error }
+    let trap = verdict.trap.as_ref().map(|(input, trap)| {
+        let error = Diagnostic::error(format!("the script {trap}{}", figures::place(formula, input)));
+        Diagnostic { span: audited.line_of_trap(text, input), ..error }
             .help("mend the script, or narrow the ranges if the game never gives such an input")
     });
-    Ok(Checked { report, misses: stop.into_iter().chain(misses(formula, &demands, &verdict)).collect() })
+    Ok(Checked { report, misses: trap.into_iter().chain(misses(formula, &requirement, &verdict)).collect() })
 }
 
-fn misses(formula: &Formula, demands: &Demands, verdict: &Verdict) -> Vec<Diagnostic> {
+fn misses(formula: &Formula, requirement: &Requirement, verdict: &Verdict) -> Vec<Diagnostic> {
     let miss = |group: std::ops::Range<usize>| {
-        if verdict.outputs[group.clone()].iter().all(|worst| worst.ceiling <= 1.0) {
+        if verdict.outputs[group.clone()].iter().all(|worst| worst.estimated_max <= 1.0) {
             return None;
         }
         let index = worst_of(&verdict.outputs, group);
         let (output, worst) = (&formula.outputs[index], &verdict.outputs[index]);
-        let (name, tolerance) = (&output.name, demands.outputs[index].describe(output)?);
-        let outcome = if worst.share > 1.0 { "misses" } else { "comes too close to be sure of" };
+        let (name, tolerance) = (&output.name, requirement.outputs[index].describe(output)?);
+        let outcome = if worst.error_ratio > 1.0 { "misses" } else { "comes too close to be sure of" };
         let place = figures::place(formula, &worst.input);
         let detail = if output.is_rotator() {
             format!("it is {} units out{place}", figures::rough(worst.error))

@@ -86,9 +86,9 @@ pub fn measure_script(
 
 impl Audited {
     /// The line of `text` at which the script goes wrong for this input.
-    pub fn line_of_stop(&self, text: &str, input: &[f64]) -> Option<Span> {
-        trace::line_of_stop(&self.marked, text, input)
+    pub fn line_of_trap(&self, text: &str, input: &[f64]) -> Option<Span> {
+        trace::line_of_trap(&self.marked, text, input)
     }
 }
 
-pub(crate) use trace::line_of_stop;
+pub(crate) use trace::line_of_trap;

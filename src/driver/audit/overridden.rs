@@ -4,7 +4,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::program::{Statement, VarId, marks, walk};
+use crate::program::{Statement, VarId, marks, visit};
 
 pub struct Overridden<'a> {
     waiting: BTreeSet<VarId>,
@@ -29,14 +29,14 @@ impl<'a> Overridden<'a> {
                 return true;
             }
             let (mut is_derived, mut reads_game) = (is_decided, false);
-            if let Some(expr) = walk::head(statement) {
-                walk::each_read(expr, &mut |id| {
+            if let Some(expr) = visit::head(statement) {
+                visit::each_read(expr, &mut |id| {
                     self.waiting.remove(&id);
                     is_derived |= self.derived.contains(&id);
                     reads_game |= self.from_game.contains(&id);
                 });
             }
-            walk::blocks_mut(statement).for_each(|inner| self.drop_from(inner, is_derived));
+            visit::blocks_mut(statement).for_each(|inner| self.drop_from(inner, is_derived));
             match statement {
                 Statement::Set(id, _) if self.waiting.contains(id) && (reads_game || !is_decided) => {
                     self.lines.extend(self.offset.map(|offset| (*id, offset)));

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::program::{Expr, Statement, VarId, marks, walk};
+use crate::program::{Expr, Statement, VarId, marks, visit};
 
 /// After this many passes over a loop, all that it sets counts as unknown.
 const MOST_PASSES: usize = 32;
@@ -65,7 +65,7 @@ impl Walk<'_> {
             self.offset = offset;
             return Some(statement.clone());
         }
-        if let Some(cause) = self.after_exit.or_else(|| self.cause_of(walk::head(statement)?)) {
+        if let Some(cause) = self.after_exit.or_else(|| self.cause_of(visit::head(statement)?)) {
             return self.drop_statement(statement, cause);
         }
         match statement {
@@ -109,11 +109,11 @@ impl Walk<'_> {
 
     fn drop_statement(&mut self, statement: &Statement, cause: Cause) -> Option<Statement> {
         let (mut leaves, mut written, mut computes) = (false, Vec::new(), false);
-        walk::each_statement(std::slice::from_ref(statement), &mut |inner| {
+        visit::each_statement(std::slice::from_ref(statement), &mut |inner| {
             leaves |= matches!(inner, Statement::Return(_));
             written.extend(marks::written(inner));
             computes |= match inner {
-                Statement::Return(Some((_, value))) => !walk::is_literal(value),
+                Statement::Return(Some((_, value))) => !visit::is_literal(value),
                 _ => !marks::written(inner).is_empty(),
             };
         });
@@ -140,7 +140,7 @@ impl Walk<'_> {
 
     fn cause_of(&self, expr: &Expr) -> Option<Cause> {
         let mut cause = None;
-        walk::each_read(expr, &mut |id| cause = cause.or(self.now.get(&id).copied()));
+        visit::each_read(expr, &mut |id| cause = cause.or(self.now.get(&id).copied()));
         cause
     }
 }

@@ -2,19 +2,19 @@
 
 use crate::base::diagnostic::Span;
 use crate::base::graph::Comparison;
-use crate::program::{Expr, Operator, Program, Statement, Type, VarId, marks, walk};
+use crate::program::{Expr, Operator, Program, Statement, Type, VarId, marks, visit};
 use crate::verify::machine::{Machine, OPERATION_LIMIT, Run};
 
-pub fn line_of_stop(marked: &Program, text: &str, input: &[f64]) -> Option<Span> {
+pub fn line_of_trap(marked: &Program, text: &str, input: &[f64]) -> Option<Span> {
     let mut run = traced(marked, input, None);
-    let (_, stop) = *run.stops.first()?;
-    if !stop.halts() {
+    let (_, trap) = *run.traps.first()?;
+    if !trap.halts() {
         // The run goes on past such a fault, so find the fewest lines after which it shows.
         let (mut clean, mut faulty) = (0, OPERATION_LIMIT as i32);
         while faulty - clean > 1 {
             let lines = clean.midpoint(faulty);
             let cut = traced(marked, input, Some(lines));
-            if cut.stops.is_empty() { clean = lines } else { (faulty, run) = (lines, cut) }
+            if cut.traps.is_empty() { clean = lines } else { (faulty, run) = (lines, cut) }
         }
     }
     let offset = run.outputs[0][0];
@@ -35,7 +35,7 @@ fn traced(marked: &Program, input: &[f64], most_lines: Option<i32>) -> Run {
 fn record(block: &mut Vec<Statement>, place: VarId, left: Option<VarId>) {
     for mut statement in std::mem::take(block) {
         let Some(offset) = marks::offset(&statement) else {
-            walk::blocks_mut(&mut statement).for_each(|inner| record(inner, place, left));
+            visit::blocks_mut(&mut statement).for_each(|inner| record(inner, place, left));
             block.push(statement);
             continue;
         };

@@ -8,7 +8,7 @@ use super::taint::{self, Cause};
 use crate::base::diagnostic::{Diagnostic, Severity};
 use crate::languages::script::Function;
 use crate::program::flow::Flow;
-use crate::program::{Expr, Program, Statement, VarId, marks, walk};
+use crate::program::{Expr, Program, Statement, VarId, marks, visit};
 
 /// [`depends_on`] walks the whole script, so it is not asked of more variables than this.
 pub const MOST_CANDIDATES: usize = 64;
@@ -76,15 +76,15 @@ fn start_with(program: &mut Program, starts: BTreeMap<VarId, Expr>, flow: &Flow)
     fn substitute(expr: &mut Expr, constants: &BTreeMap<VarId, Expr>) {
         match expr {
             Expr::Var(id) if constants.contains_key(id) => *expr = constants[id].clone(),
-            _ => walk::operands_mut(expr).for_each(|operand| substitute(operand, constants)),
+            _ => visit::operands_mut(expr).for_each(|operand| substitute(operand, constants)),
         }
     }
     let is_constant = |(id, value): &(VarId, Expr)| {
         !flow.ever_set[id.0] && !program.outputs.contains(id) && program.type_of(value) == type_of(program, *id)
     };
     let (constants, others): (BTreeMap<_, _>, BTreeMap<_, _>) = starts.into_iter().partition(is_constant);
-    walk::each_statement_mut(&mut program.body, &mut |statement| {
-        walk::head_mut(statement).into_iter().for_each(|expr| substitute(expr, &constants));
+    visit::each_statement_mut(&mut program.body, &mut |statement| {
+        visit::head_mut(statement).into_iter().for_each(|expr| substitute(expr, &constants));
     });
     program.body.splice(0..0, others.into_iter().map(|(id, value)| Statement::Set(id, value)));
 }
@@ -127,10 +127,10 @@ impl Roles {
         let from_game: BTreeSet<_> = function.unknowns.iter().map(|(id, _)| *id).collect();
         let (mut is_preset, mut last) = (BTreeMap::new(), BTreeSet::new());
         let mut is_read = vec![false; program.variables.len()];
-        walk::each_statement(&program.body, &mut |statement| {
+        visit::each_statement(&program.body, &mut |statement| {
             let mut reads_script = false;
-            if let Some(expr) = walk::head(statement) {
-                walk::each_read(expr, &mut |id| {
+            if let Some(expr) = visit::head(statement) {
+                visit::each_read(expr, &mut |id| {
                     reads_script |= !from_game.contains(&id);
                     is_read[id.0] = true;
                     last.remove(&id);

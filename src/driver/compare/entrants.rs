@@ -1,13 +1,13 @@
 //! Compiles and measures the scripts that are compared.
 
 use super::table::Kind;
-use crate::driver::compile::{Demands, Function, MOST_TERMS, worst_of};
+use crate::driver::compile::{MOST_TERMS, Requirement, Synthesised, worst_of};
 use crate::driver::options::{Method, Options};
 use crate::formula::Formula;
 use crate::formula::elaborate::Source;
-use crate::program::{Expr, Native, Program, walk};
+use crate::program::{Expr, Native, Program, visit};
 use crate::verify::machine::Machine;
-use crate::verify::measure::{Profile, Verdict, Yardstick};
+use crate::verify::measure::{Profile, Verdict, Verifier};
 
 const SERIES: [(Method, Kind); 3] =
     [(Method::Taylor, Kind::Taylor), (Method::Minimax, Kind::Minimax), (Method::Rational, Kind::Rational)];
@@ -49,14 +49,14 @@ impl Score {
 pub struct Contest<'a> {
     pub formula: &'a Formula,
     pub source: &'a Source,
-    pub yardstick: &'a Yardstick<'a>,
+    pub verifier: &'a Verifier<'a>,
     pub even: Profile<'a>,
     /// What `auto` is held to. Every error is given in these terms.
-    pub demands: &'a Demands,
+    pub requirement: &'a Requirement,
 }
 
 impl Contest<'_> {
-    pub fn automatic(&self, auto: &Function) -> Entrant {
+    pub fn automatic(&self, auto: &Synthesised) -> Entrant {
         self.searched(Kind::Auto, auto, &[])
     }
 
@@ -122,13 +122,13 @@ impl Contest<'_> {
         self.compile(&options).filter(|function| function.misses.is_empty()).map(|function| function.found.as_read)
     }
 
-    fn compile<'f>(&'f self, options: &'f Options) -> Option<Function<'f>> {
-        Function::compile(self.formula, self.yardstick, self.source, options).ok()
+    fn compile<'f>(&'f self, options: &'f Options) -> Option<Synthesised<'f>> {
+        Synthesised::compile(self.formula, self.verifier, self.source, options).ok()
     }
 
-    fn searched(&self, kind: Kind, function: &Function, flags: &[&str]) -> Entrant {
-        let Function { found, figures, demands, misses, .. } = function;
-        let entrant = if demands.standards() == self.demands.standards() {
+    fn searched(&self, kind: Kind, function: &Synthesised, flags: &[&str]) -> Entrant {
+        let Synthesised { found, figures, requirement, misses, .. } = function;
+        let entrant = if requirement.criteria() == self.requirement.criteria() {
             self.scored(kind, &found.as_read, figures.clone(), &found.verdict)
         } else {
             self.measured(kind, &found.as_read)
@@ -137,24 +137,25 @@ impl Contest<'_> {
     }
 
     fn measured(&self, kind: Kind, program: &Program) -> Entrant {
-        let (machine, standards, reported) = (Machine::new(program), self.demands.standards(), self.demands.reported());
-        let held = self.yardstick.verify(&machine, &standards);
-        let verdict = if reported == standards { held.clone() } else { self.yardstick.verify(&machine, &reported) };
+        let (machine, criteria, reported) =
+            (Machine::new(program), self.requirement.criteria(), self.requirement.reported());
+        let held = self.verifier.verify(&machine, &criteria);
+        let verdict = if reported == criteria { held.clone() } else { self.verifier.verify(&machine, &reported) };
         self.scored(kind, program, verdict, &held)
     }
 
     /// `held` is the verdict by the standards that must be met.
     fn scored(&self, kind: Kind, program: &Program, verdict: Verdict, held: &Verdict) -> Entrant {
-        let (machine, reported) = (Machine::new(program), self.demands.reported());
+        let (machine, reported) = (Machine::new(program), self.requirement.reported());
         let scores = self.formula.output_groups().into_iter().map(|group| {
             let worst = &verdict.outputs[worst_of(&verdict.outputs, group.clone())];
-            let halt = verdict.stop.as_ref().filter(|(_, stop)| stop.halts());
+            let halt = verdict.trap.as_ref().filter(|(_, trap)| trap.halts());
             Score {
                 max: if halt.is_some() { f64::INFINITY } else { worst.error },
                 // Each endless run takes a long time.
                 rms: if halt.is_some() { None } else { self.even.rms(&machine, &reported, group.clone()) },
                 worst_input: halt.map_or(&worst.input, |(input, _)| input).clone(),
-                is_within_tolerance: self.demands.is_met(group, held),
+                is_within_tolerance: self.requirement.is_met(group, held),
             }
         });
         Entrant { kind, terms: None, script: None, flags: None, scores: scores.collect(), verdict }
@@ -191,9 +192,9 @@ fn calls_game_function(program: &Program) -> bool {
                     | QuatFromRotator,
                 _
             )
-        ) || walk::operands(expr).any(calls)
+        ) || visit::operands(expr).any(calls)
     }
     let mut is_called = false;
-    walk::each_statement(&program.body, &mut |statement| is_called |= walk::head(statement).is_some_and(calls));
+    visit::each_statement(&program.body, &mut |statement| is_called |= visit::head(statement).is_some_and(calls));
     is_called
 }

@@ -6,12 +6,12 @@ mod table;
 pub use table::{Kind, Row, Table};
 
 use crate::base::diagnostic::Diagnostic;
-use crate::driver::compile::{Function, require_terms_in_range};
+use crate::driver::compile::{Synthesised, require_terms_in_range};
 use crate::driver::options::{Method, Options};
 use crate::formula::Formula;
 use crate::formula::elaborate::Source;
 use crate::program::Program;
-use crate::verify::measure::{Profile, Yardstick};
+use crate::verify::measure::{Profile, Verifier};
 
 use entrants::Contest;
 
@@ -28,11 +28,17 @@ pub fn compare(
         return Err(Diagnostic::error("`compare` does not take `--exhaustive`")
             .help("choose a row, and give its flags to `check --exhaustive`"));
     }
-    let yardstick = Yardstick::new(formula)?;
+    let verifier = Verifier::new(formula)?;
     let unforced = Options { method: Method::Auto, terms: None, textbook: false, ..options.clone() };
-    let auto = Function::compile(formula, &yardstick, source, &unforced).map_err(|error| error.or_at(formula.span))?;
-    let contest =
-        Contest { formula, source, yardstick: &yardstick, even: Profile::even(&yardstick), demands: &auto.demands };
+    let auto =
+        Synthesised::compile(formula, &verifier, source, &unforced).map_err(|error| error.or_at(formula.span))?;
+    let contest = Contest {
+        formula,
+        source,
+        verifier: &verifier,
+        even: Profile::even(&verifier),
+        requirement: &auto.requirement,
+    };
     let mut entrants = vec![contest.automatic(&auto)];
     if contest.has_approximations(options) {
         entrants.extend(contest.with_and_without_natives(&unforced));
@@ -40,5 +46,5 @@ pub fn compare(
     }
     entrants.extend(scripts.iter().map(|(name, program)| contest.script(name, program)));
     let outputs = 0..formula.output_groups().len();
-    Ok(outputs.map(|output| Table::new(formula, &auto.demands, &entrants, output)).collect())
+    Ok(outputs.map(|output| Table::new(formula, &auto.requirement, &entrants, output)).collect())
 }

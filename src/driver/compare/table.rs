@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::entrants::Entrant;
-use crate::driver::compile::{Demands, figures};
+use crate::driver::compile::{Requirement, figures};
 use crate::driver::report::{Coverage, ErrorKind};
 use crate::formula::{Formula, Tolerance};
 
@@ -80,7 +80,7 @@ pub struct Row {
 
 impl Table {
     /// `output` counts the outputs as they were written.
-    pub(super) fn new(formula: &Formula, demands: &Demands, entrants: &[Entrant], output: usize) -> Self {
+    pub(super) fn new(formula: &Formula, requirement: &Requirement, entrants: &[Entrant], output: usize) -> Self {
         let mut rows: Vec<Row> = Vec::new();
         for row in entrants.iter().map(|entrant| Row::new(formula, entrant, output)) {
             if row.terms.is_none() || !rows.iter().any(|earlier| row.repeats(earlier)) {
@@ -93,14 +93,14 @@ impl Table {
         let groups = formula.output_groups();
         let first = groups[output].start;
         let (function, name) = (formula.name.clone(), formula.outputs[first].name.clone());
-        let standard = demands.reported()[first];
+        let criterion = requirement.reported()[first];
         Self {
             title: figures::title(formula, &name),
             function,
             output: name,
-            error_kind: standard.error_kind(),
-            tolerance: demands.outputs[first].describe(&formula.outputs[first]),
-            held_to: standard.tolerance,
+            error_kind: criterion.error_kind(),
+            tolerance: requirement.outputs[first].describe(&formula.outputs[first]),
+            held_to: criterion.tolerance,
             rows,
         }
     }
@@ -125,7 +125,7 @@ impl Row {
             method: verdict.coverage,
             within_tolerance: score.is_within_tolerance,
             unbeaten: false,
-            fault: verdict.stop.as_ref().map(|(input, stop)| format!("{stop}{}", figures::place(formula, input))),
+            fault: verdict.trap.as_ref().map(|(input, trap)| format!("{trap}{}", figures::place(formula, input))),
         }
     }
 

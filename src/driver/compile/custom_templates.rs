@@ -2,23 +2,23 @@
 
 use std::slice;
 
-use super::standards::worst_of;
-use super::{Function, figures, interface, read_back};
+use super::requirement::worst_of;
+use super::{Synthesised, figures, interface, read_back};
 use crate::base::diagnostic::Diagnostic;
 use crate::driver::options::Options;
 use crate::formula::elaborate::Source;
 use crate::languages::emit::{self, Rendered, Templates, Unit};
 use crate::verify::machine::Machine;
-use crate::verify::measure::Yardstick;
+use crate::verify::measure::Verifier;
 
 use crate::games::Language;
 use crate::synthesis::search::{self, Found};
 
 pub(super) fn verify<'a>(
-    function: Function<'a>,
-    yardstick: &Yardstick,
+    function: Synthesised<'a>,
+    verifier: &Verifier,
     source: &Source,
-) -> Result<Function<'a>, Diagnostic> {
+) -> Result<Synthesised<'a>, Diagnostic> {
     let (formula, options, unit) = (function.formula, function.options, function.unit());
     let units = slice::from_ref(&unit);
     let as_read = read_back::programs(units, &emit::render(units, options)?, options)?.remove(0);
@@ -29,23 +29,24 @@ pub(super) fn verify<'a>(
     if let Some(reason) = interface::misused_variable(&as_read, options.target.language) {
         return refuse(reason);
     }
-    let Function { demands, found, .. } = function;
+    let Synthesised { requirement, found, .. } = function;
     let machine = search::with_tables(formula, Machine::new(&as_read));
-    let verdict = yardstick.judge(&machine, &demands.standards(), options.exhaustive.as_deref())?;
-    if let Some((point, stop)) = &verdict.stop {
-        return refuse(format!("it {stop}{}", figures::place(formula, point)));
+    let verdict = verifier.judge(&machine, &requirement.criteria(), options.exhaustive.as_deref())?;
+    if let Some((point, trap)) = &verdict.trap {
+        return refuse(format!("it {trap}{}", figures::place(formula, point)));
     }
-    if let Some(group) = formula.output_groups().into_iter().find(|group| !demands.is_met(group.clone(), &verdict)) {
+    if let Some(group) = formula.output_groups().into_iter().find(|group| !requirement.is_met(group.clone(), &verdict))
+    {
         let index = worst_of(&verdict.outputs, group);
         let worst = &verdict.outputs[index];
         return refuse(format!(
             "`{}` misses its tolerance: it is wrong by {}{}",
             formula.outputs[index].name,
-            figures::error(worst.error, demands.standards()[index].error_kind()),
+            figures::error(worst.error, requirement.criteria()[index].error_kind()),
             figures::place(formula, &worst.input)
         ));
     }
-    Function::describe(formula, yardstick, source, options, demands, Found { as_read, verdict, ..found })
+    Synthesised::describe(formula, verifier, source, options, requirement, Found { as_read, verdict, ..found })
 }
 
 pub(super) fn require_same_interface(units: &[Unit], rendered: &Rendered, options: &Options) -> Result<(), Diagnostic> {

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::standards::{Demands, worst_of};
-use super::{Function, figures};
+use super::requirement::{Requirement, worst_of};
+use super::{Synthesised, figures};
 use crate::base::diagnostic::Span;
 use crate::driver::report::{Choice, FunctionReport, InputReport, OutputReport};
 use crate::formula::{Formula, syntax};
@@ -25,8 +25,8 @@ fn with_variables(groups: Vec<Range<usize>>, names: &[String]) -> impl Iterator<
     })
 }
 
-pub(super) fn report(function: &Function, placed: &Placed, source: &str) -> FunctionReport {
-    let Function { formula, demands, found, figures: measured, .. } = function;
+pub(super) fn report(function: &Synthesised, placed: &Placed, source: &str) -> FunctionReport {
+    let Synthesised { formula, requirement, found, figures: measured, .. } = function;
     let choice = |(span, how): &(Span, String)| Choice { call: syntax::plain_text(span.of(source)), how: how.clone() };
     FunctionReport {
         name: formula.name.clone(),
@@ -34,7 +34,7 @@ pub(super) fn report(function: &Function, placed: &Placed, source: &str) -> Func
         file: placed.file.clone(),
         operations: measured.operations,
         inputs: inputs(formula, &placed.inputs),
-        outputs: outputs(formula, &placed.outputs, demands, &found.verdict, measured),
+        outputs: outputs(formula, &placed.outputs, requirement, &found.verdict, measured),
         choices: found.choices.iter().map(choice).collect(),
     }
 }
@@ -53,7 +53,7 @@ pub fn inputs(formula: &Formula, names: &[String]) -> Vec<InputReport> {
 pub fn outputs(
     formula: &Formula,
     names: &[String],
-    demands: &Demands,
+    requirement: &Requirement,
     verdict: &Verdict,
     measured: &Verdict,
 ) -> Vec<OutputReport> {
@@ -66,11 +66,11 @@ pub fn outputs(
             worst_input: figures::input_object(formula, &measured.outputs[index].input),
             worst_input_text: figures::assignments(formula, &measured.outputs[index].input),
             worst_point: measured.outputs[index].input.clone(),
-            held_to: demands.reported()[index].tolerance,
+            held_to: requirement.reported()[index].tolerance,
             method: measured.coverage,
-            error_kind: demands.reported()[index].error_kind(),
-            tolerance: demands.outputs[index].describe(&formula.outputs[index]),
-            within_tolerance: demands.is_met(group, verdict),
+            error_kind: requirement.reported()[index].error_kind(),
+            tolerance: requirement.outputs[index].describe(&formula.outputs[index]),
+            within_tolerance: requirement.is_met(group, verdict),
             inputs_tried: measured.tried,
             inputs_in_doubt: measured.in_doubt,
         }

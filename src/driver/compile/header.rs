@@ -3,15 +3,15 @@
 use std::ops::Range;
 
 use super::entries::held_by_variables;
-use super::standards::{Demand, worst_of};
-use super::{Function, figures, hazards, messages};
+use super::requirement::{OutputRequirement, worst_of};
+use super::{Synthesised, figures, hazards, messages};
 use crate::driver::report::{Coverage, ErrorKind};
 use crate::formula::Tolerance;
 use crate::games::Language;
 use crate::languages::emit::{Header, InputNote, OutputNote};
 use crate::verify::{measure, reference};
 
-pub(super) fn header(function: &Function) -> Header {
+pub(super) fn header(function: &Synthesised) -> Header {
     let formula = function.formula;
     let inputs = held_by_variables(formula.input_groups(), function.found.program.inputs.len());
     let outputs = held_by_variables(formula.output_groups(), function.found.program.outputs.len());
@@ -48,7 +48,7 @@ pub(super) fn header(function: &Function) -> Header {
 }
 
 /// Whether something that is rounded or approximated decides a jump, at an input that is known or may exist.
-fn may_miss_jumps(function: &Function) -> bool {
+fn may_miss_jumps(function: &Synthesised) -> bool {
     let (formula, verdict) = (function.formula, &function.found.verdict);
     if verdict.coverage == Coverage::Exhaustive && !verdict.allows_slack {
         return !verdict.near_jump_misses.is_empty();
@@ -57,28 +57,28 @@ fn may_miss_jumps(function: &Function) -> bool {
     has_jump && !measure::jump_feeds(formula).is_empty()
 }
 
-fn accuracy(function: &Function, held: Range<usize>) -> String {
+fn accuracy(function: &Synthesised, held: Range<usize>) -> String {
     let index = worst_of(&function.figures.outputs, held);
-    let (demand, worst) = (&function.demands.outputs[index], &function.figures.outputs[index]);
+    let (demand, worst) = (&function.requirement.outputs[index], &function.figures.outputs[index]);
     let how = match (function.figures.coverage, function.figures.in_doubt) {
         (Coverage::Sampled, _) => "sampled".to_owned(),
         (_, 0) if function.options.exhaustive.is_some() => "certain: every input tried".to_owned(),
         (_, 0) => "every input tried".to_owned(),
         (_, count) => format!("every input tried, but the exact value is in doubt at {count}"),
     };
-    let standard = function.demands.reported()[index];
-    let Tolerance { absolute, relative } = standard.tolerance;
-    let error = match standard.error_kind() {
-        _ if worst.share.is_infinite() => "unbounded".to_owned(),
+    let criterion = function.requirement.reported()[index];
+    let Tolerance { absolute, relative } = criterion.tolerance;
+    let error = match criterion.error_kind() {
+        _ if worst.error_ratio.is_infinite() => "unbounded".to_owned(),
         // A mixed tolerance is absolute for small results and relative for large ones, and so is its error.
-        ErrorKind::Mixed if worst.share > 0.0 => {
-            let percentage = figures::error(relative * worst.share, ErrorKind::Relative);
+        ErrorKind::Mixed if worst.error_ratio > 0.0 => {
+            let percentage = figures::error(relative * worst.error_ratio, ErrorKind::Relative);
             format!("{}, or {percentage} beyond {}", figures::rough(worst.error), figures::rough(absolute / relative))
         }
         kind => figures::error(worst.error, kind),
     };
     match demand.describe(&function.formula.outputs[index]) {
-        _ if matches!(demand, Demand::Exact) && worst.error == 0.0 => {
+        _ if matches!(demand, OutputRequirement::Exact) && worst.error == 0.0 => {
             format!("exact{} ({how})", if may_miss_jumps(function) { " away from its jumps" } else { "" })
         }
         Some(tolerance) => format!("within {tolerance}; worst error {error} ({how})"),

@@ -1,6 +1,6 @@
 //! `--debug` and `--self-test`: the measured functions, printed again with messages or with a test around them.
 
-use super::{Function, read_back};
+use super::{Synthesised, read_back};
 use crate::base::diagnostic::Diagnostic;
 use crate::driver::options::Options;
 use crate::games::Language;
@@ -17,7 +17,7 @@ pub(super) fn require_possible(options: &Options) -> Result<(), Diagnostic> {
 }
 
 /// The new text is read back too, and its functions must give what the measured ones give.
-pub(super) fn render(functions: &[Function], units: &[Unit], options: &Options) -> Result<Rendered, Diagnostic> {
+pub(super) fn render(functions: &[Synthesised], units: &[Unit], options: &Options) -> Result<Rendered, Diagnostic> {
     let mut units = units.to_vec();
     for (unit, function) in units.iter_mut().zip(functions) {
         if options.self_test && function.test_cases.is_empty() {
@@ -40,7 +40,7 @@ pub(super) fn render(functions: &[Function], units: &[Unit], options: &Options) 
     Ok(rendered)
 }
 
-fn results(function: &Function, program: &Program) -> Vec<Vec<f64>> {
+fn results(function: &Synthesised, program: &Program) -> Vec<Vec<f64>> {
     let cases = &function.test_cases;
     let column = |axis: usize| Vec::from_iter(cases.iter().map(|case| case.inputs[axis]));
     let columns: Vec<Vec<f64>> = (0..function.formula.inputs.len()).map(column).collect();

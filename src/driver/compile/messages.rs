@@ -3,14 +3,14 @@
 use std::ops::Range;
 
 use super::figures;
-use super::standards::{Demand, Demands, Loosening, worst_of};
+use super::requirement::{Loosening, OutputRequirement, Requirement, worst_of};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::graph::Scalar;
 use crate::driver::options::{Method, Options, Reduction};
 use crate::driver::report::ErrorKind;
 use crate::formula::{Formula, Output, Tolerance, syntax};
 use crate::verify::machine::Machine;
-use crate::verify::measure::{MOST_NEAR_JUMP_MISSES, Standard, Undefined, Verdict, Worst, Yardstick};
+use crate::verify::measure::{Criterion, MOST_NEAR_JUMP_MISSES, Undefined, Verdict, Verifier, Worst};
 
 /// What the script gives at an input where part of the formula is undefined. It is run to find out, because an
 /// approximation may step over a pole, and a curve may bridge a gap such as that of `sin(x) / x`.
@@ -41,16 +41,16 @@ pub fn guard_remark(formula: &Formula, place: &Undefined, machine: &Machine, sou
     format!("{text} can be undefined, and is guarded: {}.", guarded_outcome(formula, place, machine))
 }
 
-pub fn loosened_notes(formula: &Formula, demands: &Demands) -> Vec<Diagnostic> {
+pub fn loosened_notes(formula: &Formula, requirement: &Requirement) -> Vec<Diagnostic> {
     let note = |group: Range<usize>| {
-        let (output, demand) = (&formula.outputs[group.start], &demands.outputs[group.start]);
-        let Demand::Default { default, limit, loosening } = demand else { return None };
+        let (output, demand) = (&formula.outputs[group.start], &requirement.outputs[group.start]);
+        let OutputRequirement::Default { default, limit, loosening } = demand else { return None };
         let outcome = match demand.even_loosening() {
             Some(factor) => format!("it is held to twice that, {}", figures::tolerance(default.scaled(factor), output)),
             None if *loosening == Loosening::NearPoles => "it is held to the default only where f32 allows".to_owned(),
             None => return None,
         };
-        let effect = if limit.share.is_finite() {
+        let effect = if limit.error_ratio.is_finite() {
             format!("makes it wrong by {}", size_of(limit, output))
         } else {
             "makes a part of it too large or too small".to_owned()
@@ -106,13 +106,13 @@ pub fn skip_note(formula: &Formula, verdict: &Verdict) -> Option<Diagnostic> {
 
 pub fn misses(
     formula: &Formula,
-    demands: &Demands,
+    requirement: &Requirement,
     verdict: &Verdict,
-    yardstick: &Yardstick,
+    verifier: &Verifier,
     options: &Options,
 ) -> Vec<Diagnostic> {
-    if let Some((point, stop)) = &verdict.stop {
-        let message = format!("no safe script was found: the best one {stop}{}", figures::place(formula, point));
+    if let Some((point, trap)) = &verdict.trap {
+        let message = format!("no safe script was found: the best one {trap}{}", figures::place(formula, point));
         return vec![
             Diagnostic::error(message)
                 .at(formula.span)
@@ -120,27 +120,27 @@ pub fn misses(
         ];
     }
     let mut missed = formula.output_groups();
-    missed.retain(|group| !demands.is_met(group.clone(), verdict));
-    let standards = demands.reported();
-    let limits = if missed.is_empty() { Vec::new() } else { yardstick.thorough_rounding_limits(&standards) };
+    missed.retain(|group| !requirement.is_met(group.clone(), verdict));
+    let criteria = requirement.reported();
+    let limits = if missed.is_empty() { Vec::new() } else { verifier.thorough_rounding_limits(&criteria) };
     missed
         .into_iter()
         .map(|group| worst_of(&verdict.outputs, group))
-        .map(|index| miss(formula, index, standards[index], [&verdict.outputs[index], &limits[index]], options))
+        .map(|index| miss(formula, index, criteria[index], [&verdict.outputs[index], &limits[index]], options))
         .collect()
 }
 
 fn miss(
     formula: &Formula,
     index: usize,
-    standard: Standard,
+    criterion: Criterion,
     [worst, limit]: [&Worst; 2],
     options: &Options,
 ) -> Diagnostic {
-    let (output, tolerance) = (&formula.outputs[index], standard.tolerance);
-    let size = |worst: &Worst| match standard.error_kind() {
+    let (output, tolerance) = (&formula.outputs[index], criterion.tolerance);
+    let size = |worst: &Worst| match criterion.error_kind() {
         ErrorKind::Mixed if tolerance.relative * worst.exact.abs() > tolerance.absolute => {
-            figures::error(worst.share * tolerance.relative, ErrorKind::Relative)
+            figures::error(worst.error_ratio * tolerance.relative, ErrorKind::Relative)
         }
         _ if output.is_rotator() => size_of(worst, output),
         kind => figures::error(worst.error, kind),
@@ -154,7 +154,7 @@ fn miss(
     let exact = figures::value(worst.exact, Scalar::Float);
     let mut lines = vec![if worst.exact.is_nan() {
         format!("no script was found that gives a finite value{at_worst}, where the formula is undefined")
-    } else if worst.share <= 1.0 {
+    } else if worst.error_ratio <= 1.0 {
         format!(
             "the best script found is wrong by {}{at_worst}, which is too close to be sure of every input",
             size(worst)
@@ -165,7 +165,7 @@ fn miss(
         let part = output.component.map_or("value", |component| component.of.axes()[component.axis]);
         format!("the best script found is wrong by {}{at_worst}, where the exact {part} is {exact}", size(worst))
     }];
-    lines.push(if limit.share.is_finite() {
+    lines.push(if limit.error_ratio.is_finite() {
         format!("the rounding limit is {}{at_limit}: that is the error of the formula itself in f32", size(limit))
     } else {
         format!("there is no rounding limit: in f32 a part of the formula overflows or divides by zero{at_limit}")
@@ -176,9 +176,9 @@ fn miss(
         );
     }
     let is_restricted = options.method != Method::Auto || options.reduction != Reduction::Auto;
-    if limit.share < 0.5 && options.terms.is_some() {
+    if limit.error_ratio < 0.5 && options.terms.is_some() {
         lines.push("use more `--terms`, or leave it out to get as many as are needed".to_owned());
-    } else if limit.share < 0.5 && is_restricted {
+    } else if limit.error_ratio < 0.5 && is_restricted {
         lines.push("leave out `--method` and `--reduction` to try every way".to_owned());
     }
     let is_tiny = |(_, value): &(_, &f64)| **value != 0.0 && value.abs() < 1e-15;
@@ -188,7 +188,7 @@ fn miss(
             figures::component_name(&input.name, input.component)
         ));
     }
-    lines.extend((!output.is_exact() && limit.share.is_finite()).then(|| looser(tolerance, worst)).flatten());
+    lines.extend((!output.is_exact() && limit.error_ratio.is_finite()).then(|| looser(tolerance, worst)).flatten());
     lines.push("narrow the ranges, or add a `where` that leaves such inputs out".to_owned());
     lines
         .into_iter()
@@ -197,7 +197,7 @@ fn miss(
 
 /// A tolerance that the nearest miss suggests.
 fn looser(tolerance: Tolerance, worst: &Worst) -> Option<String> {
-    if tolerance.absolute == 0.0 && worst.share > 3.0 {
+    if tolerance.absolute == 0.0 && worst.error_ratio > 3.0 {
         return Some(format!("a percentage allows no error at all near a zero: write `within {tolerance} or 0.001`"));
     }
     if tolerance.relative == 0.0 && worst.exact.abs() > 100.0 && worst.error < worst.exact.abs() * 1e-5 {
@@ -205,7 +205,7 @@ fn looser(tolerance: Tolerance, worst: &Worst) -> Option<String> {
             "f32 holds only about seven digits of a large value: write `within 0.01% or {tolerance}`"
         ));
     }
-    let part = |size: f64| figures::rounded_up(size * worst.ceiling.max(worst.share) * 1.1);
+    let part = |size: f64| figures::rounded_up(size * worst.estimated_max.max(worst.error_ratio) * 1.1);
     let suggestion = Tolerance { absolute: part(tolerance.absolute), relative: part(tolerance.relative) };
-    worst.share.is_finite().then(|| format!("ask for `within {suggestion}`"))
+    worst.error_ratio.is_finite().then(|| format!("ask for `within {suggestion}`"))
 }

@@ -9,7 +9,7 @@ mod instrumented;
 mod interface;
 mod messages;
 mod read_back;
-pub(crate) mod standards;
+pub(crate) mod requirement;
 mod test_cases;
 
 use crate::base::diagnostic::Diagnostic;
@@ -21,9 +21,9 @@ use crate::languages::emit::{self, Instrument, Templates, TestCase, Unit};
 use crate::program::Program;
 use crate::synthesis::search::{Found, Search};
 use crate::verify::machine::Machine;
-use crate::verify::measure::{self, Verdict, Workers, Yardstick};
+use crate::verify::measure::{self, Verdict, Verifier, Workers};
 
-pub(crate) use standards::{Demands, worst_of};
+pub(crate) use requirement::{Requirement, worst_of};
 
 /// More terms than this add nothing that f32 can hold.
 pub(crate) const MOST_TERMS: usize = 24;
@@ -42,10 +42,10 @@ pub fn compile(source: &Source, within: Option<Tolerance>, options: &Options) ->
     let mut functions = Vec::new();
     for formula in &formulas {
         let function =
-            Yardstick::new(formula).and_then(|yardstick| Function::compile(formula, &yardstick, source, options));
+            Verifier::new(formula).and_then(|verifier| Synthesised::compile(formula, &verifier, source, options));
         functions.push(function.map_err(|error| error.or_at(formula.span))?);
     }
-    let units: Vec<Unit> = functions.iter().map(Function::unit).collect();
+    let units: Vec<Unit> = functions.iter().map(Synthesised::unit).collect();
     let rendered = emit::render(&units, options).map_err(|error| error.or_at(formulas[0].span))?;
     custom_templates::require_same_interface(&units, &rendered, options)?;
     let programs = read_back::programs(&units, &rendered, options)?;
@@ -79,10 +79,10 @@ pub(crate) fn require_terms_in_range(options: &Options) -> Result<(), Diagnostic
 }
 
 /// One function, compiled and measured.
-pub(crate) struct Function<'a> {
+pub(crate) struct Synthesised<'a> {
     formula: &'a Formula,
     options: &'a Options,
-    pub demands: Demands,
+    pub requirement: Requirement,
     pub found: Found,
     /// In the terms that are reported, which no loosening near a pole distorts.
     pub figures: Verdict,
@@ -93,50 +93,50 @@ pub(crate) struct Function<'a> {
     pub misses: Vec<Diagnostic>,
 }
 
-impl<'a> Function<'a> {
+impl<'a> Synthesised<'a> {
     pub fn compile(
         formula: &'a Formula,
-        yardstick: &Yardstick,
+        verifier: &Verifier,
         source: &Source,
         options: &'a Options,
     ) -> Result<Self, Diagnostic> {
-        standards::require_ints_fit(formula, yardstick)?;
+        requirement::require_ints_fit(formula, verifier)?;
         // A user's template may need the header, which exists only once the search is over.
         let plain = Options { templates: Templates::default(), ..options.clone() };
         let read_back = |program: &Program| read_back::alone(formula, program, &plain);
-        let search = |demands: &Demands, sampled: Option<(Found, &dyn Workers)>| {
+        let search = |requirement: &Requirement, sampled: Option<(Found, &dyn Workers)>| {
             let search = Search {
                 formula,
-                yardstick,
-                standards: &demands.standards(),
+                verifier,
+                criteria: &requirement.criteria(),
                 options,
-                only_reports: demands.only_reports,
-                is_ill_conditioned: demands.is_loosened(),
+                only_reports: requirement.only_reports,
+                is_ill_conditioned: requirement.is_loosened(),
                 read_back: &read_back,
             };
             sampled.map_or_else(|| search.run(), |(found, workers)| search.exhaust(found, workers))
         };
-        let mut demands = Demands::new(formula, yardstick, options);
-        let mut found = search(&demands, None)?;
-        while !found.verdict.passes() && demands.loosen(formula, &found.verdict, yardstick) {
+        let mut requirement = Requirement::new(formula, verifier, options);
+        let mut found = search(&requirement, None)?;
+        while !found.verdict.passes() && requirement.loosen(formula, &found.verdict, verifier) {
             // So loose a tolerance would let the search pick a script that is poor everywhere.
-            if demands.is_last_resort() {
-                found.verdict = yardstick.verify(&Machine::new(&found.as_read), &demands.standards());
+            if requirement.is_last_resort() {
+                found.verdict = verifier.verify(&Machine::new(&found.as_read), &requirement.criteria());
             }
             if !found.verdict.passes() {
-                found = search(&demands, None)?;
+                found = search(&requirement, None)?;
             }
         }
         let workers = options.exhaustive.as_deref();
         if let Some(workers) = workers {
-            found = search(&demands, Some((found, workers)))?;
-        } else if !found.verdict.passes() && !demands.only_reports {
+            found = search(&requirement, Some((found, workers)))?;
+        } else if !found.verdict.passes() && !requirement.only_reports {
             // The search may have given up on a glance.
-            found.verdict = yardstick.verify(&Machine::new(&found.as_read), &demands.standards());
+            found.verdict = verifier.verify(&Machine::new(&found.as_read), &requirement.criteria());
         }
-        let function = Self::describe(formula, yardstick, source, options, demands, found)?;
+        let function = Self::describe(formula, verifier, source, options, requirement, found)?;
         if options.templates.are_custom() && function.misses.is_empty() {
-            return custom_templates::verify(function, yardstick, source);
+            return custom_templates::verify(function, verifier, source);
         }
         Ok(function)
     }
@@ -144,37 +144,37 @@ impl<'a> Function<'a> {
     /// Works out the figures and messages of what was found.
     fn describe(
         formula: &'a Formula,
-        yardstick: &Yardstick,
+        verifier: &Verifier,
         source: &Source,
         options: &'a Options,
-        demands: Demands,
+        requirement: Requirement,
         found: Found,
     ) -> Result<Self, Diagnostic> {
         let workers = options.exhaustive.as_deref();
-        let (machine, reported) = (Machine::new(&found.as_read), demands.reported());
-        let figures = if reported == demands.standards() {
+        let (machine, reported) = (Machine::new(&found.as_read), requirement.reported());
+        let figures = if reported == requirement.criteria() {
             found.verdict.clone()
         } else {
-            yardstick.judge(&machine, &reported, workers)?
+            verifier.judge(&machine, &reported, workers)?
         };
-        let undefined = &yardstick.undefined()[..yardstick.undefined().len().min(MOST_GUARD_NOTES)];
+        let undefined = &verifier.undefined()[..verifier.undefined().len().min(MOST_GUARD_NOTES)];
         let guards =
             undefined.iter().map(|place| messages::guard_remark(formula, place, &machine, &source.text)).collect();
-        let misses = messages::misses(formula, &demands, &found.verdict, yardstick, options);
+        let misses = messages::misses(formula, &requirement, &found.verdict, verifier, options);
         let mut notes = Vec::new();
         // These describe a script, and after a miss there is none.
         if misses.is_empty() {
             notes.extend(undefined.iter().map(|place| messages::guard_note(formula, place, &machine)));
-            notes.extend(messages::loosened_notes(formula, &demands));
+            notes.extend(messages::loosened_notes(formula, &requirement));
             notes.extend(messages::near_jump_note(formula, &found.verdict));
             notes.extend(messages::skip_note(formula, &found.verdict));
         }
         let test_cases = if options.debug || options.self_test {
-            test_cases::pick(formula, yardstick, &machine, &reported, &found.verdict)
+            test_cases::pick(formula, verifier, &machine, &reported, &found.verdict)
         } else {
             Vec::new()
         };
-        Ok(Self { formula, options, demands, found, figures, guards, test_cases, notes, misses })
+        Ok(Self { formula, options, requirement, found, figures, guards, test_cases, notes, misses })
     }
 
     fn unit(&self) -> Unit {

@@ -6,30 +6,30 @@ use crate::formula::Formula;
 use crate::languages::emit::{Check, TestCase};
 use crate::synthesis::approx::short_decimal;
 use crate::verify::machine::Machine;
-use crate::verify::measure::{Standard, Verdict, Yardstick};
+use crate::verify::measure::{Criterion, Verdict, Verifier};
 use crate::verify::reference;
 
 const CASES: usize = 32;
 const TURN: f64 = 65_536.0;
 
-/// `standards` are what the script is held to, and `verdict` is its measurement.
+/// `criteria` are what the script is held to, and `verdict` is its measurement.
 pub fn pick(
     formula: &Formula,
-    yardstick: &Yardstick,
+    verifier: &Verifier,
     machine: &Machine,
-    standards: &[Standard],
+    criteria: &[Criterion],
     verdict: &Verdict,
 ) -> Vec<TestCase> {
-    let probes = yardstick.probes();
+    let probes = verifier.probes();
     let worst = verdict.outputs.iter().map(|worst| worst.input.clone());
     // A game may flush a tiny value to zero, and nobody can read one.
     let is_ordinary = |point: &Vec<f64>| point.iter().all(|&x| x == 0.0 || x.abs() > 1e-9);
     // The probes serve when a `where` rejects most of an even spread.
-    let reserve = (0..yardstick.probe_count()).map(|row| probes.iter().map(|column| column[row]).collect());
+    let reserve = (0..verifier.probe_count()).map(|row| probes.iter().map(|column| column[row]).collect());
     let mut cases: Vec<TestCase> = Vec::new();
     for point in worst.chain((0..2 * CASES).map(|step| spread(formula, step))).chain(reserve).filter(is_ordinary) {
         if cases.len() < CASES && cases.iter().all(|case| case.inputs != point) {
-            cases.extend(case_at(formula, point, machine, standards));
+            cases.extend(case_at(formula, point, machine, criteria));
         }
     }
     cases
@@ -49,7 +49,7 @@ fn spread(formula: &Formula, step: usize) -> Vec<f64> {
 
 /// `None` where a plain comparison with the exact value would be unfair: outside the `where`, where the formula is
 /// undefined, and beside a jump or a pole, where another answer is right too.
-fn case_at(formula: &Formula, inputs: Vec<f64>, machine: &Machine, standards: &[Standard]) -> Option<TestCase> {
+fn case_at(formula: &Formula, inputs: Vec<f64>, machine: &Machine, criteria: &[Criterion]) -> Option<TestCase> {
     let values = reference::values_at(formula, &inputs);
     if formula.condition.as_ref().is_some_and(|condition| values[condition.node.index()] != 1.0) {
         return None;
@@ -60,7 +60,7 @@ fn case_at(formula: &Formula, inputs: Vec<f64>, machine: &Machine, standards: &[
         let written = if output.ty == Scalar::Float { to_f32(exact) } else { exact.round() };
         let error = (run.outputs[index][0] - exact).abs();
         let error = if output.is_rotator() { error.min((error - TURN).abs()) } else { error };
-        let allowed = standards[index].tolerance.allowed(exact);
+        let allowed = criteria[index].tolerance.allowed(exact);
         // The game compares with a literal, which is itself a little off.
         let check = Check {
             exact: written,

@@ -5,7 +5,7 @@ use plotters::prelude::*;
 use super::error_name;
 use super::panel::{ALARM, ALLOWED, CURVE, Chart, Drawn, Panel, Symbol};
 use super::scale::Scale;
-use super::subject::{Subject, jitter};
+use super::subject::{Plotted, jitter};
 use crate::driver::report::ErrorKind;
 
 const COLUMNS: usize = 324;
@@ -24,7 +24,7 @@ struct Column {
     has_failure: bool,
 }
 
-pub fn draw(panel: &mut Panel, subject: &Subject, input: usize) -> Drawn {
+pub fn draw(panel: &mut Panel, subject: &Plotted, input: usize) -> Drawn {
     let (across, name) = subject.axis(input);
     let worst_input = subject.output.worst_point[input];
     let too_low = subject.errors([input], [[worst_input]].into_iter())[0].is_some_and(|error| error < 0.0);
@@ -75,7 +75,7 @@ impl Column {
     }
 }
 
-fn columns(subject: &Subject, input: usize, scale: Scale) -> Vec<Column> {
+fn columns(subject: &Plotted, input: usize, scale: Scale) -> Vec<Column> {
     let (count, depth) =
         scale.few_values(COLUMNS).map_or((COLUMNS, subject.depth(POINTS_PER_COLUMN)), |count| (count, 1));
     let at = |column: usize, offset: f64| scale.at((column as f64 + offset) / count as f64);

@@ -3,7 +3,7 @@
 use plotters::prelude::*;
 
 use super::panel::{ALARM, Drawn, FAINT, INK, Panel, Symbol};
-use super::subject::{Subject, jitter};
+use super::subject::{Plotted, jitter};
 use crate::driver::compile::figures;
 
 const CELLS: [usize; 2] = [81, 46];
@@ -20,13 +20,13 @@ const BEYOND: [RGBColor; 4] =
     [RGBColor(254, 214, 120), RGBColor(250, 150, 60), RGBColor(224, 70, 40), RGBColor(150, 10, 40)];
 
 /// The errors up to `most` that no earlier class takes.
-struct Class {
+struct ErrorBand {
     most: f64,
     colour: RGBColor,
     meaning: String,
 }
 
-pub fn draw(panel: &mut Panel, subject: &Subject, inputs: [usize; 2]) -> Drawn {
+pub fn draw(panel: &mut Panel, subject: &Plotted, inputs: [usize; 2]) -> Drawn {
     let [(across, across_name), (up, up_name)] = inputs.map(|input| subject.axis(input));
     let (columns, rows) =
         (across.few_values(CELLS[0]).unwrap_or(CELLS[0]), up.few_values(CELLS[1]).unwrap_or(CELLS[1]));
@@ -69,13 +69,13 @@ pub fn draw(panel: &mut Panel, subject: &Subject, inputs: [usize; 2]) -> Drawn {
 }
 
 /// In rising order: blues within the tolerance, and warm colours beyond it.
-fn classes(subject: &Subject, cells: &[Option<f64>]) -> Vec<Class> {
+fn classes(subject: &Plotted, cells: &[Option<f64>]) -> Vec<ErrorBand> {
     let errors = cells.iter().flatten().copied().chain([subject.largest_error()]);
     let largest = errors.clone().filter(|error| error.is_finite()).fold(0.0, f64::max);
     let limit = subject.limit().unwrap_or(f64::INFINITY);
     let class = |most: f64, colour: RGBColor| {
         let figure = figures::error(most, subject.output.error_kind);
-        Class { most, colour, meaning: if most == 0.0 { "no error".to_owned() } else { format!("up to {figure}") } }
+        ErrorBand { most, colour, meaning: if most == 0.0 { "no error".to_owned() } else { format!("up to {figure}") } }
     };
     let top = figures::rounded_up(largest).max(largest).min(limit);
     let round = |most: f64, is_last: bool| if is_last { most } else { figures::rounded_up(most) };
@@ -91,7 +91,7 @@ fn classes(subject: &Subject, cells: &[Option<f64>]) -> Vec<Class> {
     }
     classes.dedup_by(|later, earlier| later.most <= earlier.most);
     if errors.clone().any(f64::is_infinite) {
-        classes.push(Class { most: f64::INFINITY, colour: INK, meaning: "no finite result".to_owned() });
+        classes.push(ErrorBand { most: f64::INFINITY, colour: INK, meaning: "no finite result".to_owned() });
     }
     classes
 }

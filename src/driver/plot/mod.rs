@@ -13,9 +13,9 @@ use crate::driver::report::{ErrorKind, FunctionReport};
 use crate::formula::{Formula, Tolerance};
 use crate::program::Program;
 use crate::verify::machine::Machine;
-use crate::verify::measure::{Standard, Yardstick};
+use crate::verify::measure::{Criterion, Verifier};
 
-use subject::Subject;
+use subject::Plotted;
 
 /// A script for a formula, and what was reported of it.
 pub struct Measured<'a> {
@@ -26,18 +26,18 @@ pub struct Measured<'a> {
 
 /// Error against input, with a panel for each output. `origin` says in the titles where the scripts are from.
 pub fn errors(functions: &[Measured], origin: &str) -> Result<String, Diagnostic> {
-    let yardsticks: Vec<Yardstick> =
-        functions.iter().map(|function| Yardstick::new(function.formula)).collect::<Result<_, _>>()?;
+    let yardsticks: Vec<Verifier> =
+        functions.iter().map(|function| Verifier::new(function.formula)).collect::<Result<_, _>>()?;
     let mut subjects = Vec::new();
-    for (Measured { formula, program, report }, yardstick) in functions.iter().zip(&yardsticks) {
+    for (Measured { formula, program, report }, verifier) in functions.iter().zip(&yardsticks) {
         let outputs = || formula.output_groups().into_iter().zip(&report.outputs);
-        let standards =
-            Vec::from_iter(outputs().flat_map(|(group, output)| group.map(|_| Standard::new(output.held_to))));
-        subjects.extend(outputs().map(|(group, output)| Subject {
+        let criteria =
+            Vec::from_iter(outputs().flat_map(|(group, output)| group.map(|_| Criterion::new(output.held_to))));
+        subjects.extend(outputs().map(|(group, output)| Plotted {
             formula,
-            yardstick,
+            verifier,
             machine: Machine::new(program),
-            standards: standards.clone(),
+            criteria: criteria.clone(),
             operations: report.operations,
             group,
             output,

@@ -7,7 +7,7 @@ use crate::driver::compile::figures;
 use crate::driver::report::{Coverage, OutputReport};
 use crate::formula::Formula;
 use crate::verify::machine::Machine;
-use crate::verify::measure::{Profile, Standard, Yardstick};
+use crate::verify::measure::{Criterion, Profile, Verifier};
 
 /// Its multiples fall evenly in 0..1 without ever repeating, so that no period of the error lines up with them.
 const GOLDEN: f64 = 0.618_033_988_749_895;
@@ -15,11 +15,11 @@ const GOLDEN: f64 = 0.618_033_988_749_895;
 /// A column or a cell gets fewer points once they would take more operations than this, as in an endless loop.
 const OPERATIONS_PER_PART: u32 = 100_000;
 
-pub struct Subject<'a> {
+pub struct Plotted<'a> {
     pub formula: &'a Formula,
-    pub yardstick: &'a Yardstick<'a>,
+    pub verifier: &'a Verifier<'a>,
     pub machine: Machine,
-    pub standards: Vec<Standard>,
+    pub criteria: Vec<Criterion>,
     pub operations: u32,
     pub group: Range<usize>,
     pub output: &'a OutputReport,
@@ -30,7 +30,7 @@ pub fn jitter(index: usize) -> f64 {
     (index as f64 * GOLDEN).fract()
 }
 
-impl Subject<'_> {
+impl Plotted<'_> {
     /// The error at each place, which gives the values of the inputs `moved`. The others are as at the worst point.
     pub fn errors<const MOVED: usize>(
         &self,
@@ -42,7 +42,7 @@ impl Subject<'_> {
             moved.into_iter().zip(place).for_each(|(input, value)| point[input] = value);
             point
         });
-        Profile::at(self.yardstick, points).errors(&self.machine, &self.standards, self.group.clone())
+        Profile::at(self.verifier, points).errors(&self.machine, &self.criteria, self.group.clone())
     }
 
     /// How many points to try in each column or cell.

@@ -5,7 +5,7 @@ use crate::driver::audit::names::{Likeness, likeness, name_of};
 use crate::program::{Program, Type, VarId};
 
 /// Takes one number: a variable, or a field of one.
-struct Slot {
+struct InputSlot {
     id: VarId,
     variable: String,
     field: Option<&'static str>,
@@ -33,7 +33,7 @@ pub fn bind(program: &mut Program, optional: &[VarId], values: &[(String, Vec<f6
 }
 
 struct Inputs {
-    slots: Vec<Slot>,
+    slots: Vec<InputSlot>,
     help: String,
 }
 
@@ -43,7 +43,7 @@ impl Inputs {
         let mut slots = Vec::new();
         for (index, &id) in program.inputs.iter().chain(others).enumerate() {
             let ty = program.variables[id.0].ty;
-            slots.extend((0..ty.width()).map(|field| Slot {
+            slots.extend((0..ty.width()).map(|field| InputSlot {
                 id,
                 variable: name_of(program, id).to_owned(),
                 field: ty.fields().get(field).copied(),
@@ -87,7 +87,7 @@ impl Inputs {
 
     /// The places of the slots that suit a name best.
     fn find(&self, name: &str) -> Vec<usize> {
-        let rank = |slot: &Slot| Some((slot.likeness(name)?, !slot.is_required));
+        let rank = |slot: &InputSlot| Some((slot.likeness(name)?, !slot.is_required));
         let Some(best) = self.slots.iter().filter_map(rank).min() else { return Vec::new() };
         (0..self.slots.len()).filter(|&index| rank(&self.slots[index]) == Some(best)).collect()
     }
@@ -110,7 +110,7 @@ impl Inputs {
     }
 }
 
-impl Slot {
+impl InputSlot {
     fn name(&self) -> String {
         self.field.map_or_else(|| self.variable.clone(), |field| format!("{}.{field}", self.variable))
     }

@@ -72,16 +72,16 @@ fn run_function(
 
     let columns: Vec<_> = numbers.iter().map(std::slice::from_ref).collect();
     let run = Machine::new(&program).run(&columns, 1);
-    if let Some((_, stop)) = run.stops.first() {
-        let span = audit::line_of_stop(&marked, text, &numbers);
+    if let Some((_, trap)) = run.traps.first() {
+        let span = audit::line_of_trap(&marked, text, &numbers);
         // Only for OpenMW do we know the value that an overflow gives.
-        if stop.halts() || language != Language::MwScript {
+        if trap.halts() || language != Language::MwScript {
             let help = "check that each input is in the range that the script was written for";
             return Err(
-                Diagnostic { span, ..Diagnostic::error(format!("with these inputs, the script {stop}")) }.help(help)
+                Diagnostic { span, ..Diagnostic::error(format!("with these inputs, the script {trap}")) }.help(help)
             );
         }
-        warnings.push(Diagnostic { span, ..Diagnostic::new(Severity::Warning, format!("the script {stop}")) });
+        warnings.push(Diagnostic { span, ..Diagnostic::new(Severity::Warning, format!("the script {trap}")) });
     }
     let mut numbers = run.outputs.iter().map(|column| column[0]);
     let outputs = program.outputs.iter().map(|&id| {

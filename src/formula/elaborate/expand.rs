@@ -20,7 +20,7 @@ pub struct Expander<'a> {
     library: &'a Library<'a>,
     constants: HashMap<*const Routine, Value>,
     operands: Vec<Operand>,
-    calls: Vec<Call<'a>>,
+    calls: Vec<Inlining<'a>>,
 }
 
 struct Frame<'a> {
@@ -31,7 +31,7 @@ struct Frame<'a> {
 }
 
 /// A call that is being inlined.
-struct Call<'a> {
+struct Inlining<'a> {
     routine: &'a Routine,
     span: Span,
     caller: Frame<'a>,
@@ -122,7 +122,7 @@ impl<'a> Expander<'a> {
             .map(|(argument, (_, ty))| Ok(Operand { span: argument.span, value: argument.declared(*ty)? }))
             .collect::<Result<_, Diagnostic>>()?;
         let caller = std::mem::replace(frame, Frame { code: callee.code.iter(), slots, recipe_call });
-        self.calls.push(Call { routine: callee, span, caller });
+        self.calls.push(Inlining { routine: callee, span, caller });
         Ok(())
     }
 

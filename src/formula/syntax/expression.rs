@@ -29,26 +29,26 @@ static PRECEDENCE: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {
 });
 
 pub fn expression(pair: Pair) -> Result<Expression, Diagnostic> {
-    let builder = Builder::default();
+    let builder = TermLister::default();
     let span = builder.expression(pair)?.span;
     Ok(Expression { terms: builder.terms.into_inner(), span })
 }
 
 /// A part of the expression whose terms have been listed.
-struct Operand {
+struct Listed {
     span: Span,
     is_comparison: bool,
 }
 
-type Parsed = Result<Operand, Diagnostic>;
+type Parsed = Result<Listed, Diagnostic>;
 
 #[derive(Default)]
-struct Builder {
+struct TermLister {
     /// The Pratt parser visits operands before their operator, which is postfix order.
     terms: RefCell<Vec<Term>>,
 }
 
-impl Builder {
+impl TermLister {
     fn expression(&self, pair: Pair) -> Parsed {
         PRECEDENCE
             .map_primary(|primary| self.primary(primary))
@@ -63,7 +63,7 @@ impl Builder {
         let (literal, ty) = match pair.as_rule() {
             Rule::group => {
                 self.expression(part(&pair, Rule::expression))?;
-                return Ok(Operand { span, is_comparison: false });
+                return Ok(Listed { span, is_comparison: false });
             }
             Rule::conditional => return self.conditional(&pair),
             Rule::name_or_call => return self.name_or_call(&pair),
@@ -83,7 +83,7 @@ impl Builder {
         for keyword in keywords.iter().rev() {
             self.apply(Op::If, 3, keyword.to(last));
         }
-        Ok(Operand { span: span_of(pair).to(last), is_comparison: false })
+        Ok(Listed { span: span_of(pair).to(last), is_comparison: false })
     }
 
     fn name_or_call(&self, pair: &Pair) -> Parsed {
@@ -100,16 +100,16 @@ impl Builder {
         Ok(self.push(TermKind::Call(name, count), span_of(pair)))
     }
 
-    fn prefix(&self, operator: &Pair, operand: Operand) -> Operand {
+    fn prefix(&self, operator: &Pair, operand: Listed) -> Listed {
         let span = span_of(operator).to(operand.span);
         match operator.as_rule() {
             Rule::negate => self.apply(Op::Negate, 1, span),
             Rule::kw_not => self.apply(Op::Not, 1, span),
-            _ => Operand { span, ..operand },
+            _ => Listed { span, ..operand },
         }
     }
 
-    fn postfix(&self, operand: Operand, operator: &Pair) -> Parsed {
+    fn postfix(&self, operand: Listed, operator: &Pair) -> Parsed {
         let place = span_of(operator);
         let span = operand.span.to(place);
         if operator.as_rule() == Rule::field {
@@ -124,7 +124,7 @@ impl Builder {
         Ok(self.apply(Op::Call(Builtin::Pow), 2, span))
     }
 
-    fn infix(&self, left: Operand, operator: &Pair, right: Operand) -> Parsed {
+    fn infix(&self, left: Listed, operator: &Pair, right: Listed) -> Parsed {
         let span = left.span.to(right.span);
         let op = match operator.as_rule() {
             Rule::kw_and => return Ok(self.operation(Operation::And, span)),
@@ -143,20 +143,20 @@ impl Builder {
             _ => Op::Compare(comparison(operator.as_str())),
         };
         let is_comparison = matches!(op, Op::Compare(_));
-        Ok(Operand { is_comparison, ..self.apply(op, 2, span) })
+        Ok(Listed { is_comparison, ..self.apply(op, 2, span) })
     }
 
-    fn apply(&self, op: Op, operands: usize, span: Span) -> Operand {
+    fn apply(&self, op: Op, operands: usize, span: Span) -> Listed {
         self.operation(Operation::Apply(op, operands), span)
     }
 
-    fn operation(&self, operation: Operation, span: Span) -> Operand {
+    fn operation(&self, operation: Operation, span: Span) -> Listed {
         self.push(TermKind::Operation(operation), span)
     }
 
-    fn push(&self, kind: TermKind, span: Span) -> Operand {
+    fn push(&self, kind: TermKind, span: Span) -> Listed {
         self.terms.borrow_mut().push(Term { kind, span });
-        Operand { span, is_comparison: false }
+        Listed { span, is_comparison: false }
     }
 }
 

@@ -21,7 +21,7 @@ pub fn explain(start: Rule, tokens: &[Token], error: &Error<Rule>) -> Diagnostic
     let (InputLocation::Pos(position) | InputLocation::Span((position, _))) = error.location;
     let index = tokens.iter().position(|token| token.span.end > position).unwrap_or(tokens.len() - 1);
     let failure =
-        Failure { start, before: &tokens[..index], found: tokens[index], after: &tokens[index + 1..], expected };
+        ParseFailure { start, before: &tokens[..index], found: tokens[index], after: &tokens[index + 1..], expected };
     failure
         .foreign_symbol()
         .or_else(|| failure.foreign_notation())
@@ -50,7 +50,7 @@ fn needless_prefix(owner: &Token, member: &Token) -> Diagnostic {
         .help(format!("write `{}` alone", member.text.to_ascii_lowercase()))
 }
 
-struct Failure<'a> {
+struct ParseFailure<'a> {
     start: Rule,
     before: &'a [Token<'a>],
     found: Token<'a>,
@@ -58,7 +58,7 @@ struct Failure<'a> {
     expected: &'a [Rule],
 }
 
-impl Failure<'_> {
+impl ParseFailure<'_> {
     fn expects(&self, rule: Rule) -> bool {
         self.expected.contains(&rule)
     }

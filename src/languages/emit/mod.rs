@@ -1,14 +1,14 @@
-//! Turns a lowered program into script text: [`prepare`] decides its statements, and [`render`] prints them.
+//! Turns a lowered program into script text: [`legalise`] decides its statements, and [`render`] prints them.
 
 mod comment;
 mod cpp;
 mod instruments;
+mod legalise;
 mod literal;
 mod mwscript;
 mod mwse;
 mod names;
 mod papyrus;
-mod prepare;
 mod provenance;
 mod syntax;
 mod templates;
@@ -17,7 +17,7 @@ mod view;
 
 pub(crate) use comment::{BEGIN_MARKER, END_MARKER};
 pub use instruments::{Check, TestCase};
-pub use prepare::{prepare, prepare_as};
+pub use legalise::{legalise, legalise_as};
 pub use provenance::is_generated;
 pub use templates::Templates;
 
@@ -31,7 +31,7 @@ use crate::program::Program;
 #[derive(Clone, Debug)]
 pub struct Unit {
     pub name: String,
-    /// As [`prepare`] left it.
+    /// As [`legalise`] left it.
     pub program: Program,
     pub header: Header,
     pub instrument: Instrument,

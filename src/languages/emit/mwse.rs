@@ -1,10 +1,10 @@
 //! What MWSE's calls add to an MWScript: remarks in its header, and a rule about the order of its locals.
 
-use super::prepare::is_extender_call;
+use super::legalise::is_extender_call;
 use crate::base::diagnostic::Diagnostic;
 use crate::games::Target;
 use crate::games::limits::mwse::LOCALS_FOR_RESULTS;
-use crate::program::{Expr, Native, Program, Statement, VarId, walk};
+use crate::program::{Expr, Native, Program, Statement, VarId, visit};
 
 /// These came after MWEdit's own list of functions was made.
 const NEWER_THAN_MWEDIT: [Native; 2] = [Native::Pow, Native::Atan2];
@@ -12,7 +12,7 @@ const NEWER_THAN_MWEDIT: [Native; 2] = [Native::Pow, Native::Atan2];
 /// Each call, with the variable that receives its result.
 fn calls(program: &Program, target: &Target) -> Vec<(VarId, Native)> {
     let mut calls = Vec::new();
-    walk::each_statement(&program.body, &mut |statement| {
+    visit::each_statement(&program.body, &mut |statement| {
         if let Statement::Set(id, call @ Expr::Native(native, _)) = statement
             && is_extender_call(call, target)
         {

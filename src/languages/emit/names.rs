@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{Unit, comment};
 use crate::driver::options::Options;
 use crate::games::Language;
-use crate::program::{Program, Type, VarId, walk};
+use crate::program::{Program, Type, VarId, visit};
 
 const HASH_DIGITS: usize = 6;
 
@@ -111,7 +111,7 @@ pub fn locals(program: &Program) -> Vec<VarId> {
     let mut is_listed = vec![false; program.variables.len()];
     program.inputs.iter().chain(&program.outputs).for_each(|id| is_listed[id.0] = true);
     let mut locals = Vec::new();
-    walk::each_write_in(&program.body, &mut |id| {
+    visit::each_write_in(&program.body, &mut |id| {
         if !std::mem::replace(&mut is_listed[id.0], true) {
             locals.push(id);
         }

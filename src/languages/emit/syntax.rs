@@ -2,7 +2,7 @@
 
 use super::literal;
 use crate::games::{Language, Target};
-use crate::program::{Expr, Native, Operator, Program, Type, walk};
+use crate::program::{Expr, Native, Operator, Program, Type, visit};
 
 /// How tightly an expression holds together, loosest first.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -103,7 +103,7 @@ pub fn text(expr: &Expr, program: &Program, names: &[String], target: &Target) -
         (text, true) if is_mwscript => format!("( {text} )"),
         (text, true) => format!("({text})"),
     };
-    let operands: Vec<String> = walk::operands(expr).enumerate().map(operand_text).collect();
+    let operands: Vec<String> = visit::operands(expr).enumerate().map(operand_text).collect();
     let symbol = symbol(expr, target);
     match (expr, &operands[..]) {
         (Expr::Var(id), _) => names[id.0].clone(),

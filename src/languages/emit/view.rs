@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::cpp::Speller;
 use super::instruments::{Debug, SelfTest};
-use super::{Unit, comment, prepare, syntax};
+use super::{Unit, comment, legalise, syntax};
 use crate::games::{Language, Target};
 use crate::program::{Expr, Program, Statement, Type, VarId};
 
@@ -160,7 +160,7 @@ impl Printer<'_> {
 
     fn block(&mut self, block: &[Statement], depth: usize) {
         for statement in block {
-            let (set, first_arm, repeat) = if prepare::needs_extender(statement, self.target) {
+            let (set, first_arm, repeat) = if legalise::needs_extender(statement, self.target) {
                 (Kind::SetX, Kind::IfX, Kind::WhileX)
             } else {
                 (Kind::Set, Kind::If, Kind::While)
@@ -183,7 +183,7 @@ impl Printer<'_> {
                     self.line(Kind::EndWhile, depth, None, None);
                 }
                 Statement::If(condition, then, otherwise) => {
-                    let (arms, otherwise) = prepare::chain((condition, then), otherwise, self.target);
+                    let (arms, otherwise) = legalise::chain((condition, then), otherwise, self.target);
                     for (index, (condition, arm)) in arms.into_iter().enumerate() {
                         self.line(if index == 0 { first_arm } else { Kind::ElseIf }, depth, None, Some(condition));
                         self.block(arm, depth + 1);

@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use crate::program::{Expr, Statement, VarId, walk};
+use crate::program::{Expr, Statement, VarId, visit};
 
 pub fn set(flag: VarId, value: bool) -> Statement {
     Statement::Set(flag, Expr::Bool(value))
@@ -18,9 +18,9 @@ pub fn skip_after(block: &mut Vec<Statement>, flag: VarId) -> bool {
     let mut statements = mem::take(block).into_iter().peekable();
     while let Some(mut statement) = statements.next() {
         let mut sets = statement == set(flag, true);
-        walk::blocks_mut(&mut statement).for_each(|inner| sets |= skip_after(inner, flag));
+        visit::blocks_mut(&mut statement).for_each(|inner| sets |= skip_after(inner, flag));
         if let (true, Statement::While(condition, _)) = (sets, &mut statement) {
-            *condition = Expr::And(is_clear(flag).into(), walk::take(condition).into());
+            *condition = Expr::And(is_clear(flag).into(), visit::take(condition).into());
         }
         run.push(statement);
         if may_be_set && (sets || statements.peek().is_none()) {
@@ -39,7 +39,7 @@ pub fn absorb_returns(block: &mut Vec<Statement>, result: VarId, flag: VarId, is
     let count = block.len();
     for (index, mut statement) in mem::take(block).into_iter().enumerate() {
         let is_last = is_last && index + 1 == count && !matches!(statement, Statement::While(..));
-        walk::blocks_mut(&mut statement).for_each(|inner| takes_flag |= absorb_returns(inner, result, flag, is_last));
+        visit::blocks_mut(&mut statement).for_each(|inner| takes_flag |= absorb_returns(inner, result, flag, is_last));
         if let Statement::Return(value) = statement {
             block.extend(value.map(|(_, value)| Statement::Set(result, value)));
             block.extend((!is_last).then(|| set(flag, true)));

@@ -8,7 +8,7 @@ use super::faults::{Faults, Reading, error};
 use super::file::{Call, File, Hole};
 use super::{Function, exits};
 use crate::program::flow::Flow;
-use crate::program::{Expr, Program, Statement, Type, VarId, marks, walk};
+use crate::program::{Expr, Program, Statement, Type, VarId, marks, visit};
 
 const MOST_NESTED_CALLS: usize = 64;
 /// The statements and operations that inlining may add to a file.
@@ -31,7 +31,7 @@ struct Linker<'a> {
 pub fn link(file: &File, drafts: &[Draft], faults: &Faults) -> Vec<Function> {
     let mut writers: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
     for (index, draft) in drafts.iter().enumerate() {
-        walk::each_write_in(&draft.body, &mut |id| {
+        visit::each_write_in(&draft.body, &mut |id| {
             if file.initial.contains_key(&id) {
                 writers.entry(id).or_default().insert(index);
             }
@@ -64,7 +64,7 @@ impl Linker<'_> {
         self.reached = BTreeSet::from([index]);
         let mut body = draft.body.clone();
         self.block(&mut body);
-        if walk::height(&body) > MOST_NESTED_BLOCKS {
+        if visit::height(&body) > MOST_NESTED_BLOCKS {
             self.faults.add(too_deep(draft.name_span));
             body.clear();
         }
@@ -85,9 +85,9 @@ impl Linker<'_> {
             if marks::offset(&statement).is_some() {
                 mark = Some(statement.clone());
             }
-            walk::blocks_mut(&mut statement).for_each(|inner| self.block(inner));
+            visit::blocks_mut(&mut statement).for_each(|inner| self.block(inner));
             let mut calls = Vec::new();
-            walk::head_mut(&mut statement).into_iter().for_each(|expr| self.hoist(expr, &mut calls));
+            visit::head_mut(&mut statement).into_iter().for_each(|expr| self.hoist(expr, &mut calls));
             let is_bare_call =
                 !calls.is_empty() && matches!(&statement, Statement::Set(id, Expr::Var(read)) if id == read);
             if !calls.is_empty() {
@@ -115,7 +115,7 @@ impl Linker<'_> {
                     *expr = Expr::Var(flag);
                 }
             }
-            _ => walk::operands_mut(expr).for_each(|operand| self.hoist(operand, before)),
+            _ => visit::operands_mut(expr).for_each(|operand| self.hoist(operand, before)),
         }
     }
 
@@ -128,9 +128,9 @@ impl Linker<'_> {
         before: &mut Vec<Statement>,
     ) -> VarId {
         let flag = self.file.declare(None, Type::Bool);
-        calls.push(Statement::Set(flag, walk::take(right)));
+        calls.push(Statement::Set(flag, visit::take(right)));
         let is_undecided = if is_and { Expr::Var(flag) } else { exits::is_clear(flag) };
-        before.extend([Statement::Set(flag, walk::take(left)), Statement::If(is_undecided, calls, Vec::new())]);
+        before.extend([Statement::Set(flag, visit::take(left)), Statement::If(is_undecided, calls, Vec::new())]);
         flag
     }
 
@@ -168,7 +168,7 @@ impl Linker<'_> {
             });
         };
         if self.inlined <= MOST_INLINED {
-            self.inlined += walk::bulk(body) + reached.len();
+            self.inlined += visit::bulk(body) + reached.len();
         }
         if self.inlined > MOST_INLINED {
             return Err(error(
@@ -210,8 +210,8 @@ impl Linker<'_> {
         let is_own = |id: &VarId| draft.variables.contains(&id.0);
         let mut used: BTreeSet<_> =
             draft.variables.clone().map(VarId).filter(|id| variables[id.0].name.is_some()).collect();
-        walk::each_read_in(body, &mut |id| _ = used.insert(id));
-        walk::each_statement(body, &mut |statement| used.extend(marks::written(statement)));
+        visit::each_read_in(body, &mut |id| _ = used.insert(id));
+        visit::each_statement(body, &mut |statement| used.extend(marks::written(statement)));
         used.extend(&draft.outputs);
         let (mut ids, others): (Vec<_>, Vec<_>) = used.into_iter().partition(is_own);
         ids.extend(others);
@@ -226,8 +226,8 @@ impl Linker<'_> {
             program.declare(variables[id.0].name.clone().filter(|_| is_visible), variables[id.0].ty);
         }
         let mut marked = body.clone();
-        walk::each_statement_mut(&mut marked, &mut |statement| {
-            walk::head_mut(statement).into_iter().for_each(|expr| walk::rename_reads(expr, &mut |id| new_ids[&id]));
+        visit::each_statement_mut(&mut marked, &mut |statement| {
+            visit::head_mut(statement).into_iter().for_each(|expr| visit::rename_reads(expr, &mut |id| new_ids[&id]));
             marks::written_mut(statement).iter_mut().for_each(|id| *id = new_ids[id]);
         });
         program.body = marks::without_marks(marked.clone());

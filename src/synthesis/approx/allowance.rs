@@ -17,7 +17,7 @@ pub struct Allowance {
 
 /// What the outputs allow at one input.
 #[derive(Clone, Copy, Debug)]
-pub struct Sample {
+pub struct AllowedAt {
     pub argument: f64,
     pub value: f64,
     pub allowed: f64,
@@ -29,10 +29,11 @@ impl Allowance {
     }
 
     /// `by_argument` is safe only if the argument alone decides what is allowed.
-    pub fn under(mut samples: Vec<Sample>, by_argument: bool) -> Self {
+    pub fn under(mut samples: Vec<AllowedAt>, by_argument: bool) -> Self {
         samples.retain(|sample| sample.value.is_finite() && sample.argument.is_finite() && sample.allowed >= 0.0);
-        let least =
-            |samples: &[Sample], measure: fn(&Sample) -> f64| samples.iter().map(measure).fold(f64::MAX, f64::min);
+        let least = |samples: &[AllowedAt], measure: fn(&AllowedAt) -> f64| {
+            samples.iter().map(measure).fold(f64::MAX, f64::min)
+        };
         let absolute = least(&samples, |sample| sample.allowed);
         if absolute == f64::MAX {
             // No sample reaches this call, so nothing is known about what depends on it.
@@ -40,7 +41,8 @@ impl Allowance {
         }
         let relative = least(&samples, |sample| sample.allowed / sample.value.abs()).clamp(FINEST, 1.0);
         samples.sort_by(|a, b| a.argument.total_cmp(&b.argument));
-        let chunks: Vec<&[Sample]> = if by_argument { samples.chunks(STRETCH_SAMPLES).collect() } else { Vec::new() };
+        let chunks: Vec<&[AllowedAt]> =
+            if by_argument { samples.chunks(STRETCH_SAMPLES).collect() } else { Vec::new() };
         let stretch = |index: usize| {
             let (start, end) = (index * STRETCH_SAMPLES, (index + 1) * STRETCH_SAMPLES);
             let with_neighbours = &samples[start.saturating_sub(4)..(end + 4).min(samples.len())];

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::grid::{Grid, Problem, short_decimal};
-use super::{Brief, Shape};
+use super::{FitOptions, Shape};
 use crate::base::interval::{Interval, to_f32};
 use crate::synthesis::builder::{Abilities, Number, Value};
 use crate::synthesis::fit::Kernel;
@@ -93,11 +93,11 @@ impl Basis {
 }
 
 /// The bases that suit any function with the features that `grid` shows.
-pub(super) fn general(problem: &Problem, grid: &Grid, brief: &Brief) -> Vec<Basis> {
+pub(super) fn general(problem: &Problem, grid: &Grid, options: &FitOptions) -> Vec<Basis> {
     let domain = grid.domain;
     let mut bases = vec![Basis::plain(Shape::X, "")];
     let centre = short_decimal(domain.middle(), domain.width() / 16.0);
-    let is_far_from_zero = domain.least > domain.width() / 2.0;
+    let is_far_from_zero = domain.mignitude > domain.width() / 2.0;
     let centred = if (1e-3..1e3).contains(&domain.width()) {
         Shape::X - centre
     } else {
@@ -117,13 +117,13 @@ pub(super) fn general(problem: &Problem, grid: &Grid, brief: &Brief) -> Vec<Basi
     if centre != 0.0 {
         bases.extend(symmetric(problem, grid, domain.middle()));
     }
-    bases.extend(through_roots(problem, grid, brief.abilities));
+    bases.extend(through_roots(problem, grid, options.abilities));
     bases
 }
 
 /// Odd or even forms, if the function has that symmetry about `centre`, in range or beyond it.
 fn symmetric(problem: &Problem, grid: &Grid, centre: f64) -> Vec<Basis> {
-    let reach = (grid.domain - Interval::point(centre)).reach();
+    let reach = (grid.domain - Interval::point(centre)).magnitude();
     let pairs =
         [0.0013, 0.23, 0.61, 0.97].map(|part| [1.0, -1.0].map(|side| (problem.value)(centre + side * part * reach)));
     let noise = pairs.as_flattened().iter().fold(0.0, |largest: f64, value| largest.max(value.abs())) * 1e-6;

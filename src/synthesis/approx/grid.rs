@@ -14,7 +14,7 @@ pub struct Problem<'a> {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Mark {
+pub(super) struct GridNode {
     pub x: f64,
     pub value: f64,
     pub allowed: f64,
@@ -29,7 +29,7 @@ pub(super) struct Zero {
 
 pub(super) struct Grid {
     pub domain: Interval,
-    pub marks: Vec<Mark>,
+    pub nodes: Vec<GridNode>,
     /// The zeros at which a fit gains by being exact.
     pub zeros: Vec<Zero>,
 }
@@ -71,28 +71,28 @@ pub fn spread(domain: Interval, count: usize) -> Vec<f64> {
 
 impl Grid {
     pub fn new(problem: &Problem, domain: Interval, count: usize) -> Self {
-        let mark = |x: f64| {
+        let node = |x: f64| {
             let value = (problem.value)(x);
-            (value as f32).is_finite().then(|| Mark { x, value, allowed: (problem.allowed)(x, value) })
+            (value as f32).is_finite().then(|| GridNode { x, value, allowed: (problem.allowed)(x, value) })
         };
-        let marks = spread(domain, count).into_iter().filter_map(mark).collect();
-        let mut grid = Self { domain, marks, zeros: Vec::new() };
+        let nodes = spread(domain, count).into_iter().filter_map(node).collect();
+        let mut grid = Self { domain, nodes, zeros: Vec::new() };
         grid.zeros = grid.find_zeros(problem);
-        grid.marks.extend(grid.zeros.iter().filter_map(|zero| mark(to_f32(zero.at))));
+        grid.nodes.extend(grid.zeros.iter().filter_map(|zero| node(to_f32(zero.at))));
         grid
     }
 
     /// Whether rounding errors are a fair part of what is allowed.
     pub fn is_demanding(&self) -> bool {
-        let largest = self.marks.iter().map(|mark| mark.value.abs()).fold(0.0, f64::max);
-        self.marks.iter().all(|mark| mark.allowed < largest * 2e-5)
+        let largest = self.nodes.iter().map(|node| node.value.abs()).fold(0.0, f64::max);
+        self.nodes.iter().all(|node| node.allowed < largest * 2e-5)
     }
 
     fn find_zeros(&self, problem: &Problem) -> Vec<Zero> {
         const MOST: usize = 3;
-        let loosest = self.marks.iter().map(|mark| mark.allowed).fold(0.0, f64::max);
+        let loosest = self.nodes.iter().map(|node| node.allowed).fold(0.0, f64::max);
         let mut zeros: Vec<Zero> = Vec::new();
-        for pair in self.marks.windows(2).filter(|pair| pair[0].value * pair[1].value <= 0.0) {
+        for pair in self.nodes.windows(2).filter(|pair| pair[0].value * pair[1].value <= 0.0) {
             let (left, right) = (pair[0], pair[1]);
             let at = match (left.value, right.value) {
                 (0.0, 0.0) => continue,
@@ -111,7 +111,7 @@ impl Grid {
     }
 }
 
-fn bisect(problem: &Problem, left: Mark, right: Mark) -> f64 {
+fn bisect(problem: &Problem, left: GridNode, right: GridNode) -> f64 {
     let (mut low, mut high) = (left.x, right.x);
     for _ in 0..52 {
         let middle = (low + high) / 2.0;

@@ -1,20 +1,20 @@
 //! Finds the ways to compute one call, and measures what each costs and how accurate it is.
 
 mod allowance;
+mod approximation;
 mod basis;
+mod candidate_set;
 mod grid;
-mod offers;
 mod piece;
 mod piecewise;
 mod shape;
-mod way;
 
-pub use allowance::{Allowance, Sample};
+pub use allowance::{Allowance, AllowedAt};
+pub use approximation::Approximation;
 pub use basis::Basis;
+pub use candidate_set::{Candidate, CandidateSet, Probes};
 pub use grid::{Problem, short_decimal, spread};
-pub use offers::{Candidate, Offers, Probes};
 pub use shape::Shape;
-pub use way::Way;
 
 use crate::driver::options::{Method, Reduction};
 use crate::games::Costs;
@@ -23,7 +23,7 @@ use crate::synthesis::builder::Abilities;
 
 /// What a search may use, and when it may stop.
 #[derive(Clone, Copy, Debug)]
-pub struct Brief {
+pub struct FitOptions {
     pub abilities: Abilities,
     pub method: Method,
     pub terms: Option<usize>,
@@ -37,7 +37,7 @@ pub struct Brief {
     pub has_sibling: bool,
 }
 
-impl Brief {
+impl FitOptions {
     /// Whether the game's own function may stand in for a series or a fit.
     pub fn allows(&self, native: Native) -> bool {
         self.method == Method::Auto && self.abilities.has(native)

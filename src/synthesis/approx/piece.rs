@@ -1,7 +1,7 @@
 //! Fits one stretch of a function with one formula.
 
 use super::grid::{Grid, Problem};
-use super::{Basis, Brief, basis};
+use super::{Basis, FitOptions, basis};
 use crate::base::interval::Interval;
 use crate::driver::options::Method;
 use crate::synthesis::fit::{self, Degrees, Effort, Kernel, Point};
@@ -12,7 +12,7 @@ const MOST_SERIES_TERMS: usize = 24;
 const HIGHEST_DENOMINATOR: usize = 5;
 
 /// A fit this far over its allowance is of no use even if other calls leave it room.
-pub(super) const USELESS_SHARE: f64 = 3.0;
+pub(super) const USELESS_RATIO: f64 = 3.0;
 
 #[derive(Clone)]
 pub(super) struct Piece {
@@ -20,57 +20,57 @@ pub(super) struct Piece {
     pub kernel: Kernel,
     pub operations: u32,
     /// The largest part of the allowed error that it uses on the grid, in f32.
-    pub share: f64,
+    pub error_ratio: f64,
 }
 
 pub(super) struct Fitter<'a> {
-    brief: &'a Brief,
+    options: &'a FitOptions,
     pub grid: Grid,
     bases: Vec<Basis>,
 }
 
 /// One basis with one size of kernel.
 #[derive(Clone, Copy)]
-struct Form {
+struct Ansatz {
     basis: usize,
     degrees: Degrees,
     operations: u32,
 }
 
 impl<'a> Fitter<'a> {
-    pub fn new(problem: &Problem, domain: Interval, marks: usize, brief: &'a Brief) -> Self {
-        let grid = Grid::new(problem, domain, marks);
+    pub fn new(problem: &Problem, domain: Interval, nodes: usize, options: &'a FitOptions) -> Self {
+        let grid = Grid::new(problem, domain, nodes);
         let mut bases = (problem.bases)(domain);
-        if brief.method == Method::Taylor {
+        if options.method == Method::Taylor {
             bases.retain(|basis| basis.series.is_some());
-        } else if !brief.textbook {
-            for basis in basis::general(problem, &grid, brief) {
+        } else if !options.textbook {
+            for basis in basis::general(problem, &grid, options) {
                 if !bases.iter().any(|known| known.same_as(&basis)) {
                     bases.push(basis);
                 }
             }
         }
-        Self { brief, grid, bases }
+        Self { options, grid, bases }
     }
 
     /// Fits of rising cost, up to `room` operations or a little past the first whose share is at most `aim`.
     pub fn ladder(&self, mut room: u32, aim: f64) -> Vec<Piece> {
         let effort =
-            Effort { closeness: 1e-3, hopeless: if self.brief.terms.is_some() { f64::INFINITY } else { 30.0 } };
+            Effort { closeness: 1e-3, hopeless: if self.options.terms.is_some() { f64::INFINITY } else { 30.0 } };
         let points: Vec<Vec<Point>> = self.bases.iter().map(|basis| self.points(basis)).collect();
         // For each basis, the shares of its polynomials and of its fractions so far.
         let mut history = vec![[Vec::new(), Vec::new()]; self.bases.len()];
         let mut pieces = Vec::new();
         for form in self.forms() {
-            let shares: &mut Vec<f64> = &mut history[form.basis][usize::from(form.degrees.1 > 0)];
-            if form.operations > room || self.is_finished(shares, aim) {
+            let error_ratios: &mut Vec<f64> = &mut history[form.basis][usize::from(form.degrees.1 > 0)];
+            if form.operations > room || self.is_finished(error_ratios, aim) {
                 continue;
             }
             let fitted = self.fit(form, &points[form.basis], effort);
-            shares.push(fitted.iter().map(|piece| piece.share).fold(f64::INFINITY, f64::min));
+            error_ratios.push(fitted.iter().map(|piece| piece.error_ratio).fold(f64::INFINITY, f64::min));
             for piece in fitted {
-                if piece.share <= aim {
-                    room = room.min(piece.operations + self.brief.slack());
+                if piece.error_ratio <= aim {
+                    room = room.min(piece.operations + self.options.slack());
                 }
                 pieces.push(piece);
             }
@@ -80,16 +80,16 @@ impl<'a> Fitter<'a> {
     }
 
     /// Whether a run of ever larger kernels has arrived, or has stopped getting better.
-    fn is_finished(&self, shares: &[f64], aim: f64) -> bool {
-        let (earlier, latest) = shares.split_at(shares.len().saturating_sub(3));
-        let best = |shares: &[f64]| shares.iter().copied().fold(f64::INFINITY, f64::min);
+    fn is_finished(&self, error_ratios: &[f64], aim: f64) -> bool {
+        let (earlier, latest) = error_ratios.split_at(error_ratios.len().saturating_sub(3));
+        let best = |error_ratios: &[f64]| error_ratios.iter().copied().fold(f64::INFINITY, f64::min);
         // A series may grow worse for a while before it converges.
-        let patience = if self.brief.method == Method::Taylor { 10 } else { 6 };
-        best(latest) <= aim || shares.len() >= patience && best(latest) * 1.5 >= best(earlier)
+        let patience = if self.options.method == Method::Taylor { 10 } else { 6 };
+        best(latest) <= aim || error_ratios.len() >= patience && best(latest) * 1.5 >= best(earlier)
     }
 
     /// Roughly the least share that `budget` operations can reach. It stops looking at `good_enough`.
-    pub fn best_share(&self, budget: u32, good_enough: f64) -> f64 {
+    pub fn best_ratio(&self, budget: u32, good_enough: f64) -> f64 {
         let effort = Effort { closeness: 0.03, hopeless: good_enough * 2.0 };
         let forms = self.forms();
         let mut best = f64::INFINITY;
@@ -106,7 +106,7 @@ impl<'a> Fitter<'a> {
                 }
                 for piece in self.fit(form, &points, effort).iter().filter(|piece| piece.operations <= budget) {
                     fitted += 1;
-                    best = best.min(piece.share);
+                    best = best.min(piece.error_ratio);
                 }
                 if best <= good_enough {
                     return best;
@@ -119,7 +119,7 @@ impl<'a> Fitter<'a> {
     fn sizes(&self) -> Vec<Degrees> {
         let polynomials = |most: usize| (0..most).map(|degree| Degrees(degree, 0));
         let fractions = (1..=HIGHEST_DENOMINATOR).flat_map(|low| (low - 1..=low + 1).map(move |top| Degrees(top, low)));
-        match (self.brief.method, self.brief.terms) {
+        match (self.options.method, self.options.terms) {
             (Method::Rational, Some(terms)) => {
                 vec![Degrees(terms / 2, (terms - 1) / 2), Degrees((terms - 1) / 2, terms / 2)]
             }
@@ -131,15 +131,15 @@ impl<'a> Fitter<'a> {
         }
     }
 
-    fn forms(&self) -> Vec<Form> {
+    fn forms(&self) -> Vec<Ansatz> {
         let sizes = self.sizes();
         let mut forms = Vec::new();
         for (index, basis) in self.bases.iter().enumerate() {
-            let overheads = [0, 1, 2].map(|reads| basis.overhead(reads, self.brief.abilities));
-            let form = |&degrees: &Degrees| Form {
+            let overheads = [0, 1, 2].map(|reads| basis.overhead(reads, self.options.abilities));
+            let form = |&degrees: &Degrees| Ansatz {
                 basis: index,
                 degrees,
-                operations: overheads[degrees.reads().min(2)] + degrees.operations(self.brief.costs()),
+                operations: overheads[degrees.reads().min(2)] + degrees.operations(self.options.costs()),
             };
             forms.extend(sizes.iter().map(form));
         }
@@ -149,11 +149,11 @@ impl<'a> Fitter<'a> {
 
     /// What the kernel has to be.
     fn points(&self, basis: &Basis) -> Vec<Point> {
-        let mut points = Vec::with_capacity(self.grid.marks.len());
-        for mark in &self.grid.marks {
-            let multiplier = basis.multiplier.as_ref().map_or(1.0, |shape| shape.evaluate(mark.x));
-            let (u, y) = (basis.variable.evaluate(mark.x), (mark.value - basis.offset) / multiplier);
-            let weight = multiplier.abs() / mark.allowed;
+        let mut points = Vec::with_capacity(self.grid.nodes.len());
+        for node in &self.grid.nodes {
+            let multiplier = basis.multiplier.as_ref().map_or(1.0, |shape| shape.evaluate(node.x));
+            let (u, y) = (basis.variable.evaluate(node.x), (node.value - basis.offset) / multiplier);
+            let weight = multiplier.abs() / node.allowed;
             if u.is_finite() && y.is_finite() && weight > 0.0 && weight.is_finite() {
                 points.push(Point { u, y, weight });
             }
@@ -162,29 +162,29 @@ impl<'a> Fitter<'a> {
         points
     }
 
-    fn fit(&self, form: Form, points: &[Point], effort: Effort) -> Vec<Piece> {
+    fn fit(&self, form: Ansatz, points: &[Point], effort: Effort) -> Vec<Piece> {
         let basis = &self.bases[form.basis];
         let kernels = match &basis.series {
-            Some(series) if self.brief.method == Method::Taylor => {
+            Some(series) if self.options.method == Method::Taylor => {
                 vec![Kernel::polynomial(&(0..=form.degrees.0).map(&**series).collect::<Vec<f64>>())]
             }
             _ => fit::kernels(points, form.degrees, effort),
         };
         let piece = |kernel: Kernel| Piece {
-            operations: form.operations - form.degrees.operations(self.brief.costs())
-                + kernel.operations(self.brief.costs()),
-            share: self.share(basis, &kernel),
+            operations: form.operations - form.degrees.operations(self.options.costs())
+                + kernel.operations(self.options.costs()),
+            error_ratio: self.error_ratio(basis, &kernel),
             basis: basis.clone(),
             kernel,
         };
-        kernels.into_iter().map(piece).filter(|piece| piece.share.is_finite()).collect()
+        kernels.into_iter().map(piece).filter(|piece| piece.error_ratio.is_finite()).collect()
     }
 
-    fn share(&self, basis: &Basis, kernel: &Kernel) -> f64 {
-        self.grid.marks.iter().fold(0.0, |worst: f64, mark| {
-            let x = mark.x as f32;
-            let error = f64::from(basis.around(x, kernel.evaluate(basis.variable.evaluate(x)))) - mark.value;
-            if error.is_nan() { f64::INFINITY } else { worst.max(error.abs() / mark.allowed) }
+    fn error_ratio(&self, basis: &Basis, kernel: &Kernel) -> f64 {
+        self.grid.nodes.iter().fold(0.0, |worst: f64, node| {
+            let x = node.x as f32;
+            let error = f64::from(basis.around(x, kernel.evaluate(basis.variable.evaluate(x)))) - node.value;
+            if error.is_nan() { f64::INFINITY } else { worst.max(error.abs() / node.allowed) }
         })
     }
 }

@@ -148,7 +148,7 @@ impl<'b> Value<'b> {
 
     /// The quotient of two integers without its fraction, for a target that divides them so.
     pub fn integer_division(self, divisor: Self) -> Self {
-        let range = (self.range / divisor.range).meet(Interval::around_zero(self.range.reach())).map(f64::trunc);
+        let range = (self.range / divisor.range).meet(Interval::around_zero(self.range.magnitude())).map(f64::trunc);
         if range.width() == 0.0 {
             return self.code.int(range.low);
         }
@@ -210,7 +210,7 @@ impl<'b> Value<'b> {
         };
         let whole = exact(self.range, other.range).meet(known);
         let both_int = self.is_int() && other.is_int();
-        let stays_int = both_int && operator != Operator::Divide && whole.reach() <= f64::from(i32::MAX);
+        let stays_int = both_int && operator != Operator::Divide && whole.magnitude() <= f64::from(i32::MAX);
         let (ty, range) = if stays_int {
             (Type::Int, whole)
         } else {

@@ -121,15 +121,15 @@ impl<'b> Value<'b> {
         self.split_many(test, |x| vec![then(x)], |x| vec![otherwise(x)])[0]
     }
 
-    /// Calls `arm` with the index of the stretch between the ascending `borders` that holds this value, in as few
+    /// Calls `arm` with the index of the stretch between the ascending `breakpoints` that holds this value, in as few
     /// comparisons as can be.
-    pub fn select(self, borders: &[f64], arm: &dyn Fn(usize, Self) -> Vec<Self>) -> Vec<Self> {
-        let middle = borders.len() / 2;
-        let Some(&border) = borders.get(middle) else { return arm(0, self) };
+    pub fn select(self, breakpoints: &[f64], arm: &dyn Fn(usize, Self) -> Vec<Self>) -> Vec<Self> {
+        let middle = breakpoints.len() / 2;
+        let Some(&breakpoint) = breakpoints.get(middle) else { return arm(0, self) };
         self.split_many(
-            (Comparison::Less, border),
-            |x| x.select(&borders[..middle], arm),
-            |x| x.select(&borders[middle + 1..], &|index, x| arm(middle + 1 + index, x)),
+            (Comparison::Less, breakpoint),
+            |x| x.select(&breakpoints[..middle], arm),
+            |x| x.select(&breakpoints[middle + 1..], &|index, x| arm(middle + 1 + index, x)),
         )
     }
 

@@ -149,7 +149,7 @@ impl Builder {
     }
 
     fn storage(&self, ty: Type, range: Interval) -> Type {
-        let fits_short = self.abilities.target.has_short && range.reach() <= f64::from(i16::MAX);
+        let fits_short = self.abilities.target.has_short && range.magnitude() <= f64::from(i16::MAX);
         if ty == Type::Int && fits_short { Type::Short } else { ty }
     }
 }

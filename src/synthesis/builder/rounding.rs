@@ -48,7 +48,7 @@ impl<'b> Value<'b> {
         // Adding a half rounds up both 0.49999997 and every odd number from 2^23 on, so those take other paths.
         let away = |x: Self| x.split((GreaterOrEqual, ALL_WHOLE), Self::stored_in_int, |x| (x + 0.5).floor());
         let towards_minus = |x: Self| match x.conversion() {
-            Conversion::Truncates if x.range.reach() < ALL_WHOLE => (x - 0.5).stored_in_int(),
+            Conversion::Truncates if x.range.magnitude() < ALL_WHOLE => (x - 0.5).stored_in_int(),
             _ => -away(-x),
         };
         self.round_by(f64::round, |x| {
@@ -85,7 +85,7 @@ impl<'b> Value<'b> {
             self
         } else if range.width() == 0.0 {
             self.code.int(range.low)
-        } else if self.range.reach() <= INT_REACH {
+        } else if self.range.magnitude() <= INT_REACH {
             write(self).assume(range)
         } else {
             // Asking whether it is inside, not outside, also keeps NaN away from the conversion.

@@ -1,6 +1,6 @@
 //! A fit as a script computes it: a polynomial plus a fraction, with f32 coefficients.
 
-use super::{Frame, Polynomial};
+use super::{Normalisation, Polynomial};
 use crate::base::interval::{Interval, to_f32};
 use crate::games::Costs;
 use crate::synthesis::builder::Number;
@@ -39,7 +39,7 @@ impl Kernel {
     pub(super) fn for_ratio(
         numerator: &Polynomial,
         denominator: &Polynomial,
-        frame: Frame,
+        frame: Normalisation,
         ends: (f64, f64),
     ) -> Vec<Self> {
         let (whole, remainder) = numerator.long_division(denominator);

@@ -60,7 +60,7 @@ pub struct Effort {
 /// A fit with a pole among the points is no fit.
 pub fn kernels(points: &[Point], degrees: Degrees, effort: Effort) -> Vec<Kernel> {
     let (Some(first), Some(last)) = (points.first(), points.last()) else { return Vec::new() };
-    let frame = Frame::around(first.u, last.u);
+    let frame = Normalisation::around(first.u, last.u);
     let scaled: Vec<Point> = points.iter().map(|point| Point { u: frame.scaled(point.u), ..*point }).collect();
     let Some(fit) = remez::fit(&scaled, degrees, effort) else { return Vec::new() };
     if degrees.1 > 0 {
@@ -100,12 +100,12 @@ fn round_in_turn(points: &[Point], mut fitted: Polynomial, effort: Effort) -> Ke
 
 /// Maps `u` to about -1..1, where powers of it are far from parallel.
 #[derive(Clone, Copy, Debug)]
-struct Frame {
+struct Normalisation {
     origin: f64,
     unit: f64,
 }
 
-impl Frame {
+impl Normalisation {
     fn around(low: f64, high: f64) -> Self {
         // A range that comes close to zero usually has its detail there, which a shift would blur.
         let nearest_zero = 0.0_f64.max(low).min(high);

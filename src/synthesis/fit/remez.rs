@@ -32,13 +32,13 @@ pub fn fit(points: &[Point], degrees: Degrees, effort: Effort) -> Option<Fit> {
     }
     let mut best = current.clone();
     for _ in 0..EXCHANGES {
-        let Some(peaks) = alternating_peaks(&errors, degrees.coefficients() + 1) else { break };
+        let Some(reference_set) = alternating_peaks(&errors, degrees.coefficients() + 1) else { break };
         // No fit can be better than the smallest of a full set of alternating peaks.
-        let floor = peaks.iter().map(|&index| errors[index].abs()).fold(f64::INFINITY, f64::min);
+        let floor = reference_set.iter().map(|&index| errors[index].abs()).fold(f64::INFINITY, f64::min);
         if current.error.is_finite() && (floor > effort.hopeless || best.error <= floor * (1.0 + effort.closeness)) {
             break;
         }
-        let reference: Vec<Point> = peaks.iter().map(|&index| points[index]).collect();
+        let reference: Vec<Point> = reference_set.iter().map(|&index| points[index]).collect();
         let Some(levelled) = level(&reference, degrees, current) else { break };
         current = levelled;
         current.measure(points, &mut errors);
@@ -53,31 +53,34 @@ pub fn fit(points: &[Point], degrees: Degrees, effort: Effort) -> Option<Fit> {
 
 /// The fit whose errors at `reference` are equal and alternate in sign.
 fn level(reference: &[Point], degrees: Degrees, mut fit: Fit) -> Option<Fit> {
-    let mut height = 0.0;
+    let mut levelled_error = 0.0;
     // The height multiplies the denominator, so a ratio takes a few Newton steps.
     for _ in 0..if degrees.1 == 0 { 1 } else { 2 } {
-        (fit, height) = solve(reference, degrees, &fit.denominator, Some(height))?;
+        (fit, levelled_error) = solve(reference, degrees, &fit.denominator, Some(levelled_error))?;
     }
     Some(fit)
 }
 
-/// Solves `P - y Q = 0`, weighted by the last denominator. With a `height`, y swings by an unknown amount near it.
-fn solve(points: &[Point], degrees: Degrees, previous: &Polynomial, height: Option<f64>) -> Option<(Fit, f64)> {
+/// Solves `P - y Q = 0`, weighted by the last denominator. With a `levelled_error`, y swings by an unknown amount near it.
+fn solve(points: &[Point], degrees: Degrees, previous: &Polynomial, levelled_error: Option<f64>) -> Option<(Fit, f64)> {
     let swing = |index: usize| if index.is_multiple_of(2) { 1.0 } else { -1.0 };
     let weights: Vec<f64> = points.iter().map(|point| point.weight / previous.at(point.u).abs().max(1e-9)).collect();
-    let aimed = |(index, point): (usize, &Point)| point.y + swing(index) * height.unwrap_or(0.0) / point.weight;
+    let aimed = |(index, point): (usize, &Point)| point.y + swing(index) * levelled_error.unwrap_or(0.0) / point.weight;
     let target: Vec<f64> = points.iter().enumerate().map(aimed).zip(&weights).map(|(y, weight)| y * weight).collect();
     let times_u = |column: &Vec<f64>| Some(column.iter().zip(points).map(|(value, point)| value * point.u).collect());
     let negated = target.iter().map(|value| -value).collect();
     let mut columns: Vec<Vec<f64>> = std::iter::successors(Some(weights), times_u).take(degrees.0 + 1).collect();
     columns.extend(std::iter::successors(Some(negated), times_u).skip(1).take(degrees.1));
-    if height.is_some() {
+    if levelled_error.is_some() {
         columns.push((0..points.len()).map(|index| -swing(index)).collect());
     }
     let mut solution = least_squares(columns, target)?;
-    let height = height.map_or(0.0, |height| height + solution.pop().unwrap_or(0.0));
+    let levelled_error = levelled_error.map_or(0.0, |levelled_error| levelled_error + solution.pop().unwrap_or(0.0));
     let denominator = [1.0].into_iter().chain(solution.split_off(degrees.0 + 1)).collect();
-    Some((Fit { numerator: Polynomial(solution), denominator: Polynomial(denominator), error: f64::INFINITY }, height))
+    Some((
+        Fit { numerator: Polynomial(solution), denominator: Polynomial(denominator), error: f64::INFINITY },
+        levelled_error,
+    ))
 }
 
 impl Fit {
@@ -96,27 +99,31 @@ impl Fit {
 /// The indices of `count` large errors of alternating sign, the largest of all among them.
 fn alternating_peaks(errors: &[f64], count: usize) -> Option<Vec<usize>> {
     let size = |index: usize| errors[index].abs();
-    let mut peaks: Vec<usize> = Vec::new();
+    let mut reference_set: Vec<usize> = Vec::new();
     for (index, error) in errors.iter().enumerate() {
-        match peaks.last_mut() {
+        match reference_set.last_mut() {
             Some(last) if (errors[*last] < 0.0) == (*error < 0.0) => {
                 if size(index) > size(*last) {
                     *last = index;
                 }
             }
-            _ => peaks.push(index),
+            _ => reference_set.push(index),
         }
     }
-    while peaks.len() > count {
-        let last = peaks.len() - 1;
-        let smallest = (0..=last).min_by(|&a, &b| size(peaks[a]).total_cmp(&size(peaks[b])))?;
-        if smallest == 0 || smallest == last || peaks.len() == count + 1 {
-            peaks.remove(if size(peaks[0]) < size(peaks[last]) { 0 } else { last });
+    while reference_set.len() > count {
+        let last = reference_set.len() - 1;
+        let smallest = (0..=last).min_by(|&a, &b| size(reference_set[a]).total_cmp(&size(reference_set[b])))?;
+        if smallest == 0 || smallest == last || reference_set.len() == count + 1 {
+            reference_set.remove(if size(reference_set[0]) < size(reference_set[last]) { 0 } else { last });
         } else {
             // Its neighbours then have one sign, so the smaller of them goes too.
-            let first = if size(peaks[smallest - 1]) < size(peaks[smallest + 1]) { smallest - 1 } else { smallest };
-            peaks.drain(first..first + 2);
+            let first = if size(reference_set[smallest - 1]) < size(reference_set[smallest + 1]) {
+                smallest - 1
+            } else {
+                smallest
+            };
+            reference_set.drain(first..first + 2);
         }
     }
-    (peaks.len() == count).then_some(peaks)
+    (reference_set.len() == count).then_some(reference_set)
 }

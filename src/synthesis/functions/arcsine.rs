@@ -7,7 +7,7 @@ use super::{Call, GAME_FUNCTION, Rule, series};
 use crate::base::interval::Interval;
 use crate::driver::options::Method;
 use crate::program::Native;
-use crate::synthesis::approx::{Basis, Offers, Shape, Way};
+use crate::synthesis::approx::{Approximation, Basis, CandidateSet, Shape};
 use crate::synthesis::builder::{Affine, Number, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -28,7 +28,7 @@ impl Rule for Arcsine {
         args[0].map(|x| self.value(&[unit().nearest_to(x)]))
     }
 
-    fn leeway(&self, args: &[f64], _: usize, _: f64, allowed: f64) -> f64 {
+    fn backward_bound(&self, args: &[f64], _: usize, _: f64, allowed: f64) -> f64 {
         (allowed * (1.0 - args[0] * args[0]).max(0.0).sqrt()).max(allowed * allowed / 2.0)
     }
 
@@ -48,28 +48,32 @@ impl Rule for Arcsine {
         (angle.abs() < 1.55).then(|| (pxfm::f_sin(angle), !self.is_cosine))
     }
 
-    fn offer(&self, call: &Call, offers: &mut Offers) {
+    fn offer(&self, call: &Call, candidates: &mut CandidateSet) {
         let of_arcsine =
             if self.is_cosine { call.outer.after(Affine { scale: -1.0, offset: FRAC_PI_2 }) } else { call.outer };
-        offers.offer_all(self.natives(call.outer, of_arcsine, offers));
-        let (domain, brief) = (call.domains[0].meet(unit()), offers.brief);
-        let bases = |piece: Interval| self.bases(piece, call.outer, of_arcsine, brief.is_classic());
+        candidates.offer_all(self.natives(call.outer, of_arcsine, candidates));
+        let (domain, options) = (call.domains[0].meet(unit()), candidates.options);
+        let bases = |piece: Interval| self.bases(piece, call.outer, of_arcsine, options.is_classic());
         // The series is slow past a half, but it is the one that people know.
-        let is_short = domain.reach() <= if brief.textbook { 0.71 } else { 0.9 };
-        let mut ways = Vec::new();
-        if is_short || !brief.is_classic() {
-            ways.extend(call.direct_fits(self, (domain, None), &bases, offers));
+        let is_short = domain.magnitude() <= if options.textbook { 0.71 } else { 0.9 };
+        let mut approximations = Vec::new();
+        if is_short || !options.is_classic() {
+            approximations.extend(call.direct_fits(self, (domain, None), &bases, candidates));
         }
-        if !(is_short && brief.textbook) && (brief.method != Method::Auto || brief.most_pieces < 4) {
-            ways.extend(call.direct_fits(self, (domain, Some(&[-0.5, 0.5])), &bases, offers));
+        if !(is_short && options.textbook) && (options.method != Method::Auto || options.most_pieces < 4) {
+            approximations.extend(call.direct_fits(self, (domain, Some(&[-0.5, 0.5])), &bases, candidates));
         }
-        offers.offer_all(ways.into_iter().map(|way| way.inside("", |x, kernel| kernel.at(near_unit(x)))));
+        candidates.offer_all(
+            approximations
+                .into_iter()
+                .map(|approximation| approximation.inside("", |x, kernel| kernel.at(near_unit(x)))),
+        );
     }
 }
 
 /// Clamps what is far outside -1..1. The guard on the square root deals with a hair outside, at no further cost.
 fn near_unit(x: Value<'_>) -> Value<'_> {
-    if x.range.reach() > 1.00001 { x.clamped_to(unit()) } else { x }
+    if x.range.magnitude() > 1.00001 { x.clamped_to(unit()) } else { x }
 }
 
 impl Arcsine {
@@ -86,7 +90,7 @@ impl Arcsine {
             .plus(at_end)
             .with_series(move |index| -2.0 * side * of_arcsine.scale * coefficient(index));
         if is_classic {
-            return vec![if piece.least >= 0.5 { half_angle } else { odd }];
+            return vec![if piece.mignitude >= 0.5 { half_angle } else { odd }];
         }
         let cosine = (Shape::from(1.0) - Shape::X.squared()).root();
         vec![
@@ -97,33 +101,33 @@ impl Arcsine {
         ]
     }
 
-    fn natives(&self, outer: Affine, of_arcsine: Affine, offers: &Offers) -> Vec<Way> {
+    fn natives(&self, outer: Affine, of_arcsine: Affine, candidates: &CandidateSet) -> Vec<Approximation> {
         let angle = Interval::around_zero(180.0);
         let own =
             if self.is_cosine { [Native::Acos, Native::AcosDegrees] } else { [Native::Asin, Native::AsinDegrees] };
-        let mut ways = Vec::new();
+        let mut approximations = Vec::new();
         for (native, unit_size) in
-            own.into_iter().zip([1.0, PI / 180.0]).filter(|&(native, _)| offers.brief.allows(native))
+            own.into_iter().zip([1.0, PI / 180.0]).filter(|&(native, _)| candidates.options.allows(native))
         {
-            ways.push(Way::general(GAME_FUNCTION, move |x| {
+            approximations.push(Approximation::general(GAME_FUNCTION, move |x| {
                 outer.after(Affine::scaling(unit_size)).apply(x.code.native(native, &[x.clamped_to(unit())], angle))
             }));
         }
-        if ways.is_empty() && offers.brief.allows(Native::Atan) {
+        if approximations.is_empty() && candidates.options.allows(Native::Atan) {
             const STORY: &str = "the game's arctangent of the half angle";
-            ways.push(Way::general(STORY, move |x| {
+            approximations.push(Approximation::general(STORY, move |x| {
                 let x = near_unit(x).to_float();
                 let half = x.code.native(Native::Atan, &[x / (1.0 + (1.0 - x * x).square_root())], angle);
                 of_arcsine.after(Affine::scaling(2.0)).apply(half)
             }));
             // This one keeps its relative accuracy near 1, where the arccosine is zero.
             let of_arccosine = of_arcsine.after(Affine { scale: -1.0, offset: FRAC_PI_2 });
-            ways.push(Way::general(STORY, move |x| {
+            approximations.push(Approximation::general(STORY, move |x| {
                 let x = near_unit(x).to_float();
                 let tangent = ((1.0 - x) / (1.0 + x).at_least(1e-20)).square_root();
                 of_arccosine.after(Affine::scaling(2.0)).apply(x.code.native(Native::Atan, &[tangent], angle))
             }));
         }
-        ways
+        approximations
     }
 }

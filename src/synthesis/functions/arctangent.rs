@@ -6,7 +6,7 @@ use super::series::alternating;
 use super::{Call, GAME_FUNCTION, Rule};
 use crate::base::interval::Interval;
 use crate::program::Native;
-use crate::synthesis::approx::{Basis, Brief, Offers, Shape, Way};
+use crate::synthesis::approx::{Approximation, Basis, CandidateSet, FitOptions, Shape};
 use crate::synthesis::builder::Affine;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -21,7 +21,7 @@ impl Rule for Arctangent {
         args[0].map_odd(pxfm::f_atan)
     }
 
-    fn leeway(&self, args: &[f64], _: usize, _: f64, allowed: f64) -> f64 {
+    fn backward_bound(&self, args: &[f64], _: usize, _: f64, allowed: f64) -> f64 {
         allowed * (1.0 + args[0] * args[0]) / (1.0 + allowed * args[0].abs())
     }
 
@@ -29,44 +29,44 @@ impl Rule for Arctangent {
         (value.abs() < 1.57).then(|| (pxfm::f_tan(value), true))
     }
 
-    fn offer(&self, call: &Call, offers: &mut Offers) {
-        offers.offer_all(natives(call.outer, &offers.brief));
-        let (domain, brief) = (call.domains[0], offers.brief);
-        let bases = |piece: Interval| bases(piece, call.outer, &brief);
-        if domain.reach() > 1.0 {
-            offers.offer_all(call.direct_fits(self, (domain, Some(&[-1.0, 1.0])), &bases, offers));
+    fn offer(&self, call: &Call, candidates: &mut CandidateSet) {
+        candidates.offer_all(natives(call.outer, &candidates.options));
+        let (domain, options) = (call.domains[0], candidates.options);
+        let bases = |piece: Interval| bases(piece, call.outer, &options);
+        if domain.magnitude() > 1.0 {
+            candidates.offer_all(call.direct_fits(self, (domain, Some(&[-1.0, 1.0])), &bases, candidates));
         }
-        if domain.reach() <= 1.0 || !brief.textbook && domain.reach() < 1e12 {
-            offers.offer_all(call.direct_fits(self, (domain, None), &bases, offers));
+        if domain.magnitude() <= 1.0 || !options.textbook && domain.magnitude() < 1e12 {
+            candidates.offer_all(call.direct_fits(self, (domain, None), &bases, candidates));
         }
     }
 }
 
-pub(super) fn natives(outer: Affine, brief: &Brief) -> Vec<Way> {
+pub(super) fn natives(outer: Affine, options: &FitOptions) -> Vec<Approximation> {
     let all = [(Native::Atan, 1.0), (Native::AtanDegrees, PI / 180.0), (Native::Atan2, 1.0)];
-    let way = |(native, unit): (Native, f64)| {
-        Way::general(GAME_FUNCTION, move |x| {
+    let approximation = |(native, unit): (Native, f64)| {
+        Approximation::general(GAME_FUNCTION, move |x| {
             let args = [x, x.code.float(1.0)];
             let angle = x.code.native(native, &args[..native.parameters().len()], Interval::around_zero(90.0));
             outer.after(Affine::scaling(unit)).apply(angle)
         })
     };
-    all.into_iter().find(|&(native, _)| brief.allows(native)).map(way).into_iter().collect()
+    all.into_iter().find(|&(native, _)| options.allows(native)).map(approximation).into_iter().collect()
 }
 
-pub(super) fn bases(piece: Interval, outer: Affine, brief: &Brief) -> Vec<Basis> {
+pub(super) fn bases(piece: Interval, outer: Affine, options: &FitOptions) -> Vec<Basis> {
     let series = |scale: f64| move |index: usize| scale * alternating(index) / (2 * index + 1) as f64;
     let halved = |t: Shape| t.clone() / (Shape::from(1.0) + (Shape::from(1.0) + t.squared()).root());
-    let (t, offset, scale) = if piece.least >= 1.0 {
+    let (t, offset, scale) = if piece.mignitude >= 1.0 {
         (Shape::from(1.0) / Shape::X, outer.at(FRAC_PI_2.copysign(piece.low)), -outer.scale)
     } else {
         (Shape::X, outer.offset, outer.scale)
     };
     let mut bases = vec![Basis::odd(t.clone(), 0.0, offset).with_series(series(scale))];
-    if !brief.textbook {
+    if !options.textbook {
         bases.push(Basis::odd(halved(t), 0.0, offset).with_series(series(2.0 * scale)).told("of the half angle"));
     }
-    if piece.least > 0.1 && !brief.is_classic() {
+    if piece.mignitude > 0.1 && !options.is_classic() {
         let offset = outer.at(FRAC_PI_2.copysign(piece.low));
         bases.push(Basis::even(Shape::X, 0.0).times(Shape::from(1.0) / Shape::X).plus(offset).told("in odd powers"));
     }

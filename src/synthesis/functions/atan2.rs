@@ -7,7 +7,7 @@ use super::{Call, GAME_FUNCTION, Rule, arctangent};
 use crate::base::graph::Comparison::{Equal, Greater, Less};
 use crate::base::interval::Interval;
 use crate::program::Native;
-use crate::synthesis::approx::{Offers, Problem, Way};
+use crate::synthesis::approx::{Approximation, CandidateSet, Problem};
 use crate::synthesis::builder::{Affine, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -30,7 +30,7 @@ impl Rule for Atan2 {
         }
     }
 
-    fn leeway(&self, args: &[f64], index: usize, _: f64, allowed: f64) -> f64 {
+    fn backward_bound(&self, args: &[f64], index: usize, _: f64, allowed: f64) -> f64 {
         let radius = pxfm::f_hypot(args[0], args[1]);
         (allowed * radius * radius / args[1 - index].abs()).min(radius / 2.0)
     }
@@ -41,7 +41,7 @@ impl Rule for Atan2 {
 
     fn awkward(&self, call: &Call) -> Vec<Vec<f64>> {
         let (ys, xs) = (call.domains[0], call.domains[1]);
-        let radius = ys.reach().min(xs.reach()).min(1e30);
+        let radius = ys.magnitude().min(xs.magnitude()).min(1e30);
         let around = |step: u32| {
             let angle = f64::from(step) / 192.0;
             vec![ys.nearest_to(radius * pxfm::f_sinpi(angle)), xs.nearest_to(radius * pxfm::f_cospi(angle))]
@@ -49,53 +49,58 @@ impl Rule for Atan2 {
         (0..384).map(around).collect()
     }
 
-    fn offer(&self, call: &Call, offers: &mut Offers) {
-        let (outer, brief) = (call.outer, offers.brief);
-        if brief.allows(Native::Atan2) {
-            offers.offer(Way::of_two(GAME_FUNCTION, move |y, x| outer.apply(by_native(y, x))));
+    fn offer(&self, call: &Call, candidates: &mut CandidateSet) {
+        let (outer, options) = (call.outer, candidates.options);
+        if options.allows(Native::Atan2) {
+            candidates.offer(Approximation::of_two(GAME_FUNCTION, move |y, x| outer.apply(by_native(y, x))));
         }
-        for kernel in arctangent::natives(Affine::scaling(outer.scale), &brief) {
-            offers.offer(Way::of_two("the game's arctangent, turned to the right side", move |y, x| {
+        for kernel in arctangent::natives(Affine::scaling(outer.scale), &options) {
+            candidates.offer(Approximation::of_two("the game's arctangent, turned to the right side", move |y, x| {
                 by_halves(y, x, &kernel, outer)
             }));
         }
         let results = self.range(&call.domains);
-        let bases = |piece: Interval| arctangent::bases(piece, Affine::scaling(outer.scale), &brief);
+        let bases = |piece: Interval| arctangent::bases(piece, Affine::scaling(outer.scale), &options);
         let value = |t: f64| outer.scale * pxfm::f_atan(t);
         let ratios = call.domains[0] / call.domains[1];
-        if call.domains[1].low > 0.0 && (ratios.reach() <= 1.0 || !brief.is_classic() && ratios.reach() < 1e12) {
-            let allowed = |_, value: f64| offers.allowance.at_value(value + outer.offset);
-            for kernel in offers.fits(1, &Problem { domain: ratios, value: &value, allowed: &allowed, bases: &bases }) {
+        if call.domains[1].low > 0.0
+            && (ratios.magnitude() <= 1.0 || !options.is_classic() && ratios.magnitude() < 1e12)
+        {
+            let allowed = |_, value: f64| candidates.allowance.at_value(value + outer.offset);
+            for kernel in
+                candidates.fits(1, &Problem { domain: ratios, value: &value, allowed: &allowed, bases: &bases })
+            {
                 let how = format!("divide, then {}", kernel.how);
-                offers.offer(Way::of_two(how, move |y, x| kernel.at(y.divided_or_zero(x)) + outer.offset));
+                candidates
+                    .offer(Approximation::of_two(how, move |y, x| kernel.at(y.divided_or_zero(x)) + outer.offset));
             }
         }
         let allowed = |t: f64, _| {
             let angles = [0.0, FRAC_PI_2, -FRAC_PI_2, PI, -PI].map(|axis| results.nearest_to(axis + pxfm::f_atan(t)));
-            angles.map(|angle| offers.allowance.at_value(outer.at(angle))).into_iter().fold(f64::INFINITY, f64::min)
+            angles.map(|angle| candidates.allowance.at_value(outer.at(angle))).into_iter().fold(f64::INFINITY, f64::min)
         };
         let problem = Problem { domain: Interval::around_zero(1.0), value: &value, allowed: &allowed, bases: &bases };
-        for kernel in offers.fits_between(5, &problem, &[]) {
+        for kernel in candidates.fits_between(5, &problem, &[]) {
             let how = format!("find the sector, then {}", kernel.how);
             // A copy of the kernel in each sector is the cheapest, where there are lines to spare.
-            if brief.most_pieces >= 4 {
-                offers.offer(in_each_sector(&how, kernel.clone(), outer));
+            if options.most_pieces >= 4 {
+                candidates.offer(in_each_sector(&how, kernel.clone(), outer));
             }
-            offers.offer(after_sectors(&how, kernel, outer));
+            candidates.offer(after_sectors(&how, kernel, outer));
         }
     }
 }
 
-fn in_each_sector(how: &str, kernel: Way, outer: Affine) -> Way {
-    Way::of_two(how, move |y, x| {
+fn in_each_sector(how: &str, kernel: Approximation, outer: Affine) -> Approximation {
+    Approximation::of_two(how, move |y, x| {
         by_sectors(y, x, &|t, is_reversed, axis| {
             vec![if is_reversed { outer.at(axis) - kernel.at(t) } else { kernel.at(t) + outer.at(axis) }]
         })[0]
     })
 }
 
-fn after_sectors(how: &str, kernel: Way, outer: Affine) -> Way {
-    Way::of_two(how, move |y, x| {
+fn after_sectors(how: &str, kernel: Approximation, outer: Affine) -> Approximation {
+    Approximation::of_two(how, move |y, x| {
         let parts = by_sectors(y, x, &|t, is_reversed, axis| {
             vec![if is_reversed { -t } else { t }, t.code.float(outer.at(axis))]
         });
@@ -110,7 +115,7 @@ fn by_native<'b>(y: Value<'b>, x: Value<'b>) -> Value<'b> {
 }
 
 /// For a `kernel` that takes any ratio.
-fn by_halves<'b>(y: Value<'b>, x: Value<'b>, kernel: &Way, outer: Affine) -> Value<'b> {
+fn by_halves<'b>(y: Value<'b>, x: Value<'b>, kernel: &Approximation, outer: Affine) -> Value<'b> {
     let angle = |radians: f64| y.code.float(outer.at(radians));
     let upright = |_| {
         y.split((Greater, 0.0), |_| angle(FRAC_PI_2), |y| y.split((Less, 0.0), |_| angle(-FRAC_PI_2), |_| angle(0.0)))

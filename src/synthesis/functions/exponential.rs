@@ -11,9 +11,9 @@ use crate::base::graph::Comparison::{Greater, Less};
 use crate::base::interval::{Interval, LARGEST};
 use crate::driver::options::{Method, Reduction};
 use crate::program::Native;
-use crate::synthesis::approx::{Basis, Offers, Problem, Shape, Way, short_decimal};
+use crate::synthesis::approx::{Approximation, Basis, CandidateSet, Problem, Shape, short_decimal};
 use crate::synthesis::builder::{Affine, Value};
-use crate::synthesis::reduce::{Ladder, Scale};
+use crate::synthesis::reduce::{Ladder, Progression};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Exponential;
@@ -27,7 +27,7 @@ impl Rule for Exponential {
         args[0].map(pxfm::f_exp)
     }
 
-    fn leeway(&self, args: &[f64], _: usize, value: f64, allowed: f64) -> f64 {
+    fn backward_bound(&self, args: &[f64], _: usize, value: f64, allowed: f64) -> f64 {
         if value < allowed { pxfm::f_log(allowed * 2.0) - args[0] } else { allowed / value / (1.0 + allowed / value) }
     }
 
@@ -44,51 +44,52 @@ impl Rule for Exponential {
         (value > 0.0).then(|| (pxfm::f_log(value), true))
     }
 
-    fn offer(&self, call: &Call, offers: &mut Offers) {
+    fn offer(&self, call: &Call, candidates: &mut CandidateSet) {
         let growth = Growth { size: call.outer.scale * pxfm::f_exp(call.inner.offset), rate: call.inner.scale };
-        let (domain, offset, brief) = (call.domains[0], call.outer.offset, offers.brief);
-        offers.offer_all(natives(call, offers));
-        let is_classic_range = (domain.reach() * growth.rate).abs() <= 2.0001;
-        let may_skip_reduction = is_classic_range || !brief.textbook && brief.reduction != Reduction::Loop;
+        let (domain, offset, options) = (call.domains[0], call.outer.offset, candidates.options);
+        candidates.offer_all(natives(call, candidates));
+        let is_classic_range = (domain.magnitude() * growth.rate).abs() <= 2.0001;
+        let may_skip_reduction = is_classic_range || !options.textbook && options.reduction != Reduction::Loop;
         if may_skip_reduction && (domain.width() * growth.rate).abs() <= 40.0 {
-            let bases = |piece: Interval| growth.bases(piece, offset, offers);
-            offers.offer_all(call.direct_fits(self, (domain, None), &bases, offers));
-            if is_classic_range && (brief.textbook || brief.method != Method::Auto && offers.is_satisfied()) {
+            let bases = |piece: Interval| growth.bases(piece, offset, candidates);
+            candidates.offer_all(call.direct_fits(self, (domain, None), &bases, candidates));
+            if is_classic_range && (options.textbook || options.method != Method::Auto && candidates.is_satisfied()) {
                 return;
             }
         }
-        let invisible = offers.invisible_beside(offset);
+        let invisible = candidates.invisible_beside(offset);
         // A result that is allowed to be a little too large must still fit f32.
-        let headroom = (offers.allowance.at_value(LARGEST) / LARGEST * (2.0 * brief.aim).min(1.0)).min(0.1);
+        let headroom = (candidates.allowance.at_value(LARGEST) / LARGEST * (2.0 * options.aim).min(1.0)).min(0.1);
         let tails = Tails::new(growth, domain, Interval::new(invisible, LARGEST * (1.0 - headroom)), offset);
         if tails.between.is_empty() || tails.between.width() == 0.0 {
-            return offers
-                .offer(tails.around(Way::general("a constant", move |x| x.code.float(growth.at(tails.between.low)))));
+            return candidates.offer(
+                tails.around(Approximation::general("a constant", move |x| x.code.float(growth.at(tails.between.low)))),
+            );
         }
         if may_skip_reduction {
             for squarings in 0..=8 {
-                let ways = growth.by_squaring(squarings, &tails, offers);
-                offers.offer_all(ways.into_iter().map(|way| tails.around(way)));
+                let approximations = growth.by_squaring(squarings, &tails, candidates);
+                candidates.offer_all(approximations.into_iter().map(|approximation| tails.around(approximation)));
             }
         }
-        for octaves in if brief.textbook { vec![1.0] } else { vec![4.0, 1.0] } {
-            let ways = growth.by_ladder(octaves, &tails, offers);
-            offers.offer_all(ways.into_iter().map(|way| tails.around(way)));
+        for octaves in if options.textbook { vec![1.0] } else { vec![4.0, 1.0] } {
+            let approximations = growth.by_ladder(octaves, &tails, candidates);
+            candidates.offer_all(approximations.into_iter().map(|approximation| tails.around(approximation)));
         }
     }
 }
 
-fn natives(call: &Call, offers: &Offers) -> Vec<Way> {
+fn natives(call: &Call, candidates: &CandidateSet) -> Vec<Approximation> {
     let Call { inner, outer, .. } = *call;
     // An offset inside is a factor outside, and one operation can stand for both.
     let outer = outer.after(Affine::scaling(pxfm::f_exp(inner.offset)));
     let folded = Affine { scale: inner.scale, offset: pxfm::f_log(outer.scale.abs()) };
     let sign = Affine { scale: outer.scale.signum(), ..outer };
     let positive = Interval::at_least(0.0);
-    let mut ways = Vec::new();
+    let mut approximations = Vec::new();
     for (inner, outer) in [(Affine::scaling(inner.scale), outer), (folded, sign)] {
-        if offers.brief.allows(Native::Exp) {
-            ways.push(Way::general(GAME_FUNCTION, move |x| {
+        if candidates.options.allows(Native::Exp) {
+            approximations.push(Approximation::general(GAME_FUNCTION, move |x| {
                 outer.apply(x.code.native(Native::Exp, &[inner.apply(x)], positive))
             }));
         }
@@ -97,14 +98,14 @@ fn natives(call: &Call, offers: &Offers) -> Vec<Way> {
             [pxfm::f_exp(inner.scale), 2.0].into_iter().filter(|base| (1e-30..1e30).contains(base) && *base != 1.0)
         {
             let exponent = Affine::scaling(1.0 / pxfm::f_log(base)).after(inner);
-            if offers.brief.allows(Native::Pow) {
-                ways.push(Way::general("the game's power function", move |x| {
+            if candidates.options.allows(Native::Pow) {
+                approximations.push(Approximation::general("the game's power function", move |x| {
                     outer.apply(x.code.native(Native::Pow, &[x.code.float(base), exponent.apply(x)], positive))
                 }));
             }
         }
     }
-    ways
+    approximations
 }
 
 /// `size * exp(rate * x)`.
@@ -123,18 +124,18 @@ impl Growth {
         pxfm::f_log(magnitude / self.size.abs()) / self.rate
     }
 
-    fn bases(self, piece: Interval, offset: f64, offers: &Offers) -> Vec<Basis> {
-        if !offers.brief.is_classic() {
+    fn bases(self, piece: Interval, offset: f64, candidates: &CandidateSet) -> Vec<Basis> {
+        if !candidates.options.is_classic() {
             return Vec::new();
         }
-        let is_near_zero = (piece.reach() * self.rate).abs() <= 2.0001 || piece.contains(0.0);
+        let is_near_zero = (piece.magnitude() * self.rate).abs() <= 2.0001 || piece.contains(0.0);
         let centre = if is_near_zero { 0.0 } else { short_decimal(piece.middle(), piece.width() / 8.0) };
         let size = self.at(centre);
         let series = move |index: usize| size * inverse_factorial(index) + if index == 0 { offset } else { 0.0 };
         vec![Basis::plain((Shape::X - centre) * self.rate, "").with_series(series)]
     }
 
-    fn by_squaring(self, squarings: u32, tails: &Tails, offers: &Offers) -> Vec<Way> {
+    fn by_squaring(self, squarings: u32, tails: &Tails, candidates: &CandidateSet) -> Vec<Approximation> {
         let power = f64::from(1 << squarings);
         let e_folds = (tails.between.width() * self.rate / power).abs();
         if e_folds > 12.0 || squarings > 0 && e_folds < 0.7 || squarings == 0 && !tails.trims {
@@ -144,52 +145,59 @@ impl Growth {
         let sign = self.size.signum();
         let allowed = |x: f64, kernel: f64| {
             let value = self.at(x);
-            let allowed = offers.allowance.at(x, value + tails.offset);
+            let allowed = candidates.allowance.at(x, value + tails.offset);
             kernel * pxfm::f_expm1(pxfm::f_log1p(allowed / value.abs()) / power)
         };
         let problem = Problem {
             domain: tails.between,
             value: &|x| root.at(x),
             allowed: &allowed,
-            bases: &|piece| root.bases(piece, 0.0, offers),
+            bases: &|piece| root.bases(piece, 0.0, candidates),
         };
-        let square = move |kernel: Way| {
-            let mut way = kernel.inside("", move |x, kernel| kernel.at(x).to_whole_power(1 << squarings) * sign);
-            way.how += &match squarings {
+        let square = move |kernel: Approximation| {
+            let mut approximation =
+                kernel.inside("", move |x, kernel| kernel.at(x).to_whole_power(1 << squarings) * sign);
+            approximation.how += &match squarings {
                 0 => String::new(),
                 1 => ", squared".to_owned(),
                 _ => format!(", squared {squarings} times"),
             };
-            way
+            approximation
         };
-        offers.fits(2 * squarings + tails.operations(), &problem).into_iter().map(square).collect()
+        candidates.fits(2 * squarings + tails.operations(), &problem).into_iter().map(square).collect()
     }
 
-    fn by_ladder(self, octaves: f64, tails: &Tails, offers: &Offers) -> Vec<Way> {
+    fn by_ladder(self, octaves: f64, tails: &Tails, candidates: &CandidateSet) -> Vec<Approximation> {
         let unit = pxfm::f_exp2(pxfm::f_log2(octaves * LN_2 / self.rate.abs()).round());
-        let looped = offers.brief.reduction == Reduction::Loop;
-        let ladder = Ladder { argument: Scale::Linear, value: Scale::Octaves, rate: self.rate * LOG2_E, unit, looped };
+        let looped = candidates.options.reduction == Reduction::Loop;
+        let ladder = Ladder {
+            argument: Progression::Linear,
+            value: Progression::Octaves,
+            rate: self.rate * LOG2_E,
+            unit,
+            looped,
+        };
         let between = tails.between;
         let values = between.map(|x| self.at(x));
         // The steps alone may overshoot what the kernel then brings back under the largest f32.
-        let headroom = if values.reach() > LARGEST / 16.0 { 16.0 } else { 1.0 };
+        let headroom = if values.magnitude() > LARGEST / 16.0 { 16.0 } else { 1.0 };
         let kernel = Self { size: headroom, ..self };
-        let (window, overhead) = offers.rehearse(|x| ladder.apply(x.assume(between), 1.0).0);
-        let relative = offers.allowance.relative_for(values, tails.offset);
+        let (window, overhead) = candidates.rehearse(|x| ladder.apply(x.assume(between), 1.0).0);
+        let relative = candidates.allowance.relative_for(values, tails.offset);
         let problem = Problem {
             domain: window,
             value: &|t| kernel.at(t),
             allowed: &|_, value| value * relative,
-            bases: &|piece| kernel.bases(piece, 0.0, offers),
+            bases: &|piece| kernel.bases(piece, 0.0, candidates),
         };
         let step = if looped { "step toward zero in loops" } else { "step toward zero" };
-        let climb = |kernel: Way| {
+        let climb = |kernel: Approximation| {
             kernel.inside(step, move |x, kernel| {
                 let (rest, factor) = ladder.apply(x, self.size / headroom);
                 factor * kernel.at(rest)
             })
         };
-        offers.fits(overhead + tails.operations(), &problem).into_iter().map(climb).collect()
+        candidates.fits(overhead + tails.operations(), &problem).into_iter().map(climb).collect()
     }
 }
 
@@ -228,11 +236,11 @@ impl Tails {
         self.outside.iter().flatten().count() as u32 + u32::from(self.offset != 0.0)
     }
 
-    fn around(self, way: Way) -> Way {
-        way.inside("", move |x, way| {
+    fn around(self, approximation: Approximation) -> Approximation {
+        approximation.inside("", move |x, approximation| {
             let constant = |value: f64| x.code.float(value + self.offset);
             let capped = |x: Value<'_>| x.range.meet(self.between.widened(|_| self.between.width() * 0.02));
-            let inner = |x| way.at(Value::assume(x, capped(x))) + self.offset;
+            let inner = |x| approximation.at(Value::assume(x, capped(x))) + self.offset;
             let below_top = |x| match self.outside[1] {
                 Some(value) => Value::split(x, (Greater, self.between.high), |_| constant(value), inner),
                 None => inner(x),

@@ -2,7 +2,7 @@
 
 use super::{Call, Rule, series};
 use crate::base::interval::Interval;
-use crate::synthesis::approx::{Basis, Offers, Shape};
+use crate::synthesis::approx::{Basis, CandidateSet, Shape};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Hyperbolic {
@@ -24,11 +24,11 @@ impl Rule for Hyperbolic {
         if *self == Self::Cosine { args[0].abs().map(pxfm::f_cosh) } else { args[0].map_odd(|x| self.value(&[x])) }
     }
 
-    fn leeway(&self, _: &[f64], _: usize, value: f64, allowed: f64) -> f64 {
+    fn backward_bound(&self, _: &[f64], _: usize, value: f64, allowed: f64) -> f64 {
         allowed / (1.0 + value * value).sqrt()
     }
 
-    fn offer(&self, call: &Call, offers: &mut Offers) {
+    fn offer(&self, call: &Call, candidates: &mut CandidateSet) {
         let (kind, outer) = (*self, call.outer);
         let odd = Basis::odd(Shape::X, 0.0, outer.offset);
         let basis = match kind {
@@ -40,6 +40,6 @@ impl Rule for Hyperbolic {
                 if index == 0 { outer.at(1.0) } else { outer.scale * series::inverse_factorial(2 * index) }
             }),
         };
-        offers.offer_all(call.direct_fits(self, (call.domains[0], None), &|_| vec![basis.clone()], offers));
+        candidates.offer_all(call.direct_fits(self, (call.domains[0], None), &|_| vec![basis.clone()], candidates));
     }
 }

@@ -10,9 +10,9 @@ use crate::base::graph::Comparison::Greater;
 use crate::base::interval::{Interval, TINIEST};
 use crate::driver::options::{Method, Reduction};
 use crate::program::Native;
-use crate::synthesis::approx::{Basis, Brief, Offers, Problem, Shape, Way, short_decimal};
+use crate::synthesis::approx::{Approximation, Basis, CandidateSet, FitOptions, Problem, Shape, short_decimal};
 use crate::synthesis::builder::Affine;
-use crate::synthesis::reduce::{Ladder, Scale};
+use crate::synthesis::reduce::{Ladder, Progression};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Logarithm;
@@ -27,7 +27,7 @@ impl Rule for Logarithm {
         if args[0].low < TINIEST { defined.hull(Interval::point(0.0)) } else { defined }
     }
 
-    fn leeway(&self, args: &[f64], _: usize, _: f64, allowed: f64) -> f64 {
+    fn backward_bound(&self, args: &[f64], _: usize, _: f64, allowed: f64) -> f64 {
         args[0] * allowed / (1.0 + allowed)
     }
 
@@ -45,13 +45,13 @@ impl Rule for Logarithm {
         (value.abs() < 80.0).then(|| (pxfm::f_exp(value), true))
     }
 
-    fn offer(&self, call: &Call, offers: &mut Offers) {
+    fn offer(&self, call: &Call, candidates: &mut CandidateSet) {
         let outer = call.outer.after(Affine { scale: 1.0, offset: pxfm::f_log(call.inner.scale) });
-        let (domain, brief) = (call.domains[0].meet(Interval::at_least(TINIEST)), offers.brief);
-        let guarded = |way: Way| above_zero(way, 0.0, call.outer.offset);
-        if brief.allows(Native::Ln) {
+        let (domain, options) = (call.domains[0].meet(Interval::at_least(TINIEST)), candidates.options);
+        let guarded = |approximation: Approximation| above_zero(approximation, 0.0, call.outer.offset);
+        if options.allows(Native::Ln) {
             for (inner, outer) in [(Affine::IDENTITY, outer), (call.inner, call.outer)] {
-                offers.offer(guarded(Way::general(GAME_FUNCTION, move |x| {
+                candidates.offer(guarded(Approximation::general(GAME_FUNCTION, move |x| {
                     let x = inner.apply(x).at_least(TINIEST);
                     outer.apply(x.code.native(
                         Native::Ln,
@@ -62,30 +62,35 @@ impl Rule for Logarithm {
             }
         }
         let is_classic_range = domain.high <= 4.0001 * domain.low;
-        if is_classic_range || !brief.textbook && brief.reduction != Reduction::Loop {
-            let bases = |piece: Interval| bases(piece, outer, &brief);
-            offers.offer_all(call.direct_fits(self, (domain, None), &bases, offers).into_iter().map(guarded));
-            if brief.textbook || offers.is_satisfied() && (is_classic_range || brief.method == Method::Auto) {
+        if is_classic_range || !options.textbook && options.reduction != Reduction::Loop {
+            let bases = |piece: Interval| bases(piece, outer, &options);
+            candidates.offer_all(call.direct_fits(self, (domain, None), &bases, candidates).into_iter().map(guarded));
+            if options.textbook || candidates.is_satisfied() && (is_classic_range || options.method == Method::Auto) {
                 return;
             }
         }
-        let looped = brief.reduction == Reduction::Loop;
-        let least = domain.map(|x| outer.at(pxfm::f_log(x))).least;
-        for unit in if brief.textbook { vec![1.0] } else { vec![4.0, 1.0] } {
-            let ladder =
-                Ladder { argument: Scale::Octaves, value: Scale::Linear, rate: outer.scale * LN_2, unit, looped };
-            let (window, overhead) = offers.rehearse(|x| ladder.apply(x, 0.0).0);
+        let looped = options.reduction == Reduction::Loop;
+        let least = domain.map(|x| outer.at(pxfm::f_log(x))).mignitude;
+        for unit in if options.textbook { vec![1.0] } else { vec![4.0, 1.0] } {
+            let ladder = Ladder {
+                argument: Progression::Octaves,
+                value: Progression::Linear,
+                rate: outer.scale * LN_2,
+                unit,
+                looped,
+            };
+            let (window, overhead) = candidates.rehearse(|x| ladder.apply(x, 0.0).0);
             let problem = Problem {
                 domain: window,
                 value: &|t| outer.scale * pxfm::f_log(t),
                 allowed: &|_, value| {
-                    offers.allowance.at_value(if outer.offset == 0.0 { least.max(value.abs()) } else { least })
+                    candidates.allowance.at_value(if outer.offset == 0.0 { least.max(value.abs()) } else { least })
                 },
-                bases: &|_| vec![odd_about(1.0, 0, Affine::scaling(outer.scale), &brief)],
+                bases: &|_| vec![odd_about(1.0, 0, Affine::scaling(outer.scale), &options)],
             };
             let step = if looped { "halve or double toward 1 in loops" } else { "scale toward 1 by powers of two" };
-            for kernel in offers.fits(overhead, &problem) {
-                offers.offer(guarded(kernel.inside(step, move |x, kernel| {
+            for kernel in candidates.fits(overhead, &problem) {
+                candidates.offer(guarded(kernel.inside(step, move |x, kernel| {
                     let (rest, taken_out) = ladder.apply(x, outer.offset);
                     taken_out + kernel.at(rest)
                 })));
@@ -99,44 +104,47 @@ pub(super) fn every_octave() -> impl Iterator<Item = f64> {
     (-403..=345).map(|step| pxfm::f_exp2(f64::from(step) * 0.37))
 }
 
-/// `way` for arguments above `lowest`, and `otherwise` for the rest.
-pub(super) fn above_zero(way: Way, lowest: f64, otherwise: f64) -> Way {
-    way.inside("", move |x, way| x.split((Greater, lowest), |x| way.at(x), |x| x.code.float(otherwise)))
+/// `approximation` for arguments above `lowest`, and `otherwise` for the rest.
+pub(super) fn above_zero(approximation: Approximation, lowest: f64, otherwise: f64) -> Approximation {
+    approximation.inside("", move |x, approximation| {
+        x.split((Greater, lowest), |x| approximation.at(x), |x| x.code.float(otherwise))
+    })
 }
 
-fn bases(piece: Interval, outer: Affine, brief: &Brief) -> Vec<Basis> {
+fn bases(piece: Interval, outer: Affine, options: &FitOptions) -> Vec<Basis> {
     let octaves = pxfm::f_log2(piece.high / piece.low);
     let middle = piece.low.sqrt() * piece.high.sqrt();
-    let is_near_one = Interval::new(0.4, 2.5).covers(piece) || piece.contains(1.0) && brief.method == Method::Taylor;
-    if brief.textbook && brief.method != Method::Taylor {
+    let is_near_one = Interval::new(0.4, 2.5).covers(piece) || piece.contains(1.0) && options.method == Method::Taylor;
+    if options.textbook && options.method != Method::Taylor {
         let centre = if is_near_one { 1.0 } else { short_decimal(middle, piece.width() / 8.0) };
         return vec![Basis::plain(Shape::X - centre, "")];
     }
     // With powers a root of any depth is one call, so it pays to go on until little is left to fit.
-    let octaves_left = if brief.abilities.has(Native::Pow) { 0.03..=8.0 } else { 1.0..=20.0 };
+    let octaves_left = if options.abilities.has(Native::Pow) { 0.03..=8.0 } else { 1.0..=20.0 };
     let depths = (0..=12)
         .filter(|&depth| depth == 0 && octaves <= 20.0 || octaves_left.contains(&(octaves / f64::from(1 << depth))));
     let mut bases = Vec::new();
-    for depth in depths.filter(|&depth| depth == 0 || !brief.textbook && octaves > 2.0 || brief.allows(Native::Pow)) {
-        if brief.method == Method::Taylor {
-            bases.push(odd_about(if is_near_one { 1.0 } else { middle }, depth, outer, brief));
+    for depth in depths.filter(|&depth| depth == 0 || !options.textbook && octaves > 2.0 || options.allows(Native::Pow))
+    {
+        if options.method == Method::Taylor {
+            bases.push(odd_about(if is_near_one { 1.0 } else { middle }, depth, outer, options));
             continue;
         }
-        bases.push(Basis::plain(Shape::X.roots(depth, brief.abilities), if depth == 0 { "" } else { "in a root" }));
-        bases.push(odd_about(middle, depth, outer, brief));
+        bases.push(Basis::plain(Shape::X.roots(depth, options.abilities), if depth == 0 { "" } else { "in a root" }));
+        bases.push(odd_about(middle, depth, outer, options));
         if depth == 0 && piece.contains(1.0) && middle != 1.0 {
-            bases.push(odd_about(1.0, 0, outer, brief));
+            bases.push(odd_about(1.0, 0, outer, options));
         }
     }
     bases
 }
 
 /// Odd in `(s - k) / (s + k)`, where `s` is x and `k` about `centre`, each after `depth` square roots.
-fn odd_about(centre: f64, depth: u32, outer: Affine, brief: &Brief) -> Basis {
+fn odd_about(centre: f64, depth: u32, outer: Affine, options: &FitOptions) -> Basis {
     let power = f64::from(1 << depth);
     let k = pxfm::f_pow(centre, 1.0 / power);
     let k = crate::base::interval::to_f32(short_decimal(k, k * 0.004 / power));
-    let s = Shape::X.roots(depth, brief.abilities);
+    let s = Shape::X.roots(depth, options.abilities);
     Basis::odd((s.clone() - k) / (s + k), centre, outer.at(power * pxfm::f_log(k)))
         .with_series(move |index| 2.0 * power * outer.scale / (2 * index + 1) as f64)
         .told(if depth == 0 { "in (x - k) / (x + k)" } else { "in (s - k) / (s + k), where s is a root" })

@@ -29,11 +29,11 @@ pub use sine::Sine;
 pub use tangent::Tangent;
 
 use crate::base::interval::Interval;
-use crate::synthesis::approx::{Basis, Offers, Problem, Way};
+use crate::synthesis::approx::{Approximation, Basis, CandidateSet, Problem};
 use crate::synthesis::builder::Affine;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Function {
+pub enum Family {
     Sine(Sine),
     Tangent(Tangent),
     Arcsine(Arcsine),
@@ -48,7 +48,7 @@ pub enum Function {
     Remainder(Remainder),
 }
 
-impl Function {
+impl Family {
     pub fn rule(&self) -> &dyn Rule {
         match self {
             Self::Sine(rule) => rule,
@@ -75,9 +75,9 @@ pub trait Rule {
     fn range(&self, args: &[Interval]) -> Interval;
 
     /// How far argument `index` may move before the value moves by `allowed`.
-    fn leeway(&self, args: &[f64], index: usize, value: f64, allowed: f64) -> f64;
+    fn backward_bound(&self, args: &[f64], index: usize, value: f64, allowed: f64) -> f64;
 
-    fn offer(&self, call: &Call, offers: &mut Offers);
+    fn offer(&self, call: &Call, candidates: &mut CandidateSet);
 
     /// Whether its ways can take this change of the argument into their own constants.
     fn absorbs(&self, _inner: Affine) -> bool {
@@ -127,17 +127,20 @@ impl Call {
         Some(self.outer.at(own)).filter(|value| value.abs() >= self.outer.offset.abs() * 1e-11).unwrap_or(f64::NAN)
     }
 
-    /// The fits of the whole call on `domain`, with no reduction. Without `borders` the search finds its own pieces.
+    /// The fits of the whole call on `domain`, with no reduction. Without `breakpoints` the search finds its own pieces.
     fn direct_fits(
         &self,
         rule: &dyn Rule,
-        (domain, borders): (Interval, Option<&[f64]>),
+        (domain, breakpoints): (Interval, Option<&[f64]>),
         bases: &dyn Fn(Interval) -> Vec<Basis>,
-        offers: &Offers,
-    ) -> Vec<Way> {
+        candidates: &CandidateSet,
+    ) -> Vec<Approximation> {
         let value = &|x: f64| self.value(rule, &[x]);
-        let problem = Problem { domain, value, allowed: &|x, value| offers.allowance.at(x, value), bases };
-        borders.map_or_else(|| offers.fits(0, &problem), |borders| offers.fits_between(0, &problem, borders))
+        let problem = Problem { domain, value, allowed: &|x, value| candidates.allowance.at(x, value), bases };
+        breakpoints.map_or_else(
+            || candidates.fits(0, &problem),
+            |breakpoints| candidates.fits_between(0, &problem, breakpoints),
+        )
     }
 }
 

@@ -8,7 +8,7 @@ use crate::base::interval::Interval;
 use crate::driver::options::Reduction;
 use crate::games::Conversion;
 use crate::program::Native;
-use crate::synthesis::approx::{Brief, Offers, Way};
+use crate::synthesis::approx::{Approximation, CandidateSet, FitOptions};
 use crate::synthesis::builder::Value;
 use crate::synthesis::reduce::{Period, Wrap, subtract_in_loops, within_cap};
 
@@ -42,7 +42,7 @@ impl Rule for Modulo {
         if turns.width() == 0.0 { x - Interval::point(turns.low * period) } else { Interval::new(low, low + period) }
     }
 
-    fn leeway(&self, _: &[f64], _: usize, _: f64, allowed: f64) -> f64 {
+    fn backward_bound(&self, _: &[f64], _: usize, _: f64, allowed: f64) -> f64 {
         allowed
     }
 
@@ -62,35 +62,45 @@ impl Rule for Modulo {
         places
     }
 
-    fn offer(&self, call: &Call, offers: &mut Offers) {
-        let (this, outer, brief, domain) = (*self, call.outer, offers.brief, call.domains[0]);
+    fn offer(&self, call: &Call, candidates: &mut CandidateSet) {
+        let (this, outer, options, domain) = (*self, call.outer, candidates.options, call.domains[0]);
         let (low, period) = (self.low.0, self.period.0);
-        let mut ways = Vec::new();
+        let mut approximations = Vec::new();
         let turns = if self.keeps_sign { domain.abs() } else { domain }.map(|end| ((end - low) / period).floor());
-        if turns.width() < MOST_WINDOWS && (brief.reduction == Reduction::Auto || turns.width() == 0.0) {
-            ways.push(Way::general("compare and subtract", move |x| this.by_comparing(x)));
+        if turns.width() < MOST_WINDOWS && (options.reduction == Reduction::Auto || turns.width() == 0.0) {
+            approximations.push(Approximation::general("compare and subtract", move |x| this.by_comparing(x)));
         }
-        if brief.reduction == Reduction::Loop {
-            ways.push(Way::general("subtract in loops", move |x| this.by_comparing(subtract_in_loops(x, low, period))));
+        if options.reduction == Reduction::Loop {
+            approximations.push(Approximation::general("subtract in loops", move |x| {
+                this.by_comparing(subtract_in_loops(x, low, period))
+            }));
         } else {
-            ways.extend(self.through_an_integer());
+            approximations.extend(self.through_an_integer());
         }
-        let leeway = offers.allowance.at_value(outer.offset) * brief.aim / outer.scale.abs();
-        for wrap in Wrap::variants(Period::new(period, 1.0), (0.0, -0.5), domain.reach(), leeway) {
-            let wrap = wrap.in_loops(brief.reduction == Reduction::Loop);
-            ways.push(Way::fitted("drop whole periods in exact parts", move |x| this.by_comparing(wrap.apply(x).0)));
+        let backward_bound = candidates.allowance.at_value(outer.offset) * options.aim / outer.scale.abs();
+        for wrap in Wrap::variants(Period::new(period, 1.0), (0.0, -0.5), domain.magnitude(), backward_bound) {
+            let wrap = wrap.in_loops(options.reduction == Reduction::Loop);
+            approximations.push(Approximation::fitted("drop whole periods in exact parts", move |x| {
+                this.by_comparing(wrap.apply(x).0)
+            }));
         }
-        let ways = self.for_either_sign(&brief).into_iter().chain(ways.into_iter().map(|way| self.on_magnitude(way)));
-        offers.offer_all(ways.map(|way| way.inside("", move |x, way| outer.apply(way.at(x.to_float())))));
+        let approximations = self
+            .for_either_sign(&options)
+            .into_iter()
+            .chain(approximations.into_iter().map(|approximation| self.on_magnitude(approximation)));
+        candidates.offer_all(approximations.map(|approximation| {
+            approximation.inside("", move |x, approximation| outer.apply(approximation.at(x.to_float())))
+        }));
     }
 }
 
 impl Modulo {
-    fn through_an_integer(self) -> [Way; 2] {
+    fn through_an_integer(self) -> [Approximation; 2] {
         let (low, period) = (self.low.0, self.period.0);
-        let plain = Way::general(THROUGH_AN_INTEGER, move |x| x - (x - low).scaled(1.0 / period).floor() * period);
+        let plain =
+            Approximation::general(THROUGH_AN_INTEGER, move |x| x - (x - low).scaled(1.0 / period).floor() * period);
         // With a period such as 0.1, the quotient can land on the wrong side of a whole number.
-        let corrected = Way::general(THROUGH_AN_INTEGER, move |x| {
+        let corrected = Approximation::general(THROUGH_AN_INTEGER, move |x| {
             within_cap(x, Some(period * 1e6), low, &|x| {
                 let rest = x - (x - low).scaled(1.0 / period).stored_in_int() * period;
                 let rest = rest.assume(Interval::new(low - period, low + period));
@@ -101,30 +111,31 @@ impl Modulo {
     }
 
     /// The ways that the game's own handling of negative values makes possible.
-    fn for_either_sign(self, brief: &Brief) -> Vec<Way> {
+    fn for_either_sign(self, options: &FitOptions) -> Vec<Approximation> {
         let period = self.period.0;
-        let mut ways = Vec::new();
-        if brief.reduction == Reduction::Auto && brief.abilities.has(Native::Remainder) {
-            ways.push(Way::general("the game's own remainder", move |x| {
+        let mut approximations = Vec::new();
+        if options.reduction == Reduction::Auto && options.abilities.has(Native::Remainder) {
+            approximations.push(Approximation::general("the game's own remainder", move |x| {
                 let range = Self { keeps_sign: true, ..self }.range(&[x.range]);
                 let rest = x.code.native(Native::Remainder, &[x, x.code.float(period)], range);
                 if self.keeps_sign { rest } else { self.by_comparing(rest) }
             }));
         }
-        let truncates = brief.abilities.target.conversion == Conversion::Truncates;
-        if brief.reduction != Reduction::Loop && self.keeps_sign && truncates {
-            ways.push(Way::general(THROUGH_AN_INTEGER, move |x| x - x.scaled(1.0 / period).trunc() * period));
+        let truncates = options.abilities.target.conversion == Conversion::Truncates;
+        if options.reduction != Reduction::Loop && self.keeps_sign && truncates {
+            approximations
+                .push(Approximation::general(THROUGH_AN_INTEGER, move |x| x - x.scaled(1.0 / period).trunc() * period));
         }
-        ways
+        approximations
     }
 
     /// For `%`, makes a way for positive values serve the negative ones too.
-    fn on_magnitude(self, way: Way) -> Way {
+    fn on_magnitude(self, approximation: Approximation) -> Approximation {
         if !self.keeps_sign {
-            return way;
+            return approximation;
         }
-        way.inside("", |x, way| {
-            let rest = way.at(x.abs());
+        approximation.inside("", |x, approximation| {
+            let rest = approximation.at(x.abs());
             x.split((Less, 0.0), |_| -rest, |_| rest)
         })
     }
@@ -134,8 +145,8 @@ impl Modulo {
         let (low, period) = (self.low.0, self.period.0);
         let turns = x.range.finite().map(|end| ((end - low) / period).floor());
         let first = turns.low.max(turns.high - 2.0 * MOST_WINDOWS);
-        let borders: Vec<f64> =
+        let breakpoints: Vec<f64> =
             (1..=(turns.high - first) as usize).map(|index| low + (first + index as f64) * period).collect();
-        x.select(&borders, &|index, x| vec![x - (first + index as f64) * period])[0]
+        x.select(&breakpoints, &|index, x| vec![x - (first + index as f64) * period])[0]
     }
 }

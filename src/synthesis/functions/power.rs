@@ -10,9 +10,9 @@ use crate::base::graph::Real;
 use crate::base::interval::{Interval, LARGEST, TINIEST};
 use crate::driver::options::{Method, Reduction};
 use crate::program::Native;
-use crate::synthesis::approx::{Basis, Brief, Offers, Problem, Shape, Way, short_decimal};
+use crate::synthesis::approx::{Approximation, Basis, CandidateSet, FitOptions, Problem, Shape, short_decimal};
 use crate::synthesis::builder::{Affine, Number, Value};
-use crate::synthesis::reduce::{Ladder, Scale};
+use crate::synthesis::reduce::{Ladder, Progression};
 
 const STORY: &str = "the game's power function";
 
@@ -29,8 +29,8 @@ impl Rule for Power {
         NativePower.range(&[args[0], Interval::point(self.0.0)])
     }
 
-    fn leeway(&self, args: &[f64], _: usize, value: f64, allowed: f64) -> f64 {
-        NativePower.leeway(&[args[0], self.0.0], 0, value, allowed)
+    fn backward_bound(&self, args: &[f64], _: usize, value: f64, allowed: f64) -> f64 {
+        NativePower.backward_bound(&[args[0], self.0.0], 0, value, allowed)
     }
 
     fn absorbs(&self, inner: Affine) -> bool {
@@ -49,59 +49,64 @@ impl Rule for Power {
         (value > 0.0).then(|| (pxfm::f_pow(value, 1.0 / self.0.0), self.0.0 > 0.0)).filter(|inverse| inverse.0 > 0.0)
     }
 
-    fn offer(&self, call: &Call, offers: &mut Offers) {
-        let (exponent, brief) = (self.0.0, offers.brief);
+    fn offer(&self, call: &Call, candidates: &mut CandidateSet) {
+        let (exponent, options) = (self.0.0, candidates.options);
         let outer = call.outer.after(Affine::scaling(pxfm::f_pow(call.inner.scale, exponent)));
-        offers.offer_all(self.exact_ways(outer, &brief));
+        candidates.offer_all(self.exact_ways(outer, &options));
         let place_of =
             |magnitude: f64| pxfm::f_pow(magnitude / outer.scale.abs(), 1.0 / exponent).clamp(TINIEST, LARGEST);
-        let (faint, overflow) = (place_of(offers.invisible_beside(outer.offset)), place_of(LARGEST));
+        let (faint, overflow) = (place_of(candidates.invisible_beside(outer.offset)), place_of(LARGEST));
         let representable = if exponent > 0.0 { Interval::new(0.0, overflow) } else { Interval::at_least(overflow) };
         let whole = call.domains[0].meet(representable);
         // A bound below the smallest floats would round up to one of them, and lose a value that matters.
         let has_faint_values = exponent > 0.0 && whole.low <= faint && faint > 2.0 * TINIEST;
         let lowest = if has_faint_values { short_decimal(faint * 0.8, faint * 0.2) } else { 0.0 };
         let domain = whole.map(|x| x.max(lowest).max(TINIEST));
-        let guarded = |way: Way| above_zero(saturating(way, representable, outer), lowest, outer.offset);
+        let guarded = |approximation: Approximation| {
+            above_zero(saturating(approximation, representable, outer), lowest, outer.offset)
+        };
         let is_classic_range = domain.high <= 2.0001 * domain.low;
-        if is_classic_range || !brief.is_classic() && brief.reduction != Reduction::Loop {
-            let bases = |piece: Interval| self.bases(piece, outer, &brief);
-            if whole.low == 0.0 && !brief.is_classic() {
-                offers.offer_all(call.direct_fits(self, (whole, None), &bases, offers).into_iter().map(from_zero));
+        if is_classic_range || !options.is_classic() && options.reduction != Reduction::Loop {
+            let bases = |piece: Interval| self.bases(piece, outer, &options);
+            if whole.low == 0.0 && !options.is_classic() {
+                candidates
+                    .offer_all(call.direct_fits(self, (whole, None), &bases, candidates).into_iter().map(from_zero));
             }
-            offers.offer_all(call.direct_fits(self, (domain, None), &bases, offers).into_iter().map(guarded));
-            if brief.textbook || offers.is_satisfied() && (is_classic_range || brief.method == Method::Auto) {
+            candidates.offer_all(call.direct_fits(self, (domain, None), &bases, candidates).into_iter().map(guarded));
+            if options.textbook || candidates.is_satisfied() && (is_classic_range || options.method == Method::Auto) {
                 return;
             }
         }
-        offers.offer_all(self.by_ladder(domain, outer, offers).into_iter().map(guarded));
+        candidates.offer_all(self.by_ladder(domain, outer, candidates).into_iter().map(guarded));
     }
 }
 
 /// A fit that reaches zero is also right a hair below it, and needs a guard only for what is really negative.
-fn from_zero(way: Way) -> Way {
-    way.inside("", |x, way| way.at(if x.range.low < -1e-6 * x.range.high { x.at_least(0.0) } else { x }))
+fn from_zero(approximation: Approximation) -> Approximation {
+    approximation.inside("", |x, approximation| {
+        approximation.at(if x.range.low < -1e-6 * x.range.high { x.at_least(0.0) } else { x })
+    })
 }
 
 /// Gives the largest f32 where the value overflows, since what the formula then does with it may still be finite.
-fn saturating(way: Way, representable: Interval, outer: Affine) -> Way {
-    way.inside("", move |x, way| {
+fn saturating(approximation: Approximation, representable: Interval, outer: Affine) -> Approximation {
+    approximation.inside("", move |x, approximation| {
         let largest = |_| x.code.float(LARGEST.copysign(outer.scale));
-        let below_top = |x| Value::split(x, (Greater, representable.high), largest, |x| way.at(x));
+        let below_top = |x| Value::split(x, (Greater, representable.high), largest, |x| approximation.at(x));
         if representable.low > TINIEST { x.split((Less, representable.low), largest, below_top) } else { below_top(x) }
     })
 }
 
 impl Power {
-    fn exact_ways(&self, outer: Affine, brief: &Brief) -> Vec<Way> {
+    fn exact_ways(&self, outer: Affine, options: &FitOptions) -> Vec<Approximation> {
         let exponent = self.0.0;
-        let mut ways = Vec::new();
-        if brief.allows(Native::Pow) {
-            ways.push(Way::general(STORY, move |x| outer.apply(x.raised_to(exponent))));
+        let mut approximations = Vec::new();
+        if options.allows(Native::Pow) {
+            approximations.push(Approximation::general(STORY, move |x| outer.apply(x.raised_to(exponent))));
         }
-        if (exponent * 64.0).fract() == 0.0 && exponent.abs() < 16.0 && brief.terms.is_none() {
+        if (exponent * 64.0).fract() == 0.0 && exponent.abs() < 16.0 && options.terms.is_none() {
             let (_, product) = roots_for(exponent.abs(), 6);
-            ways.push(Way::general("multiply square roots", move |x| {
+            approximations.push(Approximation::general("multiply square roots", move |x| {
                 let power = product.evaluate(x.to_float());
                 if exponent > 0.0 {
                     outer.apply(power)
@@ -110,29 +115,37 @@ impl Power {
                 }
             }));
         }
-        ways.into_iter().map(|way| if exponent > 0.0 { way } else { above_zero(way, 0.0, outer.offset) }).collect()
+        approximations
+            .into_iter()
+            .map(
+                |approximation| {
+                    if exponent > 0.0 { approximation } else { above_zero(approximation, 0.0, outer.offset) }
+                },
+            )
+            .collect()
     }
 
-    fn by_ladder(&self, domain: Interval, outer: Affine, offers: &Offers) -> Vec<Way> {
-        let (exponent, looped) = (self.0.0, offers.brief.reduction == Reduction::Loop);
-        let ladder = Ladder { argument: Scale::Octaves, value: Scale::Octaves, rate: exponent, unit: 1.0, looped };
-        let (window, overhead) = offers.rehearse(|x| ladder.apply(x.assume(domain), 1.0).0);
+    fn by_ladder(&self, domain: Interval, outer: Affine, candidates: &CandidateSet) -> Vec<Approximation> {
+        let (exponent, looped) = (self.0.0, candidates.options.reduction == Reduction::Loop);
+        let ladder =
+            Ladder { argument: Progression::Octaves, value: Progression::Octaves, rate: exponent, unit: 1.0, looped };
+        let (window, overhead) = candidates.rehearse(|x| ladder.apply(x.assume(domain), 1.0).0);
         let relative =
-            offers.allowance.relative_for(domain.map(|x| outer.scale * pxfm::f_pow(x, exponent)), outer.offset);
+            candidates.allowance.relative_for(domain.map(|x| outer.scale * pxfm::f_pow(x, exponent)), outer.offset);
         let problem = Problem {
             domain: window,
             value: &|t| pxfm::f_pow(t, exponent),
             allowed: &|_, value| value * relative,
             bases: &|_| vec![self.series_about(1.0, Affine::IDENTITY)],
         };
-        let climb = |kernel: Way| {
+        let climb = |kernel: Approximation| {
             kernel.inside("scale toward 1 by powers of two", move |x, kernel| {
                 let inside = x.assume(x.range.meet(domain.widened(|size| size * 0.01)));
                 let (rest, factor) = ladder.apply(inside, outer.scale);
                 factor * kernel.at(rest) + outer.offset
             })
         };
-        offers.fits(overhead, &problem).into_iter().map(climb).collect()
+        candidates.fits(overhead, &problem).into_iter().map(climb).collect()
     }
 
     fn series_about(&self, centre: f64, outer: Affine) -> Basis {
@@ -142,8 +155,8 @@ impl Power {
         Basis::plain(Shape::X / centre - 1.0, "").with_series(series)
     }
 
-    fn bases(&self, piece: Interval, outer: Affine, brief: &Brief) -> Vec<Basis> {
-        if brief.is_classic() {
+    fn bases(&self, piece: Interval, outer: Affine, options: &FitOptions) -> Vec<Basis> {
+        if options.is_classic() {
             let centre = if Interval::new(0.5, 1.5).covers(piece) {
                 1.0
             } else {
@@ -198,7 +211,7 @@ impl Rule for NativePower {
         if args[0].low <= 0.0 { defined.hull(Interval::point(0.0)) } else { defined }
     }
 
-    fn leeway(&self, args: &[f64], index: usize, value: f64, allowed: f64) -> f64 {
+    fn backward_bound(&self, args: &[f64], index: usize, value: f64, allowed: f64) -> f64 {
         let growth = pxfm::f_log1p(allowed / value);
         if index == 1 {
             growth / pxfm::f_log(args[0]).abs()
@@ -209,9 +222,9 @@ impl Rule for NativePower {
         }
     }
 
-    fn offer(&self, call: &Call, offers: &mut Offers) {
+    fn offer(&self, call: &Call, candidates: &mut CandidateSet) {
         let outer = call.outer;
-        offers.offer(Way::of_two(STORY, move |base, exponent| {
+        candidates.offer(Approximation::of_two(STORY, move |base, exponent| {
             outer.apply(base.code.native(Native::Pow, &[base.at_least(TINIEST), exponent], Interval::at_least(0.0)))
         }));
     }

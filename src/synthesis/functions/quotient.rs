@@ -25,7 +25,7 @@ impl Quotient {
     }
 
     pub fn range(self, a: Interval, b: Interval) -> Interval {
-        let defined = (a / b.beyond(1.0)).meet(Interval::around_zero(a.reach())).map(|ratio| self.rounded(ratio));
+        let defined = (a / b.beyond(1.0)).meet(Interval::around_zero(a.magnitude())).map(|ratio| self.rounded(ratio));
         if b.contains(0.0) { defined.hull(Interval::point(0.0)) } else { defined }
     }
 

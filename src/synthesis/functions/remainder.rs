@@ -9,7 +9,7 @@ use crate::base::graph::Comparison::{Equal, Greater, GreaterOrEqual, Less, LessO
 use crate::base::interval::{Interval, LARGEST, TINIEST, to_f32};
 use crate::driver::options::Reduction;
 use crate::program::Native;
-use crate::synthesis::approx::{Offers, Way, spread};
+use crate::synthesis::approx::{Approximation, CandidateSet, spread};
 use crate::synthesis::builder::Value;
 
 const DIGIT: f64 = 2048.0;
@@ -30,13 +30,13 @@ impl Rule for Remainder {
     fn range(&self, args: &[Interval]) -> Interval {
         let (a, b) = (args[0], args[1]);
         if self.keeps_sign {
-            Interval::new(a.low.clamp(-b.reach(), 0.0), a.high.clamp(0.0, b.reach()))
+            Interval::new(a.low.clamp(-b.magnitude(), 0.0), a.high.clamp(0.0, b.magnitude()))
         } else {
             Interval::new(b.low.min(0.0), b.high.max(0.0))
         }
     }
 
-    fn leeway(&self, args: &[f64], index: usize, _: f64, allowed: f64) -> f64 {
+    fn backward_bound(&self, args: &[f64], index: usize, _: f64, allowed: f64) -> f64 {
         if index == 0 { allowed } else { allowed / (args[0] / args[1]).abs().ceil() }
     }
 
@@ -58,18 +58,19 @@ impl Rule for Remainder {
         pairs
     }
 
-    fn offer(&self, call: &Call, offers: &mut Offers) {
-        let (this, outer, brief) = (*self, call.outer, offers.brief);
+    fn offer(&self, call: &Call, candidates: &mut CandidateSet) {
+        let (this, outer, options) = (*self, call.outer, candidates.options);
         // A remainder is smaller than its divisor, so a tiny divisor needs no work at all.
-        let tiny = (offers.allowance.at_value(outer.offset) * brief.aim.min(0.5) / outer.scale.abs()).max(TINIEST);
-        let quotient = call.domains[0].reach() / call.domains[1].least.max(tiny);
-        if brief.reduction == Reduction::Auto && brief.abilities.has(Native::Remainder) {
-            offers.offer(Way::of_two("the game's own remainder", move |a, b| {
+        let tiny =
+            (candidates.allowance.at_value(outer.offset) * options.aim.min(0.5) / outer.scale.abs()).max(TINIEST);
+        let quotient = call.domains[0].magnitude() / call.domains[1].mignitude.max(tiny);
+        if options.reduction == Reduction::Auto && options.abilities.has(Native::Remainder) {
+            candidates.offer(Approximation::of_two("the game's own remainder", move |a, b| {
                 outer.apply(this.by_native(a, b, Native::Remainder))
             }));
         }
-        if brief.reduction != Reduction::Loop {
-            offers.offer(Way::of_two("subtract the whole part of the quotient", move |a, b| {
+        if options.reduction != Reduction::Loop {
+            candidates.offer(Approximation::of_two("subtract the whole part of the quotient", move |a, b| {
                 outer.apply(b.split(
                     (Equal, 0.0),
                     |b| b.code.float(0.0),
@@ -78,13 +79,13 @@ impl Rule for Remainder {
             }));
             let digits = (pxfm::f_log2(quotient.max(2.0)) / pxfm::f_log2(DIGIT)).ceil();
             if digits <= MOST_DIGITS {
-                offers.offer(Way::of_two("subtract the quotient in exact parts", move |a, b| {
+                candidates.offer(Approximation::of_two("subtract the quotient in exact parts", move |a, b| {
                     outer.apply(this.on_magnitudes(a, b, tiny, &|a, b| in_exact_parts(a, b, digits as u32)))
                 }));
             }
         }
-        if brief.reduction == Reduction::Loop || brief.reduction == Reduction::Auto && !offers.is_satisfied() {
-            offers.offer(Way::of_two("long division in loops", move |a, b| {
+        if options.reduction == Reduction::Loop || options.reduction == Reduction::Auto && !candidates.is_satisfied() {
+            candidates.offer(Approximation::of_two("long division in loops", move |a, b| {
                 outer.apply(this.on_magnitudes(a, b, tiny, &by_long_division))
             }));
         }
@@ -110,10 +111,10 @@ impl Remainder {
         a: Value<'b>,
         b: Value<'b>,
         tiny: f64,
-        way: &dyn Fn(Value<'b>, Value<'b>) -> Value<'b>,
+        approximation: &dyn Fn(Value<'b>, Value<'b>) -> Value<'b>,
     ) -> Value<'b> {
         let signed = |size: Value<'b>| {
-            let rest = way(a.abs(), size).assume(Interval::new(0.0, size.range.high));
+            let rest = approximation(a.abs(), size).assume(Interval::new(0.0, size.range.high));
             if self.keeps_sign {
                 return a.split((Less, 0.0), |_| -rest, |_| rest);
             }
@@ -161,7 +162,7 @@ pub fn whole_remainder<'b>(a: Value<'b>, b: Value<'b>, rule: Remainder) -> Value
     // Whole periods added to the dividend change nothing, and spare every test of its sign.
     let lift = b.as_constant().filter(|&b| b > 0.0 && !rule.keeps_sign).map(|b| (-a.range.low / b).ceil().max(0.0) * b);
     let a = lift.filter(|lift| a.range.high + lift <= EXACT_INTEGERS).map_or(a, |lift| a + a.code.int(lift));
-    let fits_float = a.range.reach().max(b.range.reach()) <= EXACT_INTEGERS;
+    let fits_float = a.range.magnitude().max(b.range.magnitude()) <= EXACT_INTEGERS;
     if abilities.has(Native::RemainderInt) {
         return rule.by_native(a, b, Native::RemainderInt);
     }

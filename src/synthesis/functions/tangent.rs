@@ -9,7 +9,7 @@ use crate::base::graph::Real;
 use crate::base::interval::Interval;
 use crate::driver::options::{Method, Reduction};
 use crate::program::Native;
-use crate::synthesis::approx::{Basis, Offers, Problem, Shape, Way};
+use crate::synthesis::approx::{Approximation, Basis, CandidateSet, Problem, Shape};
 use crate::synthesis::builder::{Affine, Value};
 use crate::synthesis::reduce::{Fold, Period, Wrap, is_odd, within_cap};
 
@@ -33,7 +33,7 @@ impl Rule for Tangent {
         if self.has_pole(args[0]) { Interval::ANY } else { args[0].map(|angle| self.value(&[angle])) }
     }
 
-    fn leeway(&self, _: &[f64], _: usize, value: f64, allowed: f64) -> f64 {
+    fn backward_bound(&self, _: &[f64], _: usize, value: f64, allowed: f64) -> f64 {
         allowed / (1.0 + value.abs() * (value.abs() + allowed)) * self.turn.0 / TAU
     }
 
@@ -45,41 +45,44 @@ impl Rule for Tangent {
         around_multiples(call.domains[0], call.inner.inverse_at(0.0), self.turn.0 / 4.0 / call.inner.scale.abs())
     }
 
-    fn offer(&self, call: &Call, offers: &mut Offers) {
-        let (domain, brief) = (call.domains[0], offers.brief);
+    fn offer(&self, call: &Call, candidates: &mut CandidateSet) {
+        let (domain, options) = (call.domains[0], candidates.options);
         let angles = domain.map(|x| call.inner.at(x));
-        let is_classic_range = angles.reach() <= self.turn.0 * 0.12501;
+        let is_classic_range = angles.magnitude() <= self.turn.0 * 0.12501;
         // Tangent is odd, so a negative rate moves outside.
         let outer = call.outer.after(Affine::scaling(call.inner.scale.signum()));
         let quarter = Period::new(self.turn.0, call.inner.scale).part(0.25);
         let zero = call.inner.inverse_at(0.0);
-        let direct = natives(Affine { scale: 1.0, offset: -zero }, quarter.length, outer, offers);
-        offers.offer_all(direct.into_iter().map(|way| short_of_overflow(way, domain, outer.offset)));
-        if !self.has_pole(angles) && (is_classic_range || !brief.textbook) {
+        let direct = natives(Affine { scale: 1.0, offset: -zero }, quarter.length, outer, candidates);
+        candidates
+            .offer_all(direct.into_iter().map(|approximation| short_of_overflow(approximation, domain, outer.offset)));
+        if !self.has_pole(angles) && (is_classic_range || !options.textbook) {
             let bases = |piece: Interval| {
                 let halves = ((piece.middle() - zero) / (2.0 * quarter.length)).round();
-                vec![odd_basis(zero + halves * 2.0 * quarter.length, quarter.length, outer, brief.method)]
+                vec![odd_basis(zero + halves * 2.0 * quarter.length, quarter.length, outer, options.method)]
             };
-            offers.offer_all(call.direct_fits(self, (domain, None), &bases, offers));
+            candidates.offer_all(call.direct_fits(self, (domain, None), &bases, candidates));
             if is_classic_range {
                 return;
             }
         }
-        let reduced = Reduced { outer, quarter: quarter.length, largest: self.range(&[angles]).reach() };
-        let may_fold = brief.reduction == Reduction::Auto || angles.reach() <= self.turn.0 / 4.0;
+        let reduced = Reduced { outer, quarter: quarter.length, largest: self.range(&[angles]).magnitude() };
+        let may_fold = options.reduction == Reduction::Auto || angles.magnitude() <= self.turn.0 / 4.0;
         if let Some(fold) = Fold::covering(domain, zero, quarter.length, true).filter(|_| may_fold) {
-            return offers.offer_all(reduced.after_fold(fold, offers));
+            return candidates.offer_all(reduced.after_fold(fold, candidates));
         }
         // How near a float comes to a pole is luck, so the precision for a zero and for a pole are both measured.
         let leeways = [0.0, reduced.largest.min(1e9)].map(|value| {
-            let allowed = offers.allowance.at_value(outer.at(value)) / outer.scale.abs();
-            self.leeway(&[], 0, value, allowed * brief.aim) / call.inner.scale.abs()
+            let allowed = candidates.allowance.at_value(outer.at(value)) / outer.scale.abs();
+            self.backward_bound(&[], 0, value, allowed * options.aim) / call.inner.scale.abs()
         });
         let window = ((zero / quarter.length).rem_euclid(2.0), -0.5);
-        let cap = Some(MEANINGFUL_PERIODS * 2.0 * quarter.length).filter(|&cap| domain.reach() > cap);
+        let cap = Some(MEANINGFUL_PERIODS * 2.0 * quarter.length).filter(|&cap| domain.magnitude() > cap);
         for cap in cap.map(Some).into_iter().chain([None]) {
-            let wraps = leeways.map(|leeway| Wrap::variants(quarter, window, cap.unwrap_or(domain.reach()), leeway));
-            offers.offer_all(reduced.after_wraps(&wraps.concat(), cap, offers));
+            let wraps = leeways.map(|backward_bound| {
+                Wrap::variants(quarter, window, cap.unwrap_or(domain.magnitude()), backward_bound)
+            });
+            candidates.offer_all(reduced.after_wraps(&wraps.concat(), cap, candidates));
         }
     }
 }
@@ -87,19 +90,21 @@ impl Rule for Tangent {
 impl Tangent {
     fn has_pole(&self, angles: Interval) -> bool {
         let halves = angles.map(|angle| angle / self.turn.0 * 2.0 - 0.5);
-        halves.reach() > 1e9 || halves.low.ceil() <= halves.high
+        halves.magnitude() > 1e9 || halves.low.ceil() <= halves.high
     }
 }
 
-fn natives(shift: Affine, quarter: f64, outer: Affine, offers: &Offers) -> Vec<Way> {
+fn natives(shift: Affine, quarter: f64, outer: Affine, candidates: &CandidateSet) -> Vec<Approximation> {
     let available = [(Native::Tan, TAU), (Native::TanDegrees, 360.0)]
         .into_iter()
-        .filter(|&(native, _)| offers.brief.allows(native));
-    let way = |(native, turn): (Native, f64)| {
+        .filter(|&(native, _)| candidates.options.allows(native));
+    let approximation = |(native, turn): (Native, f64)| {
         let inner = Affine::scaling(turn / 4.0 / quarter).after(shift);
-        Way::general(GAME_FUNCTION, move |x| outer.apply(x.code.native(native, &[inner.apply(x)], Interval::ANY)))
+        Approximation::general(GAME_FUNCTION, move |x| {
+            outer.apply(x.code.native(native, &[inner.apply(x)], Interval::ANY))
+        })
     };
-    available.map(way).collect()
+    available.map(approximation).collect()
 }
 
 fn odd_basis(zero: f64, quarter: f64, outer: Affine, method: Method) -> Basis {
@@ -119,20 +124,20 @@ struct Reduced {
 }
 
 impl Reduced {
-    fn after_fold(self, fold: Fold, offers: &Offers) -> Vec<Way> {
-        let folded = |kernel: Way| {
+    fn after_fold(self, fold: Fold, candidates: &CandidateSet) -> Vec<Approximation> {
+        let folded = |kernel: Approximation| {
             let fold = fold.clone();
             kernel.inside("measure from the nearest quarter turn", move |x, kernel| {
                 let parts = fold.apply(x, false, &|distance, is_odd| vec![distance, x.code.truth(is_odd)]);
                 self.finish(kernel.at(parts[0]), parts[1])
             })
         };
-        self.kernels(fold.window(), FOLD_OPERATIONS, offers).into_iter().map(folded).collect()
+        self.kernels(fold.window(), FOLD_OPERATIONS, candidates).into_iter().map(folded).collect()
     }
 
-    fn after_wraps(self, wraps: &[Wrap], cap: Option<f64>, offers: &Offers) -> Vec<Way> {
-        let wrapped = |kernel: &Way, wrap: &Wrap| {
-            let wrap = wrap.in_loops(offers.brief.reduction == Reduction::Loop);
+    fn after_wraps(self, wraps: &[Wrap], cap: Option<f64>, candidates: &CandidateSet) -> Vec<Approximation> {
+        let wrapped = |kernel: &Approximation, wrap: &Wrap| {
+            let wrap = wrap.in_loops(candidates.options.reduction == Reduction::Loop);
             kernel.clone().inside("drop quarter turns", move |x, kernel| {
                 within_cap(x, cap, self.outer.offset, &|x| {
                     let (distance, count) = wrap.apply(x);
@@ -141,17 +146,17 @@ impl Reduced {
             })
         };
         let window = wraps.iter().map(Wrap::window).fold(Interval::EMPTY, Interval::hull);
-        let kernels = self.kernels(window, WRAP_OPERATIONS, offers);
+        let kernels = self.kernels(window, WRAP_OPERATIONS, candidates);
         kernels.iter().flat_map(|kernel| wraps.iter().map(|wrap| wrapped(kernel, wrap))).collect()
     }
 
-    fn kernels(&self, window: Interval, overhead: u32, offers: &Offers) -> Vec<Way> {
-        let ways = natives(Affine::IDENTITY, self.quarter, Affine::IDENTITY, offers);
-        if !ways.is_empty() {
-            return ways;
+    fn kernels(&self, window: Interval, overhead: u32, candidates: &CandidateSet) -> Vec<Approximation> {
+        let approximations = natives(Affine::IDENTITY, self.quarter, Affine::IDENTITY, candidates);
+        if !approximations.is_empty() {
+            return approximations;
         }
         let allowed_at = |value: f64| {
-            let least = [value, -value].map(|value| offers.allowance.at_value(self.outer.at(value)));
+            let least = [value, -value].map(|value| candidates.allowance.at_value(self.outer.at(value)));
             least[0].min(least[1]) / self.outer.scale.abs()
         };
         let problem = Problem {
@@ -164,9 +169,9 @@ impl Reduced {
                     .max(value.abs() * 4e-8)
                     .max(1e-30)
             },
-            bases: &|_| vec![odd_basis(0.0, self.quarter, Affine::IDENTITY, offers.brief.method)],
+            bases: &|_| vec![odd_basis(0.0, self.quarter, Affine::IDENTITY, candidates.options.method)],
         };
-        offers.fits(overhead, &problem)
+        candidates.fits(overhead, &problem)
     }
 
     fn finish<'b>(&self, tangent: Value<'b>, is_odd: Value<'b>) -> Value<'b> {

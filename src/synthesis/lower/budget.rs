@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Net, Site, Step};
+use super::{LoweredGraph, Site, Step};
 use crate::base::graph::NodeId;
 use crate::formula::Tolerance;
 
@@ -18,36 +18,46 @@ pub struct Budget {
     /// For each tolerance, the sites whose errors reach it.
     pub goals: Vec<Vec<usize>>,
     /// How many of the first rows are inputs at which an earlier attempt failed.
-    pub lessons: usize,
+    pub counterexamples: usize,
 }
 
 impl Budget {
     /// `tolerances` has one entry for each output, and `inputs` a column for each input, which a large formula
-    /// thins out. `lessons` are single points, and are all kept.
-    pub fn new(net: &Net, sites: &[Site], tolerances: &[Tolerance], inputs: &[Vec<f64>], lessons: &[Vec<f64>]) -> Self {
-        let graph = &net.graph;
+    /// thins out. `counterexamples` are single points, and are all kept.
+    pub fn new(
+        lowered: &LoweredGraph,
+        sites: &[Site],
+        tolerances: &[Tolerance],
+        inputs: &[Vec<f64>],
+        counterexamples: &[Vec<f64>],
+    ) -> Self {
+        let graph = &lowered.graph;
         let available = inputs.first().map_or(1, Vec::len);
         let stride = available.div_ceil((WORK / graph.len().max(1)).max(FEWEST_INPUTS)).max(1);
-        let count = lessons.len() + available.div_ceil(stride);
-        let outputs = net.outputs.iter().copied().zip(tolerances.iter().copied());
-        let roots: Vec<(NodeId, Tolerance)> = outputs.chain(net.held.iter().copied()).collect();
+        let count = counterexamples.len() + available.div_ceil(stride);
+        let outputs = lowered.outputs.iter().copied().zip(tolerances.iter().copied());
+        let roots: Vec<(NodeId, Tolerance)> = outputs.chain(lowered.held.iter().copied()).collect();
         let needed = graph.needed_by(roots.iter().map(|root| root.0).chain(sites.iter().map(|site| site.root)));
         let mut values: Vec<Vec<f64>> = Vec::new();
         for id in graph.ids() {
             values.push(match graph[id].op {
                 _ if !needed[id.index()] || sites.is_empty() => Vec::new(),
-                Step::Input(index) => lessons
+                Step::Input(index) => counterexamples
                     .iter()
                     .map(|point| point[index])
                     .chain(inputs[index].iter().copied().step_by(stride))
                     .collect(),
                 step => (0..count)
-                    .map(|row| step.value(&arguments(net, &values, id, row)[..graph[id].args.len().min(3)]))
+                    .map(|row| step.value(&arguments(lowered, &values, id, row)[..graph[id].args.len().min(3)]))
                     .collect(),
             });
         }
-        let mut budget =
-            Self { values, allowed: vec![Vec::new(); graph.len()], goals: Vec::new(), lessons: lessons.len() };
+        let mut budget = Self {
+            values,
+            allowed: vec![Vec::new(); graph.len()],
+            goals: Vec::new(),
+            counterexamples: counterexamples.len(),
+        };
         // Only nodes with a site at or below them need an allowance.
         let mut matters = vec![false; graph.len()];
         let mut sites_at = vec![Vec::new(); graph.len()];
@@ -59,20 +69,20 @@ impl Budget {
                 !sites_at[id.index()].is_empty() || graph[id].args.iter().any(|arg| matters[arg.index()]);
         }
         for (place, (root, tolerance)) in roots.into_iter().enumerate().filter(|(_, (root, _))| matters[root.index()]) {
-            let weights = budget.weights_at(net, root, tolerance, place);
-            let reached = budget.spread_back(net, root, weights, &matters);
+            let weights = budget.weights_at(lowered, root, tolerance, place);
+            let reached = budget.spread_back(lowered, root, weights, &matters);
             budget.goals.push(reached.iter().flat_map(|id| sites_at[id.index()].iter().copied()).collect());
         }
         budget
     }
 
     /// One over the error that is allowed at `root`, which is the output at `place` or a held value after them.
-    fn weights_at(&self, net: &Net, root: NodeId, tolerance: Tolerance, place: usize) -> Vec<f64> {
+    fn weights_at(&self, lowered: &LoweredGraph, root: NodeId, tolerance: Tolerance, place: usize) -> Vec<f64> {
         // Toward the poles, a roll that is worked out from the yaw makes up for the yaw's error.
-        let rotator = net.rotator_outputs.iter().find(|&&first| (first + 1..=first + 2).contains(&place));
+        let rotator = lowered.rotator_outputs.iter().find(|&&first| (first + 1..=first + 2).contains(&place));
         let pitches = rotator
-            .filter(|&&first| net.constant(net.outputs[first + 2]).is_none())
-            .map(|&first| &self.values[net.outputs[first].index()]);
+            .filter(|&&first| lowered.constant(lowered.outputs[first + 2]).is_none())
+            .map(|&first| &self.values[lowered.outputs[first].index()]);
         let weight = |(row, &value): (usize, &f64)| {
             let leverage = pitches.map_or(1.0, |pitches| pxfm::f_cospi(pitches[row] / 32768.0).abs());
             if (value as f32).is_finite() { leverage / tolerance.allowed(value) } else { 0.0 }
@@ -81,25 +91,31 @@ impl Budget {
     }
 
     /// Returns the nodes whose errors reach `root`. Errors that take several paths add up, so the weights do.
-    fn spread_back(&mut self, net: &Net, root: NodeId, weights: Vec<f64>, matters: &[bool]) -> Vec<NodeId> {
+    fn spread_back(
+        &mut self,
+        lowered: &LoweredGraph,
+        root: NodeId,
+        weights: Vec<f64>,
+        matters: &[bool],
+    ) -> Vec<NodeId> {
         let mut pending = BTreeMap::from([(root, weights)]);
         let mut reached = Vec::new();
         while let Some((id, weights)) = pending.pop_last() {
             if weights.iter().all(|&weight| weight == 0.0) {
                 continue;
             }
-            let node = &net.graph[id];
+            let node = &lowered.graph[id];
             for (index, &arg) in node.args.iter().take(3).enumerate().filter(|(_, arg)| matters[arg.index()]) {
                 let sums = pending.entry(arg).or_insert_with(|| vec![0.0; weights.len()]);
                 for (row, &weight) in weights.iter().enumerate().filter(|&(_, &weight)| weight > 0.0) {
-                    let args = arguments(net, &self.values, id, row);
-                    let leeway = node.op.leeway(
+                    let args = arguments(lowered, &self.values, id, row);
+                    let backward_bound = node.op.backward_bound(
                         &args[..node.args.len().min(3)],
                         index,
                         self.values[id.index()][row],
                         1.0 / weight,
                     );
-                    sums[row] += if leeway > 0.0 { 1.0 / leeway } else { 0.0 };
+                    sums[row] += if backward_bound > 0.0 { 1.0 / backward_bound } else { 0.0 };
                 }
             }
             let allowed = &mut self.allowed[id.index()];
@@ -113,7 +129,7 @@ impl Budget {
     }
 }
 
-fn arguments(net: &Net, values: &[Vec<f64>], id: NodeId, row: usize) -> [f64; 3] {
-    let args = &net.graph[id].args;
+fn arguments(lowered: &LoweredGraph, values: &[Vec<f64>], id: NodeId, row: usize) -> [f64; 3] {
+    let args = &lowered.graph[id].args;
     std::array::from_fn(|index| args.get(index).map_or(f64::NAN, |arg| values[arg.index()][row]))
 }

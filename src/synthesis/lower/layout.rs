@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Net, Step};
+use super::{LoweredGraph, Step};
 use crate::base::graph::NodeId;
 
 /// Deeper arms are computed outside their branch, with guards, so that no pass recurses without bound.
@@ -25,7 +25,7 @@ pub enum Item {
 }
 
 #[derive(Clone, Copy)]
-struct Scope {
+struct Arm {
     parent: usize,
     depth: usize,
     /// The first `If` node of the branch that this is an arm of.
@@ -37,9 +37,9 @@ struct Branch {
     arms: [usize; 2],
 }
 
-struct Planner<'a> {
-    net: &'a Net,
-    scopes: Vec<Scope>,
+struct Scheduler<'a> {
+    lowered: &'a LoweredGraph,
+    scopes: Vec<Arm>,
     scope_of: Vec<Option<usize>>,
     /// The node that stands for each node in its scope: itself, or the first `If` of its branch.
     leader: Vec<NodeId>,
@@ -50,36 +50,36 @@ struct Planner<'a> {
 }
 
 impl Layout {
-    pub fn new(net: &Net) -> Self {
-        let count = net.graph.len();
-        let mut planner = Planner {
-            net,
-            scopes: vec![Scope { parent: 0, depth: 0, owner: None }],
+    pub fn new(lowered: &LoweredGraph) -> Self {
+        let count = lowered.graph.len();
+        let mut scheduler = Scheduler {
+            lowered,
+            scopes: vec![Arm { parent: 0, depth: 0, owner: None }],
             scope_of: vec![None; count],
-            leader: net.graph.ids().collect(),
+            leader: lowered.graph.ids().collect(),
             branches: HashMap::new(),
             needs: vec![Vec::new(); count],
             placed: vec![false; count],
         };
-        let reads = planner.assign_scopes();
+        let reads = scheduler.assign_scopes();
         for &(reader, scope, id) in reads.iter().rev() {
-            planner.note_need(reader, scope, id);
+            scheduler.note_need(reader, scope, id);
         }
-        Self { items: planner.order(0, &net.outputs) }
+        Self { items: scheduler.order(0, &lowered.outputs) }
     }
 }
 
-impl Planner<'_> {
+impl Scheduler<'_> {
     /// Returns every read: the reader, the scope that it reads in, and what it reads.
     fn assign_scopes(&mut self) -> Vec<(NodeId, usize, NodeId)> {
-        let graph = &self.net.graph;
+        let graph = &self.lowered.graph;
         // The number of branches on the longest chain to a node. Two with the same number cannot need each other.
         let mut levels: Vec<usize> = Vec::new();
         for id in graph.ids() {
             let below = graph[id].args.iter().map(|arg| levels[arg.index()]).max().unwrap_or(0);
             levels.push(below + usize::from(graph[id].op == Step::If));
         }
-        for output in &self.net.outputs {
+        for output in &self.lowered.outputs {
             self.scope_of[output.index()] = Some(0);
         }
         let mut leaders: HashMap<(usize, NodeId, usize), NodeId> = HashMap::new();
@@ -105,7 +105,7 @@ impl Planner<'_> {
         let scopes = &mut self.scopes;
         let branch = self.branches.entry(leader).or_insert_with(|| {
             let depth = scopes[scope].depth + 1;
-            scopes.extend([Scope { parent: scope, depth, owner: Some(leader) }; 2]);
+            scopes.extend([Arm { parent: scope, depth, owner: Some(leader) }; 2]);
             Branch { results: Vec::new(), arms: [scopes.len() - 2, scopes.len() - 1] }
         });
         branch.results.insert(0, id);
@@ -149,7 +149,7 @@ impl Planner<'_> {
 
     fn item(&mut self, id: NodeId) -> Item {
         let Some(Branch { results, arms }) = self.branches.remove(&id) else { return Item::Node(id) };
-        let graph = &self.net.graph;
+        let graph = &self.lowered.graph;
         let arms = [0, 1].map(|side| {
             let values: Vec<NodeId> = results.iter().map(|&result| graph[result].args[side + 1]).collect();
             self.order(arms[side], &values)

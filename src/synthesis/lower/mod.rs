@@ -3,7 +3,7 @@
 mod budget;
 mod expand;
 mod layout;
-mod net;
+mod lowered;
 mod ranges;
 mod simplify;
 mod sites;
@@ -12,8 +12,8 @@ mod write;
 pub use budget::Budget;
 pub use expand::{NativeVectors, Nudge, Style};
 pub use layout::Layout;
-pub use net::{Net, Step};
-pub use ranges::{Ranges, Slop};
+pub use lowered::{LoweredGraph, Step};
+pub use ranges::{ErrorBound, Ranges};
 pub use sites::{Site, SiteKind};
 
 use crate::base::graph::NodeId;
@@ -25,7 +25,7 @@ use crate::synthesis::builder::Abilities;
 /// A formula in one style, with all that does not depend on the search's choices.
 pub struct Lowering<'a> {
     pub formula: &'a Formula,
-    pub net: Net,
+    pub lowered: LoweredGraph,
     pub sites: Vec<Site>,
     /// The bounds of the exact values.
     pub exact: Ranges,
@@ -44,28 +44,33 @@ impl<'a> Lowering<'a> {
     pub fn new(formula: &'a Formula, style: Style, abilities: Abilities, clamp: bool) -> Self {
         let expanded = expand::expand(formula, style, abilities);
         let ranges = Ranges::exact(formula, &expanded, &Layout::new(&expanded), &[]);
-        let net = simplify::simplify(&expanded, &ranges, style, abilities);
-        let layout = Layout::new(&net);
-        let sites = sites::find(&net, style);
-        let exact = Ranges::exact(formula, &net, &layout, &sites);
-        let unbounded = if clamp { exact.clone() } else { Ranges::unbounded(formula, &net, &layout, &sites) };
-        Self { formula, net, sites, exact, unbounded, layout, style, abilities, clamp }
+        let lowered = simplify::simplify(&expanded, &ranges, style, abilities);
+        let layout = Layout::new(&lowered);
+        let sites = sites::find(&lowered, style);
+        let exact = Ranges::exact(formula, &lowered, &layout, &sites);
+        let unbounded = if clamp { exact.clone() } else { Ranges::unbounded(formula, &lowered, &layout, &sites) };
+        Self { formula, lowered, sites, exact, unbounded, layout, style, abilities, clamp }
     }
 
     /// Which sites are computed, and how many other operations there are, if these regions are fitted whole.
     pub fn active_sites(&self, is_fused: impl Fn(usize) -> bool) -> (Vec<usize>, u32) {
         let (needed, site_at) =
-            sites::reach(&self.net, &self.sites, |index| !self.sites[index].is_region() || is_fused(index));
-        let live = || self.net.graph.ids().filter(|id| needed[id.index()]);
-        let others = live().filter(|id| site_at[id.index()].is_none() && !self.net.graph[*id].args.is_empty());
-        let plain = others.map(|id| self.net.graph[id].op.operations(self.abilities)).sum();
+            sites::reach(&self.lowered, &self.sites, |index| !self.sites[index].is_region() || is_fused(index));
+        let live = || self.lowered.graph.ids().filter(|id| needed[id.index()]);
+        let others = live().filter(|id| site_at[id.index()].is_none() && !self.lowered.graph[*id].args.is_empty());
+        let plain = others.map(|id| self.lowered.graph[id].op.operations(self.abilities)).sum();
         (live().filter_map(|id: NodeId| site_at[id.index()]).collect(), plain)
     }
 
     /// Equal for styles that make no difference to this formula.
     pub fn form(&self) -> (Vec<(Step, Vec<NodeId>)>, [bool; 2]) {
-        let steps = self.net.graph.ids().map(|id| (self.net.graph[id].op, self.net.graph[id].args.clone())).collect();
-        let rounds_angles = self.style.careful && !self.net.rotator_outputs.is_empty();
+        let steps = self
+            .lowered
+            .graph
+            .ids()
+            .map(|id| (self.lowered.graph[id].op, self.lowered.graph[id].args.clone()))
+            .collect();
+        let rounds_angles = self.style.careful && !self.lowered.rotator_outputs.is_empty();
         (steps, [self.style.rearranges, rounds_angles])
     }
 

@@ -4,7 +4,7 @@
 //! and say which guards are needed.
 
 use super::layout::Item;
-use super::{Layout, Net, Site, Step};
+use super::{Layout, LoweredGraph, Site, Step};
 use crate::base::graph::{Comparison, NodeId, Scalar};
 use crate::base::interval::{Interval, TINIEST, to_f32};
 use crate::formula::Formula;
@@ -26,24 +26,31 @@ pub struct Ranges {
 
 /// Bounds on an approximation's error, of which the smaller counts.
 #[derive(Clone, Copy, Debug)]
-pub struct Slop {
+pub struct ErrorBound {
     pub absolute: f64,
     pub relative: f64,
 }
 
 impl Ranges {
-    pub fn exact(formula: &Formula, net: &Net, layout: &Layout, sites: &[Site]) -> Self {
-        Walk::new(net, sites, None).over(layout, boxes(formula, net))
+    pub fn exact(formula: &Formula, lowered: &LoweredGraph, layout: &Layout, sites: &[Site]) -> Self {
+        RangeAnalysis::new(lowered, sites, None).over(layout, boxes(formula, lowered))
     }
 
-    pub fn computed(formula: &Formula, net: &Net, layout: &Layout, sites: &[Site], slops: &[Option<Slop>]) -> Self {
-        Walk::new(net, sites, Some(slops)).over(layout, boxes(formula, net))
+    pub fn computed(
+        formula: &Formula,
+        lowered: &LoweredGraph,
+        layout: &Layout,
+        sites: &[Site],
+        error_bounds: &[Option<ErrorBound>],
+    ) -> Self {
+        RangeAnalysis::new(lowered, sites, Some(error_bounds)).over(layout, boxes(formula, lowered))
     }
 
-    pub fn unbounded(formula: &Formula, net: &Net, layout: &Layout, sites: &[Site]) -> Self {
+    pub fn unbounded(formula: &Formula, lowered: &LoweredGraph, layout: &Layout, sites: &[Site]) -> Self {
         let anything =
             formula.inputs.iter().map(|input| if input.ty == Scalar::Bool { Interval::TRUTH } else { Interval::ANY });
-        Walk { condition: Vec::new(), ..Walk::new(net, sites, None) }.over(layout, vec![anything.collect()])
+        RangeAnalysis { condition: Vec::new(), ..RangeAnalysis::new(lowered, sites, None) }
+            .over(layout, vec![anything.collect()])
     }
 
     /// Empty for a node that no input reaches.
@@ -56,8 +63,8 @@ impl Ranges {
     }
 }
 
-fn boxes(formula: &Formula, net: &Net) -> Vec<Vec<Interval>> {
-    let budget = (WORK / net.graph.len().max(1)).clamp(1, MOST_BOXES);
+fn boxes(formula: &Formula, lowered: &LoweredGraph) -> Vec<Vec<Interval>> {
+    let budget = (WORK / lowered.graph.len().max(1)).clamp(1, MOST_BOXES);
     let fits = |parts: usize| {
         (0..formula.inputs.len()).try_fold(1, |count: usize, _| Some(count * parts).filter(|&count| count <= budget))
     };
@@ -77,10 +84,10 @@ fn boxes(formula: &Formula, net: &Net) -> Vec<Vec<Interval>> {
     })
 }
 
-struct Walk<'a> {
-    net: &'a Net,
+struct RangeAnalysis<'a> {
+    lowered: &'a LoweredGraph,
     /// By node. `None` for the exact values.
-    slops: Option<&'a [Option<Slop>]>,
+    error_bounds: Option<&'a [Option<ErrorBound>]>,
     /// The nodes of the `where` clause.
     condition: Vec<NodeId>,
     inputs: Vec<Interval>,
@@ -95,19 +102,19 @@ struct Walk<'a> {
     result: Ranges,
 }
 
-impl<'a> Walk<'a> {
-    fn new(net: &'a Net, sites: &[Site], slops: Option<&'a [Option<Slop>]>) -> Self {
-        let graph = &net.graph;
+impl<'a> RangeAnalysis<'a> {
+    fn new(lowered: &'a LoweredGraph, sites: &[Site], error_bounds: Option<&'a [Option<ErrorBound>]>) -> Self {
+        let graph = &lowered.graph;
         let unseen = |id: &NodeId| (*id, Interval::EMPTY);
         let mut seen: Vec<Vec<(NodeId, Interval)>> =
             graph.ids().map(|id| graph[id].args.iter().map(unseen).collect()).collect();
         for site in sites {
             seen[site.root.index()].extend(site.variables.iter().map(unseen));
         }
-        let in_condition = graph.needed_by(net.condition);
+        let in_condition = graph.needed_by(lowered.condition);
         Self {
-            net,
-            slops,
+            lowered,
+            error_bounds,
             condition: graph.ids().filter(|id| in_condition[id.index()]).collect(),
             inputs: Vec::new(),
             current: vec![Interval::ANY; graph.len()],
@@ -130,7 +137,7 @@ impl<'a> Walk<'a> {
 
     fn meets_condition(&mut self) -> bool {
         let Some(&condition) = self.condition.last() else { return true };
-        let slops = self.slops.take();
+        let error_bounds = self.error_bounds.take();
         self.facts.clear();
         for index in 0..self.condition.len() {
             let id = self.condition[index];
@@ -138,10 +145,10 @@ impl<'a> Walk<'a> {
         }
         let is_met = self.assume(condition, true, 0);
         self.replaced.clear();
-        self.slops = slops;
+        self.error_bounds = error_bounds;
         for &id in &self.condition {
             // The clause speaks of exact values, and a script's own may be a little off.
-            let is_rounded = slops.is_some() && !self.net.graph[id].args.is_empty();
+            let is_rounded = error_bounds.is_some() && !self.lowered.graph[id].args.is_empty();
             self.limits[id.index()] =
                 self.current[id.index()].widened(|size| if is_rounded { size * 1e-3 + TINIEST } else { 0.0 });
         }
@@ -168,8 +175,9 @@ impl<'a> Walk<'a> {
 
     fn settle(&mut self, id: NodeId, range: Interval) {
         let range = range.meet(self.limits[id.index()]);
-        let slop = self.slops.and_then(|slops| slops[id.index()]);
-        let range = slop.map_or(range, |slop| range.widened(|size| slop.absolute.min(slop.relative * size)));
+        let error_bound = self.error_bounds.and_then(|error_bounds| error_bounds[id.index()]);
+        let range = error_bound
+            .map_or(range, |error_bound| range.widened(|size| error_bound.absolute.min(error_bound.relative * size)));
         self.current[id.index()] = range;
         self.result.own[id.index()] = self.result.own[id.index()].hull(range);
     }
@@ -183,7 +191,7 @@ impl<'a> Walk<'a> {
                 for (range, &id) in joined.iter_mut().zip(results) {
                     self.look(id, 0..1);
                     self.look(id, side + 1..side + 2);
-                    *range = range.hull(self.current[self.net.graph[id].args[side + 1].index()]);
+                    *range = range.hull(self.current[self.lowered.graph[id].args[side + 1].index()]);
                 }
             }
             self.facts.truncate(facts);
@@ -197,7 +205,7 @@ impl<'a> Walk<'a> {
     }
 
     fn evaluate(&self, id: NodeId) -> Interval {
-        let node = &self.net.graph[id];
+        let node = &self.lowered.graph[id];
         let mut args = [Interval::ANY; 3];
         for (range, arg) in args.iter_mut().zip(&node.args) {
             *range = self.current[arg.index()];
@@ -208,21 +216,21 @@ impl<'a> Walk<'a> {
             Step::Subtract => node.op.range(args).meet(self.sign_of_difference(node.args[0], node.args[1])),
             step => step.range(args),
         };
-        if self.slops.is_none()
+        if self.error_bounds.is_none()
             || node.ty == Scalar::Bool
-            || node.ty == Scalar::Int && exact.reach() <= f64::from(i32::MAX)
+            || node.ty == Scalar::Int && exact.magnitude() <= f64::from(i32::MAX)
         {
             return exact;
         }
-        let rounds_ints = args.iter().any(|arg| arg.reach() > 16_777_216.0);
+        let rounds_ints = args.iter().any(|arg| arg.magnitude() > 16_777_216.0);
         let exact = match node.op {
             Step::Offset(offset) => exact.hull(args[0] + Interval::point(to_f32(offset.0))),
             Step::Scale(scale) if to_f32(scale.0) != scale.0 && Affine::divisor_for(scale.0).is_none() => {
                 exact.widened(|size| size * 1.2e-7)
             }
             Step::WholePower(exponent) if exponent > 2 => exact.widened(|size| size * f64::from(exponent) * 1.2e-7),
-            Step::Lerp => exact.widened(|_| args[0].hull(args[1]).reach() * args[2].reach().max(1.0) * 4e-7),
-            _ if rounds_ints && node.args.iter().any(|&arg| self.net.graph[arg].ty == Scalar::Int) => {
+            Step::Lerp => exact.widened(|_| args[0].hull(args[1]).magnitude() * args[2].magnitude().max(1.0) * 4e-7),
+            _ if rounds_ints && node.args.iter().any(|&arg| self.lowered.graph[arg].ty == Scalar::Int) => {
                 exact.hull(node.op.range(&args.iter().map(|arg| arg.rounded()).collect::<Vec<Interval>>()))
             }
             _ => exact,
@@ -240,7 +248,7 @@ impl<'a> Walk<'a> {
 
     /// Narrows what `id` was computed from, and returns whether it can have this truth at all.
     fn assume(&mut self, id: NodeId, truth: bool, depth: u32) -> bool {
-        let node = &self.net.graph[id];
+        let node = &self.lowered.graph[id];
         if !self.narrow(id, Interval::point(f64::from(truth)), NARROWING_DEPTH) {
             return false;
         }
@@ -248,7 +256,7 @@ impl<'a> Walk<'a> {
             _ if depth > NARROWING_DEPTH => true,
             (Step::Not, &[inner]) => self.assume(inner, !truth, depth + 1),
             (Step::If, &[test, then, otherwise]) => {
-                let is_ruled_out = |arm: NodeId| self.net.constant(arm) == Some(f64::from(!truth));
+                let is_ruled_out = |arm: NodeId| self.lowered.constant(arm) == Some(f64::from(!truth));
                 match (is_ruled_out(then), is_ruled_out(otherwise)) {
                     (false, true) => self.assume(test, true, depth + 1) && self.assume(then, truth, depth + 1),
                     (true, false) => self.assume(test, false, depth + 1) && self.assume(otherwise, truth, depth + 1),
@@ -259,8 +267,8 @@ impl<'a> Walk<'a> {
                 let comparison = if truth { comparison } else { comparison.negated() };
                 self.facts.push((comparison, a, b));
                 [(a, comparison, b), (b, comparison.mirrored(), a)].into_iter().all(|(side, comparison, other)| {
-                    let is_whole =
-                        self.net.graph[side].ty == Scalar::Int && self.current[side.index()].reach() <= 16_777_216.0;
+                    let is_whole = self.lowered.graph[side].ty == Scalar::Int
+                        && self.current[side.index()].magnitude() <= 16_777_216.0;
                     self.narrow(side, Interval::ANY.given(comparison, self.current[other.index()], is_whole), 0)
                 })
             }
@@ -269,7 +277,7 @@ impl<'a> Walk<'a> {
     }
 
     fn narrow(&mut self, id: NodeId, bounds: Interval, depth: u32) -> bool {
-        let (node, before) = (&self.net.graph[id], self.current[id.index()]);
+        let (node, before) = (&self.lowered.graph[id], self.current[id.index()]);
         let range = before.meet(bounds);
         self.replaced.push((id, before));
         self.current[id.index()] = range;

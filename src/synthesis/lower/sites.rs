@@ -1,12 +1,12 @@
 //! The places where the search has a choice: each call, and each smooth stretch of the formula that depends on one
 //! value and so might be fitted as a single curve.
 
-use super::net::SHADOWS;
-use super::{Net, Step, Style};
+use super::lowered::SHADOWS;
+use super::{LoweredGraph, Step, Style};
 use crate::base::diagnostic::Span;
 use crate::base::graph::{NodeId, Scalar};
 use crate::synthesis::builder::Affine;
-use crate::synthesis::functions::Function;
+use crate::synthesis::functions::Family;
 
 /// No curve is cheaper than this many plain operations.
 const SMALLEST_REGION: usize = 3;
@@ -25,7 +25,7 @@ pub struct Site {
 #[derive(Clone, Debug)]
 pub enum SiteKind {
     /// With the scales and offsets on either side of it that fold into it.
-    Call { node: NodeId, function: Function, inner: Affine, outer: Affine },
+    Call { node: NodeId, function: Family, inner: Affine, outer: Affine },
     /// Its nodes in order, constants included.
     Region { nodes: Vec<NodeId> },
 }
@@ -53,9 +53,9 @@ fn as_affine(step: Step) -> Option<Affine> {
 }
 
 /// Calls come before regions.
-pub fn find(net: &Net, style: Style) -> Vec<Site> {
-    let graph = &net.graph;
-    let readers = net.readers();
+pub fn find(lowered: &LoweredGraph, style: Style) -> Vec<Site> {
+    let graph = &lowered.graph;
+    let readers = lowered.readers();
     let live: Vec<NodeId> = graph.ids().filter(|id| readers[id.index()] > 0).collect();
     let mut last_reader = vec![None; graph.len()];
     for &id in &live {
@@ -67,7 +67,7 @@ pub fn find(net: &Net, style: Style) -> Vec<Site> {
     let mut sites: Vec<Site> = Vec::new();
     let mut is_call_root = vec![false; graph.len()];
     for &node in &live {
-        let Step::Function(function) = graph[node].op else { continue };
+        let Step::Call(function) = graph[node].op else { continue };
         let (mut root, mut outer) = (node, Affine::IDENTITY);
         while let Some((reader, step)) =
             sole_reader(root).and_then(|reader| Some((reader, as_affine(graph[reader].op)?)))
@@ -90,13 +90,13 @@ pub fn find(net: &Net, style: Style) -> Vec<Site> {
             span: graph[node].span,
         });
     }
-    let regions = regions(net, &live, &sites);
+    let regions = regions(lowered, &live, &sites);
     sites.extend(regions);
     sites
 }
 
-fn regions(net: &Net, live: &[NodeId], calls: &[Site]) -> Vec<Site> {
-    let graph = &net.graph;
+fn regions(lowered: &LoweredGraph, live: &[NodeId], calls: &[Site]) -> Vec<Site> {
+    let graph = &lowered.graph;
     // For each node, the value nearest the inputs of which it is a smooth function.
     let mut sources: Vec<NodeId> = graph.ids().collect();
     let mut sizes = vec![0_usize; graph.len()];
@@ -114,7 +114,7 @@ fn regions(net: &Net, live: &[NodeId], calls: &[Site]) -> Vec<Site> {
         if starts_after[id.index()].is_some_and(|call| sources[call.index()] == call) {
             continue;
         }
-        let varying = || graph[id].args.iter().filter(|&&arg| net.constant(arg).is_none());
+        let varying = || graph[id].args.iter().filter(|&&arg| lowered.constant(arg).is_none());
         let first = varying().next().map(|arg| sources[arg.index()]);
         match first.filter(|&first| graph[id].op.is_smooth() && varying().all(|arg| sources[arg.index()] == first)) {
             Some(source) => {
@@ -124,7 +124,7 @@ fn regions(net: &Net, live: &[NodeId], calls: &[Site]) -> Vec<Site> {
             None => graph[id].args.iter().for_each(|arg| is_root[arg.index()] = true),
         }
     }
-    for id in net.outputs.iter().chain(calls.iter().map(|call| &call.root)) {
+    for id in lowered.outputs.iter().chain(calls.iter().map(|call| &call.root)) {
         is_root[id.index()] = true;
     }
     for call in calls.iter().filter(|call| sources[call.root.index()] == call.variables[0]) {
@@ -142,7 +142,7 @@ fn regions(net: &Net, live: &[NodeId], calls: &[Site]) -> Vec<Site> {
         }
         nodes.sort_unstable();
         let has_call =
-            nodes.iter().any(|&id| matches!(graph[id].op, Step::Function(_) | Step::Sqrt | Step::WholePower(5..)));
+            nodes.iter().any(|&id| matches!(graph[id].op, Step::Call(_) | Step::Sqrt | Step::WholePower(5..)));
         let is_worthwhile =
             nodes.len() <= LARGEST_REGION && nodes.len() >= if has_call { 2 } else { SMALLEST_REGION + 1 };
         let spans = nodes.iter().map(|&id| graph[id].span);
@@ -156,18 +156,22 @@ fn regions(net: &Net, live: &[NodeId], calls: &[Site]) -> Vec<Site> {
 }
 
 /// Which nodes the outputs need when the `is_used` sites stand in for theirs, and the site at each node.
-pub fn reach(net: &Net, sites: &[Site], is_used: impl Fn(usize) -> bool) -> (Vec<bool>, Vec<Option<usize>>) {
-    let mut site_at = vec![None; net.graph.len()];
+pub fn reach(
+    lowered: &LoweredGraph,
+    sites: &[Site],
+    is_used: impl Fn(usize) -> bool,
+) -> (Vec<bool>, Vec<Option<usize>>) {
+    let mut site_at = vec![None; lowered.graph.len()];
     for (index, site) in sites.iter().enumerate().filter(|&(index, _)| is_used(index)) {
         site_at[site.root.index()] = Some(index);
     }
-    let mut needed = vec![false; net.graph.len()];
-    for output in &net.outputs {
+    let mut needed = vec![false; lowered.graph.len()];
+    for output in &lowered.outputs {
         needed[output.index()] = true;
     }
-    for id in net.graph.ids().rev() {
+    for id in lowered.graph.ids().rev() {
         if needed[id.index()] {
-            let node = &net.graph[id];
+            let node = &lowered.graph[id];
             let own = &node.args[if matches!(node.op, Step::Spatial(..)) { SHADOWS } else { 0 }..];
             for arg in site_at[id.index()].map_or(own, |index| &sites[index].variables) {
                 needed[arg.index()] = true;

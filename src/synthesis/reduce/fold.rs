@@ -12,7 +12,7 @@ pub struct Fold {
     first: f64,
     origin: f64,
     length: f64,
-    borders: Vec<f64>,
+    breakpoints: Vec<f64>,
     /// Subtracts a centre that f32 cannot hold in two parts.
     precise: bool,
 }
@@ -22,13 +22,19 @@ impl Fold {
         // An end that only touches the next window stays in its own.
         let first = ((range.low - origin) / length + 0.5 + 1e-4).floor();
         let last = ((range.high - origin) / length + 0.5 - 1e-4).floor().max(first);
-        let borders =
+        let breakpoints =
             || (0..(last - first) as usize).map(|index| origin + (first + index as f64 + 0.5) * length).collect();
-        (last - first < MOST_WINDOWS as f64).then(|| Self { first, origin, length, borders: borders(), precise })
+        (last - first < MOST_WINDOWS as f64).then(|| Self {
+            first,
+            origin,
+            length,
+            breakpoints: breakpoints(),
+            precise,
+        })
     }
 
     pub fn is_single(&self) -> bool {
-        self.borders.is_empty()
+        self.breakpoints.is_empty()
     }
 
     /// The bounds of the distance from a centre.
@@ -48,7 +54,7 @@ impl Fold {
         mirror: bool,
         arm: &dyn Fn(Value<'b>, bool) -> Vec<Value<'b>>,
     ) -> Vec<Value<'b>> {
-        x.to_float().select(&self.borders, &|index, x| {
+        x.to_float().select(&self.breakpoints, &|index, x| {
             let number = self.first + index as f64;
             let (centre, is_odd) = (self.origin + number * self.length, number % 2.0 != 0.0);
             let centre = if centre.abs() < self.length * 1e-12 { 0.0 } else { centre };

@@ -9,13 +9,13 @@ use crate::synthesis::builder::Value;
 
 /// Whether steps add or multiply.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Scale {
+pub enum Progression {
     Linear,
     /// A step of `n` multiplies by `2^n`.
     Octaves,
 }
 
-impl Scale {
+impl Progression {
     fn place(self, steps: f64) -> f64 {
         if self == Self::Linear { steps } else { pxfm::f_exp2(steps) }
     }
@@ -32,8 +32,8 @@ impl Scale {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Ladder {
-    pub argument: Scale,
-    pub value: Scale,
+    pub argument: Progression,
+    pub value: Progression,
     /// How many steps the value takes for one step of the argument.
     pub rate: f64,
     /// The smallest step, a power of two. The reduced argument lies within half of it from the centre.
@@ -44,7 +44,7 @@ pub struct Ladder {
 impl Ladder {
     /// The reduced argument, and `start` moved by what the reduction took out.
     pub fn apply<'b>(&self, x: Value<'b>, start: f64) -> (Value<'b>, Value<'b>) {
-        let lowest = if self.argument == Scale::Octaves { TINIEST } else { -LARGEST };
+        let lowest = if self.argument == Progression::Octaves { TINIEST } else { -LARGEST };
         let x = x.to_float().assume(x.range.map(|end| end.clamp(lowest, LARGEST)));
         let mut state = [x, x.code.float(start)];
         if self.looped {
@@ -58,7 +58,7 @@ impl Ladder {
     }
 
     fn steps_from_centre(&self, range: Interval) -> f64 {
-        if self.argument == Scale::Linear { range.reach() } else { range.map(pxfm::f_log2).reach() }
+        if self.argument == Progression::Linear { range.magnitude() } else { range.map(pxfm::f_log2).magnitude() }
     }
 
     fn step<'b>(&self, [x, value]: [Value<'b>; 2], steps: f64) -> [Value<'b>; 2] {

@@ -19,7 +19,7 @@ fn strides(unit: f64, reach: f64) -> Vec<f64> {
 /// Adds or subtracts whole periods until `x` lies in the period that starts at `start`.
 pub fn subtract_in_loops(x: Value<'_>, start: f64, period: f64) -> Value<'_> {
     let (range, code) = (x.range.finite(), x.code);
-    let strides = strides(period, range.reach());
+    let strides = strides(period, range.magnitude());
     let limit = strides[0] * MOST_PASSES;
     let needs_lowering = range.high > start + period * 1.000_001;
     let needs_raising = range.low < start - period * 0.000_001;

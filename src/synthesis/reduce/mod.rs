@@ -7,7 +7,7 @@ mod periodic;
 mod wrap;
 
 pub use fold::Fold;
-pub use ladder::{Ladder, Scale};
+pub use ladder::{Ladder, Progression};
 pub use looped::subtract_in_loops;
 pub use periodic::{Reducer, within_cap};
 pub use wrap::{Period, Wrap, is_odd};

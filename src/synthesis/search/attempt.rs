@@ -5,7 +5,7 @@ use crate::base::graph::Scalar;
 use crate::driver::options::{Method, Options, Reduction};
 use crate::formula::{Builtin, Formula, Op};
 use crate::program::Native;
-use crate::synthesis::approx::Brief;
+use crate::synthesis::approx::FitOptions;
 use crate::synthesis::builder::Abilities;
 use crate::synthesis::lower::{NativeVectors, Nudge, Style};
 use crate::verify::measure;
@@ -89,9 +89,9 @@ pub fn attempts(search: &Search) -> Vec<Attempt> {
 }
 
 impl Attempt {
-    pub fn brief(&self, search: &Search) -> Brief {
+    pub fn options(&self, search: &Search) -> FitOptions {
         let options = search.options;
-        Brief {
+        FitOptions {
             abilities: abilities(options),
             method: method(options),
             terms: options.terms,

@@ -8,7 +8,9 @@ use crate::base::graph::{NodeId, Scalar};
 use crate::base::interval::{Interval, to_f32};
 use crate::driver::options::Method;
 use crate::formula::Tolerance;
-use crate::synthesis::approx::{Allowance, Brief, Candidate, Offers, Probes, Problem, Sample, Way, spread};
+use crate::synthesis::approx::{
+    Allowance, AllowedAt, Approximation, Candidate, CandidateSet, FitOptions, Probes, Problem, spread,
+};
 use crate::synthesis::functions::Call;
 use crate::synthesis::lower::{Budget, Lowering, Site, SiteKind};
 
@@ -17,7 +19,7 @@ const EVEN_PROBES: usize = 192;
 const BORROWED_PROBES: usize = 192;
 const UNLIMITED: u32 = 100_000;
 
-pub struct Menu {
+pub struct SiteCandidates {
     /// For each site, cheapest first. A region that no curve fits has none.
     pub candidates: Vec<Vec<Candidate>>,
     /// For each tolerance, the sites whose errors reach it.
@@ -26,12 +28,12 @@ pub struct Menu {
     pub looks_cheaper: Vec<bool>,
 }
 
-impl Menu {
-    pub fn new(search: &Search, lowering: &Lowering, attempt: Attempt, lessons: &[Vec<f64>]) -> Self {
+impl SiteCandidates {
+    pub fn new(search: &Search, lowering: &Lowering, attempt: Attempt, counterexamples: &[Vec<f64>]) -> Self {
         let sites = &lowering.sites;
-        let brief = attempt.brief(search);
-        let tolerances: Vec<Tolerance> = search.standards.iter().map(|standard| standard.tolerance).collect();
-        let budget = Budget::new(&lowering.net, sites, &tolerances, search.yardstick.probes(), lessons);
+        let options = attempt.options(search);
+        let tolerances: Vec<Tolerance> = search.criteria.iter().map(|criterion| criterion.tolerance).collect();
+        let budget = Budget::new(&lowering.lowered, sites, &tolerances, search.verifier.probes(), counterexamples);
         let mut crowds = vec![1; sites.len()];
         for goal in &budget.goals {
             let calls = goal.iter().filter(|&&index| !sites[index].is_region()).count();
@@ -40,8 +42,8 @@ impl Menu {
             }
         }
         let gatherer = Gatherer { search, lowering, budget: &budget };
-        let readers = lowering.net.readers();
-        let mut menu =
+        let readers = lowering.lowered.readers();
+        let mut all =
             Self { candidates: Vec::new(), goals: budget.goals.clone(), looks_cheaper: vec![false; sites.len()] };
         for (index, site) in sites.iter().enumerate() {
             let mut others =
@@ -49,37 +51,38 @@ impl Menu {
             let has_sibling =
                 sites.len() <= 16 && others.any(|other| other.variables == site.variables && are_akin(site, other));
             let candidates = match &site.kind {
-                SiteKind::Call { .. } => {
-                    gatherer.for_call(site, Brief { aim: brief.aim / crowds[index] as f64, has_sibling, ..brief })
-                }
+                SiteKind::Call { .. } => gatherer
+                    .for_call(site, FitOptions { aim: options.aim / crowds[index] as f64, has_sibling, ..options }),
                 SiteKind::Region { .. } if !attempt.fuses(search.options) => Vec::new(),
                 SiteKind::Region { nodes } => {
                     let inside: Vec<usize> = (0..index)
                         .filter(|&call| !sites[call].is_region() && nodes.binary_search(&sites[call].root).is_ok())
                         .collect();
-                    let aim = brief.aim / (crowds[index] + 1).saturating_sub(inside.len()).max(1) as f64;
-                    let apart = menu.cost_apart(lowering, nodes, &inside, &readers, aim);
+                    let aim = options.aim / (crowds[index] + 1).saturating_sub(inside.len()).max(1) as f64;
+                    let apart = all.cost_apart(lowering, nodes, &inside, &readers, aim);
                     let room = if attempt.is_thorough { UNLIMITED } else { apart };
-                    let candidates = gatherer.for_region(site, nodes, Brief { aim, ..brief }, room);
-                    menu.looks_cheaper[index] =
-                        candidates.iter().any(|curve| curve.share <= aim * 1.6 && curve.operations < apart);
+                    let candidates = gatherer.for_region(site, nodes, FitOptions { aim, ..options }, room);
+                    all.looks_cheaper[index] =
+                        candidates.iter().any(|curve| curve.error_ratio <= aim * 1.6 && curve.operations < apart);
                     candidates
                 }
             };
-            menu.candidates.push(candidates);
+            all.candidates.push(candidates);
         }
-        menu
+        all
     }
 
     /// Roughly what a region costs when its parts are computed one by one.
     fn cost_apart(&self, lowering: &Lowering, nodes: &[NodeId], calls: &[usize], readers: &[u32], aim: f64) -> u32 {
-        let steps = nodes.iter().filter(|&&id| !lowering.net.graph[id].args.is_empty());
+        let steps = nodes.iter().filter(|&&id| !lowering.lowered.graph[id].args.is_empty());
         let plain: u32 = steps
-            .map(|&id| lowering.net.graph[id].op.operations(lowering.abilities) + u32::from(readers[id.index()] > 1))
+            .map(|&id| {
+                lowering.lowered.graph[id].op.operations(lowering.abilities) + u32::from(readers[id.index()] > 1)
+            })
             .sum();
         let call = |&index: &usize| {
             let sufficient =
-                self.candidates[index].iter().find(|candidate| candidate.share <= aim / calls.len() as f64);
+                self.candidates[index].iter().find(|candidate| candidate.error_ratio <= aim / calls.len() as f64);
             sufficient.map_or(UNLIMITED, |candidate| candidate.operations.saturating_sub(2))
         };
         (plain + 1 + calls.iter().map(call).sum::<u32>()).min(UNLIMITED)
@@ -117,7 +120,7 @@ impl Gatherer<'_> {
         }
         let [arguments, values] = [site.variables[0], site.root].map(|id| &self.budget.values[id.index()]);
         let allowed = self.budget.allowed[site.judged_at().index()].iter().enumerate();
-        let samples = allowed.map(|(row, allowed)| Sample {
+        let samples = allowed.map(|(row, allowed)| AllowedAt {
             argument: arguments[row],
             value: values[row],
             allowed: allowed * scale.abs(),
@@ -128,7 +131,7 @@ impl Gatherer<'_> {
     /// The arguments to measure at: the formula's own, an even spread, and `awkward`.
     fn arguments(&self, site: &Site, domains: &[Interval], awkward: Vec<Vec<f64>>) -> Vec<Vec<f64>> {
         let rows = self.budget.values[site.variables[0].index()].len();
-        let borrowed = (0..rows).step_by(rows.div_ceil(BORROWED_PROBES).max(1)).chain(0..self.budget.lessons);
+        let borrowed = (0..rows).step_by(rows.div_ceil(BORROWED_PROBES).max(1)).chain(0..self.budget.counterexamples);
         let mut all: Vec<Vec<f64>> =
             borrowed.map(|row| site.variables.iter().map(|id| self.budget.values[id.index()][row]).collect()).collect();
         // Steps of an irrational size never fall in with a period, or with each other.
@@ -149,33 +152,33 @@ impl Gatherer<'_> {
         all.extend(awkward);
         for args in &mut all {
             for (x, id) in args.iter_mut().zip(&site.variables) {
-                *x = to_f32(if self.lowering.net.graph[*id].ty == Scalar::Int { x.round() } else { *x });
+                *x = to_f32(if self.lowering.lowered.graph[*id].ty == Scalar::Int { x.round() } else { *x });
             }
         }
         all.retain(|args| args.iter().zip(domains).all(|(&x, domain)| domain.rounded().contains(x)));
         all
     }
 
-    fn offers<'o>(
+    fn candidates<'o>(
         &self,
         site: &Site,
         domains: &[Interval],
-        brief: Brief,
+        options: FitOptions,
         allowance: &'o Allowance,
         probes: Probes,
         room: u32,
-    ) -> Offers<'o> {
+    ) -> CandidateSet<'o> {
         let args = site.variables.iter().zip(domains).map(|(id, domain)| (id.index(), domain.rounded())).collect();
-        Offers::new(brief, allowance, args, probes, room)
+        CandidateSet::new(options, allowance, args, probes, room)
     }
 
-    fn for_call(&self, site: &Site, brief: Brief) -> Vec<Candidate> {
+    fn for_call(&self, site: &Site, options: FitOptions) -> Vec<Candidate> {
         let SiteKind::Call { function, inner, outer, .. } = site.kind else { return Vec::new() };
         let rule = function.rule();
         let call = Call { inner, outer, domains: self.domains(site) };
         let allowance = self.allowance(site, outer.scale);
         let is_rounded = self.search.is_ill_conditioned
-            && (inner.scale != 1.0 || !self.lowering.net.graph[site.variables[0]].args.is_empty());
+            && (inner.scale != 1.0 || !self.lowering.lowered.graph[site.variables[0]].args.is_empty());
         let mut probes = Probes { args: vec![Vec::new(); site.variables.len()], ..Probes::default() };
         let is_reached = call.domains.iter().all(|domain| !domain.is_empty());
         for args in if is_reached { self.arguments(site, &call.domains, rule.awkward(&call)) } else { Vec::new() } {
@@ -194,27 +197,27 @@ impl Gatherer<'_> {
             is_reached && !rule.value(&Vec::from_iter(call.domains.iter().map(|domain| inner.at(domain.low)))).is_nan();
         let constant =
             if probes.values.is_empty() { Some(if has_cancelled { 0.0 } else { outer.offset }) } else { only_value };
-        let mut offers = self.offers(site, &call.domains, brief, &allowance, probes, UNLIMITED);
+        let mut candidates = self.candidates(site, &call.domains, options, &allowance, probes, UNLIMITED);
         match (constant, self.search.options.method) {
-            (None, Method::Native) => offers.fitting_last(|offers| rule.offer(&call, offers)),
-            (None, _) => rule.offer(&call, &mut offers),
+            (None, Method::Native) => candidates.fitting_last(|candidates| rule.offer(&call, candidates)),
+            (None, _) => rule.offer(&call, &mut candidates),
             (Some(_), _) => {}
         }
-        if offers.is_empty() {
+        if candidates.is_empty() {
             // With no way at all, the measurement of the whole formula says where that is wrong.
             let value = constant.unwrap_or(outer.offset);
-            offers.offer(Way::general("a constant", move |x| x.code.float(value)));
+            candidates.offer(Approximation::general("a constant", move |x| x.code.float(value)));
         }
-        offers.finish()
+        candidates.finish()
     }
 
-    fn for_region(&self, site: &Site, nodes: &[NodeId], brief: Brief, room: u32) -> Vec<Candidate> {
+    fn for_region(&self, site: &Site, nodes: &[NodeId], options: FitOptions, room: u32) -> Vec<Candidate> {
         let domains = self.domains(site);
         if domains[0].is_empty() || domains[0].width() == 0.0 {
             return Vec::new();
         }
         let allowance = self.allowance(site, 1.0);
-        let region = Region::new(&self.lowering.net, site.variables[0], nodes, allowance.at_value(0.0) * 1e-3);
+        let region = Region::new(&self.lowering.lowered, site.variables[0], nodes, allowance.at_value(0.0) * 1e-3);
         // A curve would paper over a stretch where the formula is undefined, and a guard's value is promised there.
         let evenly = (0..64).map(|step| domains[0].low + domains[0].width() * (f64::from(step) + 0.37) / 64.0);
         if evenly.into_iter().any(|x| !(region.value(x) as f32).is_finite()) {
@@ -225,15 +228,16 @@ impl Gatherer<'_> {
             let value = region.value(args[0]);
             probes.push(&args, value, allowance.at(args[0], value), None);
         }
-        let mut offers = self.offers(site, &domains, brief, &allowance, probes, room);
+        let mut candidates = self.candidates(site, &domains, options, &allowance, probes, room);
         let problem = Problem {
             domain: domains[0],
             value: &|x| region.value(x),
             allowed: &|x, value| allowance.at(x, value),
             bases: &|_| Vec::new(),
         };
-        let as_one = |way: Way| way.described(|how| format!("all of it as one curve: {how}"));
-        offers.offer_all(offers.fits(0, &problem).into_iter().map(as_one));
-        offers.finish().into_iter().filter(|candidate| candidate.share <= 3.0).collect()
+        let as_one =
+            |approximation: Approximation| approximation.described(|how| format!("all of it as one curve: {how}"));
+        candidates.offer_all(candidates.fits(0, &problem).into_iter().map(as_one));
+        candidates.finish().into_iter().filter(|candidate| candidate.error_ratio <= 3.0).collect()
     }
 }

@@ -3,7 +3,7 @@
 use super::{Found, Search};
 use crate::base::diagnostic::Diagnostic;
 use crate::verify::machine::Machine;
-use crate::verify::measure::{Standard, Workers};
+use crate::verify::measure::{Criterion, Workers};
 
 const MOST_REFITS: usize = 3;
 /// A refit aims this much lower than the miss alone calls for.
@@ -15,9 +15,9 @@ impl Search<'_> {
     /// The first script that passes on every input, or else the nearest miss.
     pub fn exhaust(&self, sampled: Found, workers: &dyn Workers) -> Result<Found, Diagnostic> {
         let tried_in_full = |found: Found| -> Result<Found, Diagnostic> {
-            let verdict = self.yardstick.exhaust(
+            let verdict = self.verifier.exhaust(
                 &super::with_tables(self.formula, Machine::new(&found.as_read)),
-                self.standards,
+                self.criteria,
                 workers,
             )?;
             Ok(Found { verdict, ..found })
@@ -26,20 +26,20 @@ impl Search<'_> {
         let refits = if self.accepts(&sampled.verdict) { MOST_REFITS } else { 0 };
         let mut latest = tried_in_full(sampled)?;
         let mut best = latest.clone();
-        let (mut standards, mut lessons) = (self.standards.to_vec(), Vec::new());
+        let (mut criteria, mut counterexamples) = (self.criteria.to_vec(), Vec::new());
         for _ in 0..refits {
             if self.accepts(&latest.verdict) {
                 break;
             }
-            lessons.extend(latest.verdict.stop.iter().map(|(input, _)| input.clone()));
-            for (standard, worst) in standards.iter_mut().zip(&latest.verdict.outputs) {
-                if worst.share > 1.0 {
-                    let tolerance = standard.tolerance.scaled(1.0 / (worst.share * MARGIN).min(MOST_TIGHTENING));
-                    *standard = Standard { tolerance, ..*standard };
-                    lessons.push(worst.input.clone());
+            counterexamples.extend(latest.verdict.trap.iter().map(|(input, _)| input.clone()));
+            for (criterion, worst) in criteria.iter_mut().zip(&latest.verdict.outputs) {
+                if worst.error_ratio > 1.0 {
+                    let tolerance = criterion.tolerance.scaled(1.0 / (worst.error_ratio * MARGIN).min(MOST_TIGHTENING));
+                    *criterion = Criterion { tolerance, ..*criterion };
+                    counterexamples.push(worst.input.clone());
                 }
             }
-            let Ok(refit) = Search { standards: &standards, ..*self }.run_knowing(lessons.clone()) else { break };
+            let Ok(refit) = Search { criteria: &criteria, ..*self }.run_knowing(counterexamples.clone()) else { break };
             if refit.program != latest.program {
                 latest = tried_in_full(refit)?;
             }
@@ -59,7 +59,7 @@ mod tests {
     use crate::formula::Tolerance;
     use crate::formula::elaborate::{Source, SourceKind, formulas};
     use crate::games::Target;
-    use crate::verify::measure::Yardstick;
+    use crate::verify::measure::Verifier;
 
     #[derive(Debug)]
     struct InOrder;
@@ -75,17 +75,17 @@ mod tests {
     fn a_miss_is_fitted_again() {
         let source = Source { text: "fn F(x in 1..2) = ln(x)".to_owned(), kind: SourceKind::File };
         let formula = &formulas(&source, None).unwrap()[0];
-        let [loose, tight] = [1e-2, 1e-5].map(|absolute| [Standard::new(Tolerance { absolute, relative: 0.0 })]);
+        let [loose, tight] = [1e-2, 1e-5].map(|absolute| [Criterion::new(Tolerance { absolute, relative: 0.0 })]);
         let search = Search {
             formula,
-            yardstick: &Yardstick::new(formula).unwrap(),
-            standards: &tight,
+            verifier: &Verifier::new(formula).unwrap(),
+            criteria: &tight,
             options: &Options::new(Target::named("mwscript").unwrap()),
             only_reports: false,
             is_ill_conditioned: false,
             read_back: &|program| Ok(program.clone()),
         };
-        let rough = Search { standards: &loose, ..search }.run().unwrap();
+        let rough = Search { criteria: &loose, ..search }.run().unwrap();
         assert!(rough.verdict.outputs[0].error > 1e-5);
         let verdict = search.exhaust(rough, &InOrder).unwrap().verdict;
         assert_eq!(verdict.coverage, Coverage::Exhaustive);

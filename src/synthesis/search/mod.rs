@@ -18,16 +18,16 @@ use crate::formula::Formula;
 use crate::program::Program;
 use crate::synthesis::lower::Lowering;
 use crate::verify::machine::Machine;
-use crate::verify::measure::{Standard, Verdict, Yardstick};
+use crate::verify::measure::{Criterion, Verdict, Verifier};
 
 use attempt::Attempt;
-use candidates::Menu;
+use candidates::SiteCandidates;
 use trial::Trial;
 
 pub struct Search<'a> {
     pub formula: &'a Formula,
-    pub yardstick: &'a Yardstick<'a>,
-    pub standards: &'a [Standard],
+    pub verifier: &'a Verifier<'a>,
+    pub criteria: &'a [Criterion],
     pub options: &'a Options,
     /// There are `terms` and no tolerance: the textbook form is taken, however wrong it is.
     pub only_reports: bool,
@@ -46,9 +46,9 @@ pub struct Found {
     pub choices: Vec<(Span, String)>,
 }
 
-fn worst_share(verdict: &Verdict) -> f64 {
-    let shares = verdict.outputs.iter().map(|worst| worst.share);
-    if verdict.stop.is_some() { f64::INFINITY } else { shares.fold(0.0, f64::max) }
+fn worst_ratio(verdict: &Verdict) -> f64 {
+    let error_ratios = verdict.outputs.iter().map(|worst| worst.error_ratio);
+    if verdict.trap.is_some() { f64::INFINITY } else { error_ratios.fold(0.0, f64::max) }
 }
 
 /// A tolerance that the user stated must also hold in an engine whose rotators take their sines from a table.
@@ -59,7 +59,7 @@ pub fn with_tables(formula: &Formula, machine: Machine) -> Machine {
 impl Found {
     /// Lower is better.
     fn shortfall(&self) -> (bool, f64, u32) {
-        (!self.verdict.passes(), worst_share(&self.verdict).max(1.0), self.verdict.operations)
+        (!self.verdict.passes(), worst_ratio(&self.verdict).max(1.0), self.verdict.operations)
     }
 }
 
@@ -69,8 +69,8 @@ impl Search<'_> {
         self.run_knowing(Vec::new())
     }
 
-    /// `lessons` are the inputs at which earlier scripts failed. Attempts share the tolerance out with these in view.
-    fn run_knowing(&self, mut lessons: Vec<Vec<f64>>) -> Result<Found, Diagnostic> {
+    /// `counterexamples` are the inputs at which earlier scripts failed. Attempts share the tolerance out with these in view.
+    fn run_knowing(&self, mut counterexamples: Vec<Vec<f64>>) -> Result<Found, Diagnostic> {
         let mut attempts = VecDeque::from(attempt::attempts(self));
         let mut best: Option<Found> = None;
         let mut last_form = None;
@@ -87,7 +87,7 @@ impl Search<'_> {
                 continue;
             }
             last_form = form;
-            let found = match self.attempt(attempt, &lowering, &lessons) {
+            let found = match self.attempt(attempt, &lowering, &counterexamples) {
                 Ok(found) if self.accepts(&found.verdict) && found.verdict.near_jump_misses.is_empty() => {
                     return Ok(found);
                 }
@@ -99,12 +99,12 @@ impl Search<'_> {
                     continue;
                 }
             };
-            let is_first_lesson = lessons.is_empty();
-            lessons.extend(
-                found.verdict.outputs.iter().filter(|worst| worst.share > 1.0).map(|worst| worst.input.clone()),
+            let is_first_counterexample = counterexamples.is_empty();
+            counterexamples.extend(
+                found.verdict.outputs.iter().filter(|worst| worst.error_ratio > 1.0).map(|worst| worst.input.clone()),
             );
-            let was_hunted = found.verdict.tried > self.yardstick.probe_count() as u64;
-            if is_first_lesson && was_hunted && !lessons.is_empty() {
+            let was_searched = found.verdict.tried > self.verifier.probe_count() as u64;
+            if is_first_counterexample && was_searched && !counterexamples.is_empty() {
                 attempts.push_front(attempt);
             }
             best = Some(best.filter(|best| best.shortfall() <= found.shortfall()).unwrap_or(found));
@@ -113,12 +113,17 @@ impl Search<'_> {
     }
 
     fn accepts(&self, verdict: &Verdict) -> bool {
-        verdict.passes() || self.only_reports && verdict.stop.is_none()
+        verdict.passes() || self.only_reports && verdict.trap.is_none()
     }
 
-    fn attempt(&self, attempt: Attempt, lowering: &Lowering, lessons: &[Vec<f64>]) -> Result<Found, Diagnostic> {
-        let menu = Menu::new(self, lowering, attempt, lessons);
-        let plans = plans::plans(lowering, &menu, self.formula.inputs.len());
-        Trial { search: self, lowering, menu: &menu }.best_of(plans)
+    fn attempt(
+        &self,
+        attempt: Attempt,
+        lowering: &Lowering,
+        counterexamples: &[Vec<f64>],
+    ) -> Result<Found, Diagnostic> {
+        let candidates = SiteCandidates::new(self, lowering, attempt, counterexamples);
+        let plans = plans::plans(lowering, &candidates, self.formula.inputs.len());
+        Trial { search: self, lowering, candidates: &candidates }.best_of(plans)
     }
 }

@@ -2,7 +2,7 @@
 //! than a budget, at the least cost. Adding worst cases overstates the error and leaves out rounding, so this is done
 //! for several budgets, and measurement has the last word.
 
-use super::candidates::Menu;
+use super::candidates::SiteCandidates;
 use crate::synthesis::approx::Candidate;
 use crate::synthesis::lower::Lowering;
 
@@ -26,13 +26,13 @@ pub struct Plan {
 }
 
 /// Cheapest first.
-pub fn plans(lowering: &Lowering, menu: &Menu, inputs: usize) -> Vec<Plan> {
+pub fn plans(lowering: &Lowering, candidates: &SiteCandidates, inputs: usize) -> Vec<Plan> {
     let hopeful = if inputs <= 2 { HOPEFUL_BUDGETS.as_slice() } else { &[] };
     let budgets = [hopeful, &SAFE_BUDGETS].concat();
     let mut plans: Vec<Plan> = Vec::new();
-    for fused in fusions(lowering, menu) {
+    for fused in fusions(lowering, candidates) {
         let (active, plain) = lowering.active_sites(|index| fused[index]);
-        let planner = Planner::new(menu, active, plain);
+        let planner = Planner::new(candidates, active, plain);
         let combinations = planner.options.iter().try_fold(1, |count: usize, options| {
             Some(count * options.len()).filter(|&count| count <= MOST_COMBINATIONS)
         });
@@ -51,11 +51,11 @@ pub fn plans(lowering: &Lowering, menu: &Menu, inputs: usize) -> Vec<Plan> {
 }
 
 /// The choices of which regions to fit whole.
-fn fusions(lowering: &Lowering, menu: &Menu) -> Vec<Vec<bool>> {
+fn fusions(lowering: &Lowering, candidates: &SiteCandidates) -> Vec<Vec<bool>> {
     let sites = 0..lowering.sites.len();
     let possible: Vec<usize> = sites
         .clone()
-        .filter(|&index| lowering.sites[index].is_region() && !menu.candidates[index].is_empty())
+        .filter(|&index| lowering.sites[index].is_region() && !candidates.candidates[index].is_empty())
         .collect();
     let chosen = |is_in: &dyn Fn(usize) -> bool| {
         sites.clone().map(|index| possible.binary_search(&index).is_ok_and(is_in)).collect()
@@ -63,7 +63,7 @@ fn fusions(lowering: &Lowering, menu: &Menu) -> Vec<Vec<bool>> {
     if possible.len() <= MOST_FREE_REGIONS {
         (0..1_usize << possible.len()).map(|set| chosen(&|place| set >> place & 1 == 1)).collect()
     } else {
-        vec![menu.looks_cheaper.clone(), chosen(&|_| false), chosen(&|_| true)]
+        vec![candidates.looks_cheaper.clone(), chosen(&|_| false), chosen(&|_| true)]
     }
 }
 
@@ -78,22 +78,23 @@ struct Planner<'a> {
 }
 
 impl<'a> Planner<'a> {
-    fn new(menu: &'a Menu, active: Vec<usize>, plain: u32) -> Self {
-        let mut places = vec![None; menu.candidates.len()];
+    fn new(candidates: &'a SiteCandidates, active: Vec<usize>, plain: u32) -> Self {
+        let mut places = vec![None; candidates.candidates.len()];
         for (place, &index) in active.iter().enumerate() {
             places[index] = Some(place);
         }
-        let goals = menu.goals.iter().map(|goal| goal.iter().filter_map(|&index| places[index]).collect()).collect();
-        let options = active.iter().map(|&index| menu.candidates[index].as_slice()).collect();
-        Self { sites: menu.candidates.len(), active, plain, options, goals }
+        let goals =
+            candidates.goals.iter().map(|goal| goal.iter().filter_map(|&index| places[index]).collect()).collect();
+        let options = active.iter().map(|&index| candidates.candidates[index].as_slice()).collect();
+        Self { sites: candidates.candidates.len(), active, plain, options, goals }
     }
 
-    fn share(&self, site: usize, pick: usize) -> f64 {
-        self.options[site][pick].share.min(HOPELESS)
+    fn error_ratio(&self, site: usize, pick: usize) -> f64 {
+        self.options[site][pick].error_ratio.min(HOPELESS)
     }
 
     fn load(&self, goal: &[usize], picks: &[usize]) -> f64 {
-        goal.iter().map(|&site| self.share(site, picks[site])).sum()
+        goal.iter().map(|&site| self.error_ratio(site, picks[site])).sum()
     }
 
     fn plan(&self, picks: &[usize]) -> Plan {
@@ -142,7 +143,7 @@ impl<'a> Planner<'a> {
             while self.load(goal, &picks) > budget {
                 let moves = goal.iter().flat_map(|&site| (0..self.options[site].len()).map(move |pick| (site, pick)));
                 let worth = |&(site, pick): &(usize, usize)| {
-                    (self.share(site, picks[site]) - self.share(site, pick))
+                    (self.error_ratio(site, picks[site]) - self.error_ratio(site, pick))
                         / (cost(site, pick) - cost(site, picks[site])).max(0.1)
                 };
                 let Some((site, pick)) =
@@ -157,7 +158,7 @@ impl<'a> Planner<'a> {
         for (site, current) in picks.iter_mut().enumerate() {
             let own: Vec<usize> = (0..self.goals.len()).filter(|&goal| self.goals[goal].contains(&site)).collect();
             let spare = own.iter().map(|&goal| budget - loads[goal]).fold(f64::INFINITY, f64::min);
-            let rise = |pick: usize| self.share(site, pick) - self.share(site, *current);
+            let rise = |pick: usize| self.error_ratio(site, pick) - self.error_ratio(site, *current);
             if let Some(pick) = (0..*current).find(|&pick| rise(pick) <= spare) {
                 own.iter().for_each(|&goal| loads[goal] += rise(pick));
                 *current = pick;

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use crate::base::graph::NodeId;
-use crate::synthesis::lower::{Net, Step};
+use crate::synthesis::lower::{LoweredGraph, Step};
 
 pub struct Region {
     /// Each with the slots of its arguments. Slot 0 is the variable, and the steps fill the others in order.
@@ -16,10 +16,10 @@ pub struct Region {
 }
 
 impl Region {
-    pub fn new(net: &Net, variable: NodeId, nodes: &[NodeId], negligible: f64) -> Self {
+    pub fn new(lowered: &LoweredGraph, variable: NodeId, nodes: &[NodeId], negligible: f64) -> Self {
         let slot = |id: &NodeId| if *id == variable { 0 } else { 1 + nodes.partition_point(|node| node < id) };
         let steps: Vec<(Step, Vec<usize>)> =
-            nodes.iter().map(|&id| (net.graph[id].op, net.graph[id].args.iter().map(slot).collect())).collect();
+            nodes.iter().map(|&id| (lowered.graph[id].op, lowered.graph[id].args.iter().map(slot).collect())).collect();
         let may_cancel = steps.iter().any(|(step, _)| matches!(step, Step::Add | Step::Subtract | Step::Offset(_)));
         Self { steps, may_cancel, negligible, slots: RefCell::default() }
     }
@@ -27,8 +27,8 @@ impl Region {
     /// NaN where it is undefined, and where f64 itself cancels too badly to say, as `(exp(v) - 1) / v` does at 1e-20.
     pub fn value(&self, x: f64) -> f64 {
         let value = self.evaluate(x, 0.0);
-        let doubt = if self.may_cancel { (self.evaluate(x, f64::EPSILON) - value).abs() } else { 0.0 };
-        if doubt <= (value.abs() * 1e-8).max(self.negligible).max(if value == 0.0 { 1e-14 } else { 0.0 }) {
+        let reference_error = if self.may_cancel { (self.evaluate(x, f64::EPSILON) - value).abs() } else { 0.0 };
+        if reference_error <= (value.abs() * 1e-8).max(self.negligible).max(if value == 0.0 { 1e-14 } else { 0.0 }) {
             value
         } else {
             f64::NAN

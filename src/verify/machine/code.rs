@@ -7,22 +7,22 @@ use crate::program::{Native, Operator, Type};
 pub type Register = usize;
 
 #[derive(Debug)]
-pub struct Code {
+pub struct RegisterCode {
     /// The bits that each register starts with: poison for a variable, and the value for a constant.
     pub initial: Vec<u32>,
     /// The registers that variables take.
     pub variable_count: usize,
     pub inputs: Vec<(Register, Type)>,
     pub outputs: Vec<(Register, Type)>,
-    pub body: Vec<Step>,
+    pub body: Vec<Instruction>,
     /// The constants that something is tested for equality with.
     pub singled_out: Vec<f64>,
 }
 
 #[derive(Debug)]
-pub enum Step {
+pub enum Instruction {
     /// Fills a temporary. Idle lanes get values that nothing reads.
-    Compute(Register, Operation),
+    Compute(Register, Computation),
     /// Calls a native that takes a struct. Arguments past its own are ignored.
     Spatial {
         result: Register,
@@ -38,8 +38,8 @@ pub enum Step {
     Count(u32),
     If {
         condition: Register,
-        then: Vec<Step>,
-        otherwise: Vec<Step>,
+        then: Vec<Instruction>,
+        otherwise: Vec<Instruction>,
     },
     While(Loop),
     Return,
@@ -48,16 +48,16 @@ pub enum Step {
 #[derive(Debug)]
 pub struct Loop {
     /// Computes `condition`.
-    pub test: Vec<Step>,
+    pub test: Vec<Instruction>,
     pub condition: Register,
-    pub body: Vec<Step>,
+    pub body: Vec<Instruction>,
     /// The variables that a pass may change.
     pub state: Vec<Register>,
 }
 
 /// A register holds the bits of an f32 or of an i32. A bool is the integer 0 or 1.
 #[derive(Clone, Copy, Debug)]
-pub enum Operation {
+pub enum Computation {
     Copy(Register),
     Float(Operator, Register, Register),
     Int(Operator, Register, Register),

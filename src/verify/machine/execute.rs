@@ -2,15 +2,15 @@
 
 use std::ops::Range;
 
-use super::code::{Code, Loop, Operation, Register, Step};
+use super::code::{Computation, Instruction, Loop, Register, RegisterCode};
 use super::lanes::{LANES, Lanes, Word, any, compare, indices, map, select, union, update, zip, zip_into};
 use super::natives::{self, Outcome, fits_int, truncate};
 use super::spatial::{self, Sines};
-use super::{OPERATION_LIMIT, Rounding, Run, Stop};
+use super::{OPERATION_LIMIT, Rounding, Run, Trap};
 use crate::program::{Native, Operator, Type};
 
 pub struct Chunk<'a> {
-    code: &'a Code,
+    code: &'a RegisterCode,
     rounding: Rounding,
     sines: Sines,
     registers: Vec<Lanes>,
@@ -19,8 +19,8 @@ pub struct Chunk<'a> {
     operations: Lanes,
     branches: Lanes,
     conversions: Lanes,
-    stops: [Option<Stop>; LANES],
-    has_stops: bool,
+    traps: [Option<Trap>; LANES],
+    has_traps: bool,
 }
 
 /// Adds a value to a hash. The steps are invertible, so histories that differ in one place never collide.
@@ -30,7 +30,7 @@ fn mix(hash: u32, value: u32) -> u32 {
 }
 
 impl<'a> Chunk<'a> {
-    pub fn new(code: &'a Code, rounding: Rounding, sines: Sines) -> Self {
+    pub fn new(code: &'a RegisterCode, rounding: Rounding, sines: Sines) -> Self {
         Self {
             code,
             rounding,
@@ -40,8 +40,8 @@ impl<'a> Chunk<'a> {
             operations: [0; LANES],
             branches: [0; LANES],
             conversions: [0; LANES],
-            stops: [None; LANES],
-            has_stops: false,
+            traps: [None; LANES],
+            has_traps: false,
         }
     }
 
@@ -61,8 +61,8 @@ impl<'a> Chunk<'a> {
         run.operations.extend_from_slice(&self.operations[..count]);
         run.branches.extend_from_slice(&self.branches[..count]);
         run.conversions.extend_from_slice(&self.conversions[..count]);
-        if std::mem::take(&mut self.has_stops) {
-            run.stops.extend(rows.zip(&mut self.stops).filter_map(|(row, stop)| Some((row, stop.take()?))));
+        if std::mem::take(&mut self.has_traps) {
+            run.traps.extend(rows.zip(&mut self.traps).filter_map(|(row, trap)| Some((row, trap.take()?))));
         }
     }
 
@@ -86,32 +86,32 @@ impl<'a> Chunk<'a> {
         self.conversions.fill(0);
     }
 
-    fn block(&mut self, steps: &[Step]) {
+    fn block(&mut self, steps: &[Instruction]) {
         if steps.is_empty() || !any(&self.active) {
             return;
         }
         for step in steps {
             match step {
-                Step::Compute(to, operation) => self.compute(*to, *operation),
-                Step::Spatial { result, native, arguments } => self.spatial(*result, *native, *arguments),
-                Step::Store { to, from } => {
+                Instruction::Compute(to, operation) => self.compute(*to, *operation),
+                Instruction::Spatial { result, native, arguments } => self.spatial(*result, *native, *arguments),
+                Instruction::Store { to, from } => {
                     if let Ok([to, from]) = self.registers.get_disjoint_mut([*to, *from]) {
                         update(to, &self.active, from, |_, value| value);
                     }
                 }
-                Step::Count(count) => {
+                Instruction::Count(count) => {
                     self.operations =
                         zip(&self.operations, &self.active, |total: u32, mask: u32| total.wrapping_add(count & mask));
                 }
-                Step::If { condition, then, otherwise } => {
+                Instruction::If { condition, then, otherwise } => {
                     let declined = self.branch(*condition);
                     self.block(then);
                     let after_then = std::mem::replace(&mut self.active, declined);
                     self.block(otherwise);
                     self.active = union(&self.active, &after_then);
                 }
-                Step::While(repeated) => self.repeat(repeated),
-                Step::Return => return self.active.fill(0),
+                Instruction::While(repeated) => self.repeat(repeated),
+                Instruction::Return => return self.active.fill(0),
             }
         }
     }
@@ -148,56 +148,56 @@ impl<'a> Chunk<'a> {
     #[inline(never)]
     fn leave_loop(&mut self, condition: Register, finished: &mut Lanes) {
         *finished = union(finished, &self.branch(condition));
-        self.stop(select(&self.active, &self.operations, |total: u32| total > OPERATION_LIMIT), Stop::EndlessLoop);
+        self.trap(select(&self.active, &self.operations, |total: u32| total > OPERATION_LIMIT), Trap::EndlessLoop);
     }
 
     /// Runs one pass. A lane in which it changes nothing will never leave the loop.
     fn watched_pass(&mut self, repeated: &Loop) {
         let before: Vec<Lanes> = repeated.state.iter().map(|&register| self.registers[register]).collect();
         self.block(&repeated.body);
-        self.stop_unchanged(&repeated.state, &before);
+        self.trap_unchanged(&repeated.state, &before);
     }
 
     #[inline(never)]
-    fn stop_unchanged(&mut self, state: &[Register], before: &[Lanes]) {
+    fn trap_unchanged(&mut self, state: &[Register], before: &[Lanes]) {
         let mut stuck = self.active;
         for (&register, before) in state.iter().zip(before) {
             let change = zip(before, &self.registers[register], |old: u32, new: u32| old ^ new);
             stuck = select(&stuck, &change, |change: u32| change == 0);
         }
-        self.stop(stuck, Stop::EndlessLoop);
+        self.trap(stuck, Trap::EndlessLoop);
     }
 
     /// This and others are kept out of line, so that their large frames are not on the stack once for each nested block.
     #[inline(never)]
-    fn compute(&mut self, to: Register, operation: Operation) {
+    fn compute(&mut self, to: Register, operation: Computation) {
         let registers = &self.registers;
         self.registers[to] = match operation {
-            Operation::Copy(a) => registers[a],
-            Operation::Float(operator, a, b) => return self.arithmetic(to, operator, a, b),
-            Operation::Int(Operator::Add, a, b) => zip(&registers[a], &registers[b], i32::wrapping_add),
-            Operation::Int(Operator::Subtract, a, b) => zip(&registers[a], &registers[b], i32::wrapping_sub),
-            Operation::Int(Operator::Multiply, a, b) => zip(&registers[a], &registers[b], i32::wrapping_mul),
-            Operation::Int(Operator::Divide, a, b) => {
+            Computation::Copy(a) => registers[a],
+            Computation::Float(operator, a, b) => return self.arithmetic(to, operator, a, b),
+            Computation::Int(Operator::Add, a, b) => zip(&registers[a], &registers[b], i32::wrapping_add),
+            Computation::Int(Operator::Subtract, a, b) => zip(&registers[a], &registers[b], i32::wrapping_sub),
+            Computation::Int(Operator::Multiply, a, b) => zip(&registers[a], &registers[b], i32::wrapping_mul),
+            Computation::Int(Operator::Divide, a, b) => {
                 self.lane_by_lane([a, b, b], |[a, b, _]| natives::divide(a as i32, b as i32, i32::checked_div))
             }
-            Operation::CompareFloats(comparison, a, b) => compare::<f32>(comparison, &registers[a], &registers[b]),
-            Operation::CompareInts(comparison, a, b) => compare::<i32>(comparison, &registers[a], &registers[b]),
-            Operation::NegateFloat(a) => map(&registers[a], |a: f32| -a),
-            Operation::IntToFloat(a) => map(&registers[a], |a: i32| a as f32),
-            Operation::FloatToInt(a) => self.float_to_int(a),
-            Operation::IntToShort(a) => {
+            Computation::CompareFloats(comparison, a, b) => compare::<f32>(comparison, &registers[a], &registers[b]),
+            Computation::CompareInts(comparison, a, b) => compare::<i32>(comparison, &registers[a], &registers[b]),
+            Computation::NegateFloat(a) => map(&registers[a], |a: f32| -a),
+            Computation::IntToFloat(a) => map(&registers[a], |a: i32| a as f32),
+            Computation::FloatToInt(a) => self.float_to_int(a),
+            Computation::IntToShort(a) => {
                 let wrapped = select(&self.active, &registers[a], |a: i32| i16::try_from(a).is_err());
-                self.stop(wrapped, Stop::ConversionOverflow);
+                self.trap(wrapped, Trap::ConversionOverflow);
                 map(&self.registers[a], |a: i32| i32::from(a as i16))
             }
             // These two are common, and the processor has them for whole vectors.
-            Operation::Native(Native::Abs, [a, ..]) => map(&registers[a], f32::abs),
-            Operation::Native(Native::Sqrt, [a, ..]) => {
-                self.stop(select(&self.active, &registers[a], |a: f32| a < 0.0), Stop::OutsideDomain(Native::Sqrt));
+            Computation::Native(Native::Abs, [a, ..]) => map(&registers[a], f32::abs),
+            Computation::Native(Native::Sqrt, [a, ..]) => {
+                self.trap(select(&self.active, &registers[a], |a: f32| a < 0.0), Trap::OutsideDomain(Native::Sqrt));
                 map(&self.registers[a], f32::sqrt)
             }
-            Operation::Native(native, arguments) => self.lane_by_lane(arguments, |bits| natives::call(native, bits)),
+            Computation::Native(native, arguments) => self.lane_by_lane(arguments, |bits| natives::call(native, bits)),
         };
     }
 
@@ -212,7 +212,7 @@ impl<'a> Chunk<'a> {
             Operator::Divide => {
                 if registers[b].iter().fold(false, |any, &bits| any | (f32::unpack(bits) == 0.0)) {
                     let zeros = select(&self.active, &registers[b], |divisor: f32| divisor == 0.0);
-                    self.stop(zeros, Stop::DivisionByZero);
+                    self.trap(zeros, Trap::DivisionByZero);
                 }
                 zip_into(&mut self.registers, to, [a, b], |a, b| a / b);
             }
@@ -244,7 +244,7 @@ impl<'a> Chunk<'a> {
             Rounding::Nearest => map(values, |value: f32| truncate(value.round_ties_even())),
         };
         update(&mut self.conversions, &self.active, &result, mix);
-        self.stop(select(&self.active, values, |value| !fits_int(value)), Stop::ConversionOverflow);
+        self.trap(select(&self.active, values, |value| !fits_int(value)), Trap::ConversionOverflow);
         result
     }
 
@@ -258,24 +258,24 @@ impl<'a> Chunk<'a> {
             if let Some(piece) = outcome.piece {
                 self.conversions[lane] = mix(self.conversions[lane], piece);
             }
-            if let Some(stop) = outcome.stop {
-                self.stop_lane(lane, stop);
+            if let Some(trap) = outcome.trap {
+                self.trap_lane(lane, trap);
             }
         }
         result
     }
 
     #[inline(always)]
-    fn stop(&mut self, mask: Lanes, stop: Stop) {
+    fn trap(&mut self, mask: Lanes, trap: Trap) {
         if any(&mask) {
-            indices(mask).for_each(|lane| self.stop_lane(lane, stop));
+            indices(mask).for_each(|lane| self.trap_lane(lane, trap));
         }
     }
 
-    fn stop_lane(&mut self, lane: usize, stop: Stop) {
-        self.stops[lane] = Some(stop);
-        self.has_stops = true;
-        if stop.halts() {
+    fn trap_lane(&mut self, lane: usize, trap: Trap) {
+        self.traps[lane] = Some(trap);
+        self.has_traps = true;
+        if trap.halts() {
             self.active[lane] = 0;
         }
     }

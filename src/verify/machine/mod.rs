@@ -6,13 +6,13 @@ mod execute;
 mod lanes;
 mod natives;
 mod spatial;
-mod stop;
+mod trap;
 
-pub use stop::Stop;
+pub use trap::Trap;
 
 use crate::games::Costs;
 use crate::program::Program;
-use code::Code;
+use code::RegisterCode;
 use execute::Chunk;
 use lanes::LANES;
 use spatial::Sines;
@@ -32,7 +32,7 @@ pub enum Rounding {
 
 #[derive(Debug)]
 pub struct Machine {
-    code: Code,
+    code: RegisterCode,
     rounding: Rounding,
     sines: Sines,
 }
@@ -48,7 +48,7 @@ pub struct Run {
     /// A hash of the whole numbers made from floats: by conversion, by rounding, or as the quotient inside `%`.
     pub conversions: Vec<u32>,
     /// At most one for each input, in input order.
-    pub stops: Vec<(usize, Stop)>,
+    pub traps: Vec<(usize, Trap)>,
 }
 
 impl Machine {
@@ -85,7 +85,7 @@ impl Machine {
             operations: Vec::with_capacity(count),
             branches: Vec::with_capacity(count),
             conversions: Vec::with_capacity(count),
-            stops: Vec::new(),
+            traps: Vec::new(),
         };
         let mut chunk = Chunk::new(&self.code, self.rounding, self.sines);
         for start in (0..count).step_by(LANES) {

@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use super::Stop;
+use super::Trap;
 use super::lanes::Word;
 use crate::program::Native::{self, *};
 
@@ -14,7 +14,7 @@ pub struct Outcome {
     pub bits: u32,
     /// For a native that jumps, which piece the arguments fell on.
     pub piece: Option<u32>,
-    pub stop: Option<Stop>,
+    pub trap: Option<Trap>,
 }
 
 pub fn fits_int(value: f32) -> bool {
@@ -28,8 +28,8 @@ pub fn truncate(value: f32) -> i32 {
 
 pub fn divide(dividend: i32, divisor: i32, operation: fn(i32, i32) -> Option<i32>) -> Outcome {
     let result = operation(dividend, divisor);
-    let cause = if divisor == 0 { Stop::DivisionByZero } else { Stop::DivisionOverflow };
-    Outcome { stop: result.is_none().then_some(cause), ..plain(result.unwrap_or(0)) }
+    let cause = if divisor == 0 { Trap::DivisionByZero } else { Trap::DivisionOverflow };
+    Outcome { trap: result.is_none().then_some(cause), ..plain(result.unwrap_or(0)) }
 }
 
 #[inline(always)]
@@ -37,7 +37,7 @@ pub fn call(native: Native, arguments: [u32; 3]) -> Outcome {
     let [a, b, c] = arguments.map(f32::unpack);
     let [i, j, k] = arguments.map(i32::unpack);
     let unless =
-        |outside: bool, value: f32| Outcome { stop: outside.then_some(Stop::OutsideDomain(native)), ..plain(value) };
+        |outside: bool, value: f32| Outcome { trap: outside.then_some(Trap::OutsideDomain(native)), ..plain(value) };
     match native {
         Sqrt => unless(a < 0.0, a.sqrt()),
         Abs => plain(a.abs()),
@@ -64,7 +64,7 @@ pub fn call(native: Native, arguments: [u32; 3]) -> Outcome {
         Remainder => Outcome {
             bits: (a % b).pack(),
             piece: Some((f64::from(a) / f64::from(b)) as i64 as u32),
-            stop: (b == 0.0).then_some(Stop::DivisionByZero),
+            trap: (b == 0.0).then_some(Trap::DivisionByZero),
         },
         RemainderInt => divide(i, j, i32::checked_rem),
         Min => plain(if a <= b { a } else { b }),
@@ -96,7 +96,7 @@ fn clamp<T: PartialOrd>(value: T, low: T, high: T) -> T {
 }
 
 fn plain(value: impl Word) -> Outcome {
-    Outcome { bits: value.pack(), piece: None, stop: None }
+    Outcome { bits: value.pack(), piece: None, trap: None }
 }
 
 fn whole_float(value: f32) -> Outcome {
@@ -105,5 +105,5 @@ fn whole_float(value: f32) -> Outcome {
 
 fn whole_int(value: f32) -> Outcome {
     let bits = truncate(value).pack();
-    Outcome { bits, piece: Some(bits), stop: (!fits_int(value)).then_some(Stop::ConversionOverflow) }
+    Outcome { bits, piece: Some(bits), trap: (!fits_int(value)).then_some(Trap::ConversionOverflow) }
 }

@@ -9,20 +9,26 @@ use crate::verify::reference::Reference;
 
 pub struct Columns<'a> {
     pub exact: Cow<'a, [f64]>,
-    pub doubts: Cow<'a, [f64]>,
+    pub reference_errors: Cow<'a, [f64]>,
     pub got: Cow<'a, [f64]>,
-    pub noise: Option<Cow<'a, [f64]>>,
+    pub rounding_bound: Option<Cow<'a, [f64]>>,
 }
 
 impl<'a> Columns<'a> {
     /// For a `rot`, `output` is its first component, and the values are angles from what the script gave.
-    pub fn new(reference: &Reference, sample: &'a Sample, run: &'a Run, output: usize, with_noise: bool) -> Self {
+    pub fn new(
+        reference: &Reference,
+        sample: &'a Sample,
+        run: &'a Run,
+        output: usize,
+        with_rounding_bound: bool,
+    ) -> Self {
         if !reference.formula.outputs[output].is_rotator() {
             return Self {
                 exact: Cow::from(&sample.exact[output]),
-                doubts: Cow::from(&sample.doubts[output]),
+                reference_errors: Cow::from(&sample.reference_errors[output]),
                 got: Cow::from(&run.outputs[output]),
-                noise: with_noise.then(|| sample.noise(reference, output).into()),
+                rounding_bound: with_rounding_bound.then(|| sample.rounding_bound(reference, output).into()),
             };
         }
         let at = |columns: &[Vec<f64>], index: usize| [0, 1, 2].map(|axis| columns[output + axis][index]);
@@ -36,11 +42,11 @@ impl<'a> Columns<'a> {
                     if is_finite(index) { at(&run.outputs, index) } else { [0.0; 3] },
                 )
             }),
-            doubts: column(&|index| spread(pitches[index], at(&sample.doubts, index))),
+            reference_errors: column(&|index| spread(pitches[index], at(&sample.reference_errors, index))),
             got: column(&|index| if is_finite(index) { 0.0 } else { f64::NAN }),
-            noise: with_noise.then(|| {
-                let noises = [0, 1, 2].map(|axis| sample.noise(reference, output + axis));
-                column(&|index| spread(pitches[index], noises.map(|noise| noise[index])))
+            rounding_bound: with_rounding_bound.then(|| {
+                let rounding_bounds = [0, 1, 2].map(|axis| sample.rounding_bound(reference, output + axis));
+                column(&|index| spread(pitches[index], rounding_bounds.map(|rounding_bound| rounding_bound[index])))
             }),
         }
     }

@@ -11,7 +11,7 @@ use super::space::Space;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::graph::NodeId;
 use crate::formula::{Builtin, Op};
-use crate::verify::reference::{Reference, Sheet, used_arguments};
+use crate::verify::reference::{Batch, Reference, used_arguments};
 
 const SEEKING_SWEEPS: usize = 24;
 const SEEKING_POINTS: usize = 96;
@@ -22,9 +22,9 @@ pub fn seek_admitted(reference: &Reference, space: &Space, scatter: &Scatter, ra
     let mut points = scatter.spread(SEEKING_POINTS, random);
     let (mut best, mut least) = (points.get(0), f64::INFINITY);
     for moved in (0..space.axes.len()).cycle().take(SEEKING_SWEEPS * space.axes.len()) {
-        reference.evaluate(&points.columns, points.len(), |sheet| {
-            for (lane, index) in sheet.points.clone().enumerate() {
-                let shortfall = shortfall(reference, sheet, lane);
+        reference.evaluate(&points.columns, points.len(), |batch| {
+            for (lane, index) in batch.points.clone().enumerate() {
+                let shortfall = shortfall(reference, batch, lane);
                 if shortfall < least {
                     (best, least) = (points.get(index), shortfall);
                 }
@@ -46,11 +46,11 @@ pub fn seek_admitted(reference: &Reference, space: &Space, scatter: &Scatter, ra
 }
 
 /// How far the comparisons in the `where` are from making it true.
-fn shortfall(reference: &Reference, sheet: &Sheet, lane: usize) -> f64 {
+fn shortfall(reference: &Reference, batch: &Batch, lane: usize) -> f64 {
     // For each node, the distances from being false and from being true.
     let mut distances = vec![[f64::INFINITY; 2]; reference.formula.graph.len()];
     for (id, node) in reference.nodes() {
-        let value = |id: NodeId| sheet.values(id)[lane];
+        let value = |id: NodeId| batch.values(id)[lane];
         let of = |arg: usize, truth: usize| distances[node.args[arg].index()][truth];
         distances[id.index()] = [0, 1].map(|truth| match node.op {
             _ if value(id) == truth as f64 => 0.0,
@@ -81,8 +81,9 @@ pub fn grow_admitted(reference: &Reference, space: &Space, admitted: &mut Points
 
 /// The operations that leave an output undefined at some of the points, each with its plainest such point.
 pub fn undefined_operations(reference: &Reference, sample: &Sample, outputs: &[usize]) -> Vec<Undefined> {
-    let is_undefined =
-        |output: usize, index: usize| sample.exact[output][index].is_nan() && sample.doubts[output][index] == 0.0;
+    let is_undefined = |output: usize, index: usize| {
+        sample.exact[output][index].is_nan() && sample.reference_errors[output][index] == 0.0
+    };
     let mut indices: Vec<usize> =
         (0..sample.len()).filter(|&index| outputs.iter().any(|&output| is_undefined(output, index))).collect();
     indices.sort_by_cached_key(|&index| {
@@ -91,11 +92,11 @@ pub fn undefined_operations(reference: &Reference, sample: &Sample, outputs: &[u
     let points = sample.points.select(&indices);
 
     let mut found = BTreeMap::new();
-    reference.evaluate(&points.columns, points.len(), |sheet| {
-        for (lane, index) in sheet.points.clone().enumerate() {
-            let value = |id: NodeId| sheet.values(id)[lane];
+    reference.evaluate(&points.columns, points.len(), |batch| {
+        for (lane, index) in batch.points.clone().enumerate() {
+            let value = |id: NodeId| batch.values(id)[lane];
             // At a pole such as `tan(pi / 2)`, f64 gives a number, but with no bound on its error.
-            let has_no_value = |id: NodeId| value(id).is_nan() || sheet.doubts(id)[lane].is_infinite();
+            let has_no_value = |id: NodeId| value(id).is_nan() || batch.reference_errors(id)[lane].is_infinite();
             let mut reaches_output = vec![false; reference.formula.graph.len()];
             for &output in outputs.iter().filter(|&&output| is_undefined(output, indices[index])) {
                 reaches_output[reference.formula.outputs[output].node.index()] = true;

@@ -8,11 +8,11 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::points::Points;
-use super::sample::{HARMLESS_DOUBT, Sample};
+use super::sample::{HARMLESS_ERROR, Sample};
 use super::space::Space;
 use super::tally::{LARGEST, Tally};
-use super::yardstick::run;
-use super::{Standard, Verdict, Yardstick};
+use super::verifier::run;
+use super::{Criterion, Verdict, Verifier};
 use crate::base::diagnostic::Diagnostic;
 use crate::driver::report::Coverage;
 use crate::formula::{Formula, Tolerance};
@@ -54,61 +54,61 @@ pub fn count_inputs(formula: &Formula) -> Result<u64, Diagnostic> {
         .help("a float range that reaches 0 holds about 1e9 values, so make an input an `int` if it is always whole"))
 }
 
-impl Yardstick<'_> {
+impl Verifier<'_> {
     /// On every input if there are workers for that, and otherwise by a hunt.
     pub fn judge(
         &self,
         machine: &Machine,
-        standards: &[Standard],
+        criteria: &[Criterion],
         workers: Option<&dyn Workers>,
     ) -> Result<Verdict, Diagnostic> {
-        workers.map_or_else(|| Ok(self.verify(machine, standards)), |workers| self.exhaust(machine, standards, workers))
+        workers.map_or_else(|| Ok(self.verify(machine, criteria)), |workers| self.exhaust(machine, criteria, workers))
     }
 
     /// Judges every input by the rules of [`Self::verify`]. An endless loop cuts this short, with a sampled verdict.
     pub fn exhaust(
         &self,
         machine: &Machine,
-        standards: &[Standard],
+        criteria: &[Criterion],
         workers: &dyn Workers,
     ) -> Result<Verdict, Diagnostic> {
         let formula = self.ground.reference.formula;
         let total = count_inputs(formula)?;
         // The hunt sets a record that few batches beat, and only those need a close look.
-        let hunted = self.verify(machine, standards);
-        if hunted.coverage == Coverage::Exhaustive || hunted.is_stuck() {
-            return Ok(hunted);
+        let sampled = self.verify(machine, criteria);
+        if sampled.coverage == Coverage::Exhaustive || sampled.is_stuck() {
+            return Ok(sampled);
         }
-        let mut verdict = Verdict { tried: 0, ..hunted };
+        let mut verdict = Verdict { tried: 0, ..sampled };
         for wave in pieces(0..total, WAVE) {
             workers.progress(&formula.name, wave.start, total);
             let chunks: Vec<_> = pieces(wave, CHUNK).map(|numbers| (numbers, OnceLock::new())).collect();
             workers.run(chunks.len(), &|index| {
                 let (numbers, outcome) = &chunks[index];
-                outcome.get_or_init(|| self.try_chunk(machine, standards, &verdict, numbers.clone()));
+                outcome.get_or_init(|| self.try_chunk(machine, criteria, &verdict, numbers.clone()));
             });
             for (_, outcome) in chunks {
-                verdict.absorb(outcome.into_inner().expect("the workers run every task"));
+                verdict.merge(outcome.into_inner().expect("the workers run every task"));
             }
             if verdict.is_stuck() {
                 break;
             }
         }
         workers.progress(&formula.name, total, total);
-        verdict.outputs.iter_mut().for_each(|worst| worst.ceiling = worst.share);
+        verdict.outputs.iter_mut().for_each(|worst| worst.estimated_max = worst.error_ratio);
         verdict.coverage = if verdict.is_stuck() { Coverage::Sampled } else { Coverage::Exhaustive };
         Ok(verdict)
     }
 
-    fn try_chunk(&self, machine: &Machine, standards: &[Standard], record: &Verdict, numbers: Range<u64>) -> Verdict {
+    fn try_chunk(&self, machine: &Machine, criteria: &[Criterion], record: &Verdict, numbers: Range<u64>) -> Verdict {
         let reference = &self.ground.reference;
         let subject = |points: &Points| run(machine, points);
-        let mut tally = self.tally(standards, &subject);
+        let mut tally = self.tally(criteria, &subject);
         tally.verdict = Verdict { tried: 0, in_doubt: 0, ..record.clone() };
         let mut sharpened = 0;
         for numbers in pieces(numbers, BATCH) {
             let points = self.ground.space.enumerate(numbers);
-            if self.passes_over(&mut tally, standards, &points) {
+            if self.passes_over(&mut tally, criteria, &points) {
                 continue;
             }
             let mut sample = Sample::new(reference, points);
@@ -126,7 +126,7 @@ impl Yardstick<'_> {
     }
 
     /// Counts the points as tried, if it is plain that scoring them one by one would change nothing else.
-    fn passes_over(&self, tally: &mut Tally, standards: &[Standard], points: &Points) -> bool {
+    fn passes_over(&self, tally: &mut Tally, criteria: &[Criterion], points: &Points) -> bool {
         let reference = &self.ground.reference;
         let outputs = &reference.formula.outputs;
         // A script may take for ever where the `where` is false, and a `rot` is not compared field by field.
@@ -134,16 +134,16 @@ impl Yardstick<'_> {
             return false;
         }
         let (run, verdict) = ((tally.subject)(points), &mut tally.verdict);
-        let mut is_plain = run.stops.is_empty();
-        reference.evaluate(&points.columns, points.len(), |sheet| {
+        let mut is_plain = run.traps.is_empty();
+        reference.evaluate(&points.columns, points.len(), |batch| {
             for (index, output) in outputs.iter().enumerate() {
                 let bar = Bar {
-                    record: verdict.outputs[index].share,
-                    tolerance: standards[index].tolerance,
+                    record: verdict.outputs[index].error_ratio,
+                    tolerance: criteria[index].tolerance,
                     sharpness: output.within.unwrap_or(output.default_tolerance()),
                 };
-                let got = &run.outputs[index][sheet.points.clone()];
-                is_plain &= bar.is_above(got, sheet.values(output.node), sheet.doubts(output.node));
+                let got = &run.outputs[index][batch.points.clone()];
+                is_plain &= bar.is_above(got, batch.values(output.node), batch.reference_errors(output.node));
             }
         });
         if is_plain {
@@ -165,28 +165,28 @@ struct Bar {
 
 impl Bar {
     /// Has no branch and no division, so that it is vectorised. A NaN fails every comparison.
-    fn is_above(&self, got: &[f64], exact: &[f64], doubts: &[f64]) -> bool {
-        let is_within = |amount: f64, tolerance: Tolerance, share: f64, size: f64| {
-            (amount <= share * tolerance.allowed(0.0)) | (amount <= share * tolerance.relative * size)
+    fn is_above(&self, got: &[f64], exact: &[f64], reference_errors: &[f64]) -> bool {
+        let is_within = |amount: f64, tolerance: Tolerance, error_ratio: f64, size: f64| {
+            (amount <= error_ratio * tolerance.allowed(0.0)) | (amount <= error_ratio * tolerance.relative * size)
         };
-        got.iter().zip(exact).zip(doubts).fold(true, |all, ((got, exact), &doubt)| {
+        got.iter().zip(exact).zip(reference_errors).fold(true, |all, ((got, exact), &reference_error)| {
             let size = exact.abs();
             all & (size <= LARGEST)
                 & is_within((got - exact).abs(), self.tolerance, self.record, size)
-                & is_within(doubt, self.sharpness, HARMLESS_DOUBT, size)
+                & is_within(reference_error, self.sharpness, HARMLESS_ERROR, size)
         })
     }
 }
 
 impl Verdict {
     /// Adds the verdict on later inputs. Of two equal errors, the earlier stays.
-    fn absorb(&mut self, later: Self) {
-        if self.stop.is_none() || (later.is_stuck() && !self.is_stuck()) {
-            self.stop = later.stop;
+    fn merge(&mut self, later: Self) {
+        if self.trap.is_none() || (later.is_stuck() && !self.is_stuck()) {
+            self.trap = later.trap;
         }
         later.widest_skip.iter().for_each(|(error, input)| self.note_skip(*error, input));
         for (worst, other) in self.outputs.iter_mut().zip(later.outputs) {
-            if other.share > worst.share {
+            if other.error_ratio > worst.error_ratio {
                 *worst = other;
             }
         }

@@ -47,7 +47,7 @@ impl Jumps {
 pub struct Side {
     pub value: f64,
     /// The error, as a share of what is allowed.
-    pub share: f64,
+    pub error_ratio: f64,
     /// The largest share of a slack that this choice uses.
     pub strain: f64,
     /// Whether a step, and not only a seam, is on its other side.
@@ -86,10 +86,10 @@ impl Fork {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Cell {
+struct NodeValue {
     value: f64,
-    doubt: f64,
-    noise: f64,
+    reference_error: f64,
+    rounding_bound: f64,
     /// The error that comes from `let`s with a `within`.
     carried: f64,
     /// The error that the value's hold allows.
@@ -112,7 +112,7 @@ pub struct Inquiry<'a> {
 impl Inquiry<'_> {
     /// A choice that is out of reach gives way to the nearest that is not.
     pub fn evaluate(&self, choices: Vec<(NodeId, f64)>, natural: Option<f64>) -> Side {
-        let mut cells = vec![Cell::default(); self.reference.formula.graph.len()];
+        let mut cells = vec![NodeValue::default(); self.reference.formula.graph.len()];
         let mut forks = Vec::new();
         for (id, node) in self.reference.nodes() {
             let mut cell = self.cell(id, node, &cells);
@@ -142,22 +142,22 @@ impl Inquiry<'_> {
         let overshoot =
             moved().map(|fork| fork.overshoot).fold(0.0, f64::max) * (value - natural.unwrap_or(value)).abs();
         let error = (self.got - value).abs().max(overshoot);
-        let share = if value.is_finite() { error / (self.allowed)(value) } else { f64::INFINITY };
+        let error_ratio = if value.is_finite() { error / (self.allowed)(value) } else { f64::INFINITY };
         let strain = moved().map(|fork| fork.strain).fold(0.0, f64::max);
         let moves_step = moved().any(|fork| self.jumps.feeds_step[fork.node.index()]);
         let skips_steps = moved().any(|fork| fork.is_wide() && (fork.taken - fork.natural).abs() > 1.0);
-        Side { value, share, strain, moves_step, skips_steps, choices, forks }
+        Side { value, error_ratio, strain, moves_step, skips_steps, choices, forks }
     }
 
-    fn cell(&self, id: NodeId, node: &Node<Op>, cells: &[Cell]) -> Cell {
+    fn cell(&self, id: NodeId, node: &Node<Op>, cells: &[NodeValue]) -> NodeValue {
         if let Op::Input(index) = node.op {
-            return Cell { value: self.input[index], ..Cell::default() };
+            return NodeValue { value: self.input[index], ..NodeValue::default() };
         }
-        let of_args = |part: fn(&Cell) -> f64| gather(node, |arg| part(&cells[arg.index()]));
+        let of_args = |part: fn(&NodeValue) -> f64| gather(node, |arg| part(&cells[arg.index()]));
         let args = of_args(|cell| cell.value);
-        let (value, doubt) = reference::bounded(node, args, of_args(|cell| cell.doubt));
-        let noise = reference::noise(node, args, of_args(|cell| cell.noise), value);
-        let passed_on = |part: fn(&Cell) -> f64| spread(&node.op, args, of_args(part), value);
+        let (value, reference_error) = reference::bounded(node, args, of_args(|cell| cell.reference_error));
+        let rounding_bound = reference::rounding_bound(node, args, of_args(|cell| cell.rounding_bound), value);
+        let passed_on = |part: fn(&NodeValue) -> f64| spread(&node.op, args, of_args(part), value);
         let (carried, held) = match self.jumps.holds[id.index()] {
             Hold::Exact => (0.0, 0.0),
             Hold::Within(within) => (within.allowed(value), within.allowed(value)),
@@ -168,33 +168,33 @@ impl Inquiry<'_> {
             }
             Hold::Default => (0.0, Tolerance::DEFAULT.allowed(value)),
         };
-        Cell { value, doubt, noise, carried, held }
+        NodeValue { value, reference_error, rounding_bound, carried, held }
     }
 
     fn step_fork(
         &self,
         id: NodeId,
         node: &Node<Op>,
-        cells: &[Cell],
-        cell: &mut Cell,
+        cells: &[NodeValue],
+        cell: &mut NodeValue,
         choice: Option<f64>,
     ) -> Option<Fork> {
-        let of_args = |part: fn(&Cell) -> f64| gather(node, |arg| part(&cells[arg.index()]));
-        let ([x, y, _], doubts) = (of_args(|cell| cell.value), of_args(|cell| cell.doubt));
-        let (held, noise) = (of_args(|cell| cell.held), of_args(|cell| cell.noise));
+        let of_args = |part: fn(&NodeValue) -> f64| gather(node, |arg| part(&cells[arg.index()]));
+        let ([x, y, _], reference_errors) = (of_args(|cell| cell.value), of_args(|cell| cell.reference_error));
+        let (held, rounding_bound) = (of_args(|cell| cell.held), of_args(|cell| cell.rounding_bound));
         let is_exact = held == [0.0; 3];
         let distance = (x - reference::nearest_step(&node.op, [x, y, 0.0])).abs();
         let slack = if is_exact {
             // A constant, or a large whole number that meets a float, is rounded, and that is all that may happen.
             let has_float = node.args.iter().any(|&arg| self.reference.formula.graph[arg].ty == Scalar::Float);
             let rounding = |x: f64| if has_float { (f64::from(x as f32) - x).abs() } else { 0.0 };
-            (noise[0].max(rounding(x)) + noise[1].max(rounding(y))) * (1.0 + 1e-6)
+            (rounding_bound[0].max(rounding(x)) + rounding_bound[1].max(rounding(y))) * (1.0 + 1e-6)
         } else if self.jumps.is_strict {
             WHOLE_SLACK * x.abs().max(y.abs())
         } else {
-            held[0].max(held[1]).max(2.0 * (noise[0] + noise[1]))
+            held[0].max(held[1]).max(2.0 * (rounding_bound[0] + rounding_bound[1]))
         };
-        let is_on_jump = distance <= doubts[0] + doubts[1];
+        let is_on_jump = distance <= reference_errors[0] + reference_errors[1];
         if slack == 0.0 || distance > slack || (self.jumps.is_strict && is_on_jump) {
             return None;
         }
@@ -215,15 +215,15 @@ impl Inquiry<'_> {
         &self,
         id: NodeId,
         node: &Node<Op>,
-        cells: &[Cell],
-        cell: &mut Cell,
+        cells: &[NodeValue],
+        cell: &mut NodeValue,
         choice: Option<f64>,
     ) -> Option<Fork> {
         let args = gather(node, |arg| cells[arg.index()].value);
         let seam = Seam::nearest(&node.op, args, cell.value).filter(|_| self.jumps.holds[id.index()] != Hold::Exact)?;
         let slack = match (self.jumps.feeds_step[id.index()], self.jumps.is_strict) {
             (false, _) => 0.0,
-            (true, false) => cell.held.max(2.0 * cell.noise),
+            (true, false) => cell.held.max(2.0 * cell.rounding_bound),
             (true, true) if seam.distance == 0.0 => return None,
             (true, true) => WHOLE_SLACK * args[0].abs(),
         };

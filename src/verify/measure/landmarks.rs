@@ -6,7 +6,7 @@ use super::space::Space;
 use super::turns::quarter_turn;
 use crate::base::graph::NodeId;
 use crate::formula::{Builtin, Op};
-use crate::verify::reference::{Reference, Seam, Sheet, gather, has_seam, is_step};
+use crate::verify::reference::{Batch, Reference, Seam, gather, has_seam, is_step};
 
 /// No one node needs more crossings than this to show how a script behaves at them.
 const MOST_PER_NODE: usize = 96;
@@ -23,7 +23,7 @@ pub fn landmarks(reference: &Reference, space: &Space, survey: &Points, budget: 
     if found.len() > 0 && !watched.is_empty() {
         let mut closer = survey.select(&thinned(&Vec::from_iter(0..survey.len()), 64));
         closer.append(&found);
-        closer.tidy();
+        closer.sort();
         found.append(&cross(reference, space, &closer, &mut watched, budget / 2));
     }
     found
@@ -33,10 +33,10 @@ pub fn landmarks(reference: &Reference, space: &Space, survey: &Points, budget: 
 fn cross(reference: &Reference, space: &Space, survey: &Points, watched: &mut Vec<NodeId>, budget: usize) -> Points {
     let mut changes: Vec<Vec<(usize, u64)>> = vec![Vec::new(); watched.len()];
     let mut previous = vec![None; watched.len()];
-    reference.evaluate(&survey.columns, survey.len(), |sheet| {
+    reference.evaluate(&survey.columns, survey.len(), |batch| {
         for ((&id, changes), previous) in watched.iter().zip(&mut changes).zip(&mut previous) {
-            for (lane, index) in sheet.points.clone().enumerate() {
-                let now = region(reference, sheet, id, lane);
+            for (lane, index) in batch.points.clone().enumerate() {
+                let now = region(reference, batch, id, lane);
                 changes.extend(previous.replace(now).filter(|&before| before != now).map(|before| (index - 1, before)));
             }
         }
@@ -55,9 +55,9 @@ fn cross(reference: &Reference, space: &Space, survey: &Points, watched: &mut Ve
     }
     narrow(space, &mut brackets, |points, kinds| {
         let mut marks = Vec::with_capacity(points.len());
-        reference.evaluate(&points.columns, points.len(), |sheet| {
-            let kinds = kinds[sheet.points.clone()].iter().enumerate();
-            marks.extend(kinds.map(|(lane, &kind)| region(reference, sheet, watched[kind], lane)));
+        reference.evaluate(&points.columns, points.len(), |batch| {
+            let kinds = kinds[batch.points.clone()].iter().enumerate();
+            marks.extend(kinds.map(|(lane, &kind)| region(reference, batch, watched[kind], lane)));
         });
         marks
     });
@@ -73,14 +73,14 @@ fn cross(reference: &Reference, space: &Space, survey: &Points, watched: &mut Ve
 }
 
 /// Names the stretch between landmarks that a node is in.
-fn region(reference: &Reference, sheet: &Sheet, id: NodeId, lane: usize) -> u64 {
+fn region(reference: &Reference, batch: &Batch, id: NodeId, lane: usize) -> u64 {
     use Builtin::*;
     let node = &reference.formula.graph[id];
-    let value = sheet.values(id)[lane];
+    let value = batch.values(id)[lane];
     if value.is_nan() {
         return u64::MAX;
     }
-    let args = gather(node, |arg| sheet.values(arg)[lane]);
+    let args = gather(node, |arg| batch.values(arg)[lane]);
     let sign = |x: f64| f64::from(x > 0.0) - f64::from(x < 0.0);
     let stretch = match &node.op {
         Op::Compare(_) => sign(args[0] - args[1]),

@@ -6,7 +6,6 @@ mod degenerate;
 mod domain;
 mod exhaustive;
 mod forks;
-mod hunt;
 mod landmarks;
 mod noise;
 mod orientation;
@@ -21,22 +20,23 @@ mod slack;
 mod space;
 mod tally;
 mod turns;
-mod yardstick;
+mod verifier;
+mod worst_case;
 
 pub use exhaustive::{Workers, count_inputs};
 pub use profile::Profile;
 pub use slack::jump_feeds;
 pub use tally::MOST_NEAR_JUMP_MISSES;
-pub use yardstick::Yardstick;
+pub use verifier::Verifier;
 
 use crate::base::graph::NodeId;
 use crate::driver::report::{Coverage, ErrorKind};
 use crate::formula::Tolerance;
-use crate::verify::machine::Stop;
+use crate::verify::machine::Trap;
 
 /// What one output is held to.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Standard {
+pub struct Criterion {
     /// [`Tolerance::EXACT`] for an `int` or a `bool`.
     pub tolerance: Tolerance,
     /// Normally 1. Where rounding to f32 alone comes near the tolerance, up to this many times as much is allowed.
@@ -44,7 +44,7 @@ pub struct Standard {
     pub loosened: f64,
 }
 
-impl Standard {
+impl Criterion {
     pub fn new(tolerance: Tolerance) -> Self {
         Self { tolerance, loosened: 1.0 }
     }
@@ -65,7 +65,7 @@ pub struct Verdict {
     /// The most that any input took.
     pub operations: u32,
     /// The first input found at which the script goes wrong at run time.
-    pub stop: Option<(Vec<f64>, Stop)>,
+    pub trap: Option<(Vec<f64>, Trap)>,
     pub coverage: Coverage,
     pub tried: u64,
     /// When every input is tried: those at which the exact value is not known to a thousandth of the tolerance.
@@ -80,7 +80,7 @@ pub struct Verdict {
 
 impl Verdict {
     pub fn passes(&self) -> bool {
-        self.stop.is_none() && self.outputs.iter().all(|worst| worst.ceiling <= 1.0)
+        self.trap.is_none() && self.outputs.iter().all(|worst| worst.estimated_max <= 1.0)
     }
 
     fn note_skip(&mut self, error: f64, input: &[f64]) {
@@ -90,7 +90,7 @@ impl Verdict {
     }
 
     fn is_stuck(&self) -> bool {
-        matches!(self.stop, Some((_, Stop::EndlessLoop)))
+        matches!(self.trap, Some((_, Trap::EndlessLoop)))
     }
 }
 
@@ -100,10 +100,10 @@ impl Verdict {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Worst {
     /// The error over what is allowed, so that 1 or less passes. Infinite for a result that is not a finite number.
-    pub share: f64,
+    pub error_ratio: f64,
     /// An estimate of the largest share at any input, tried or not.
-    pub ceiling: f64,
-    /// The error at this input, in the terms of [`Standard::error_kind`].
+    pub estimated_max: f64,
+    /// The error at this input, in the terms of [`Criterion::error_kind`].
     pub error: f64,
     pub input: Vec<f64>,
     /// NaN if the formula is undefined here, and the script should have given a finite value.

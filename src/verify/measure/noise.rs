@@ -3,12 +3,12 @@
 //! No slope leads to them, so it takes millions of tries. These are scored roughly, which is quick, and are spent on
 //! ever fewer of the range's loudest cells. The best of them are then judged properly.
 
-use super::hunt::scaled;
 use super::peaks::{Peak, rank};
 use super::points::Points;
 use super::random::Random;
 use super::tally::{LARGEST, Subject};
-use super::yardstick::Ground;
+use super::verifier::Ground;
+use super::worst_case::scaled;
 use crate::formula::Tolerance;
 
 /// The range is cut into this many cells of equal width, and as many again with equal numbers of floats.
@@ -20,24 +20,24 @@ const ROUNDS: [(usize, usize); 5] = [(2 * CELLS, 1 << 7), (256, 1 << 9), (64, 1 
 const BATCH: usize = 2048;
 const CANDIDATES: usize = 64;
 
-struct Cell {
+struct Stretch {
     index: usize,
     /// The mean of the eighth powers of its errors, which follows their tail more steadily than the largest does.
     loudness: f64,
 }
 
-pub struct Listener<'a> {
+pub struct NoiseSweep<'a> {
     pub ground: &'a Ground<'a>,
     pub subject: Subject<'a>,
     pub output: usize,
     pub tolerance: Tolerance,
 }
 
-impl Listener<'_> {
+impl NoiseSweep<'_> {
     /// The most promising points, and how many were tried.
     pub fn loudest(&self, effort: f64, random: &mut Random) -> (Points, u64) {
         let axis = &self.ground.space.axes[0];
-        let mut cells = Vec::from_iter((0..2 * CELLS).map(|index| Cell { index, loudness: 0.0 }));
+        let mut cells = Vec::from_iter((0..2 * CELLS).map(|index| Stretch { index, loudness: 0.0 }));
         let (mut peaks, mut tried) = (Vec::new(), 0);
         for (kept, most) in ROUNDS {
             cells.sort_by(|a, b| b.loudness.total_cmp(&a.loudness));
@@ -73,10 +73,10 @@ impl Listener<'_> {
         let points = Points::from_columns(vec![values], count);
         let (run, node) = ((self.subject)(&points), reference.formula.outputs[self.output].node);
         let (mut score, mut worst) = (0.0, 0);
-        reference.evaluate(&points.columns, count, |sheet| {
-            for (lane, (index, &exact)) in sheet.points.clone().zip(sheet.values(node)).enumerate() {
+        reference.evaluate(&points.columns, count, |batch| {
+            for (lane, (index, &exact)) in batch.points.clone().zip(batch.values(node)).enumerate() {
                 let share = (run.outputs[self.output][index] - exact).abs() / self.tolerance.allowed(exact);
-                if exact.abs() <= LARGEST && sheet.admits(lane) {
+                if exact.abs() <= LARGEST && batch.admits(lane) {
                     // A whole step beside a jump is no error, and must not drown the noise.
                     let square = if share <= 1.0 { share * share } else { 0.0 };
                     *loudness += square * square * (square * square);

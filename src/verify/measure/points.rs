@@ -47,7 +47,7 @@ impl Points {
     }
 
     /// With one input, makes neighbours in the list neighbours in value, and drops repeats.
-    pub fn tidy(&mut self) {
+    pub fn sort(&mut self) {
         if let [column] = &mut self.columns[..] {
             column.sort_unstable_by(f64::total_cmp);
             column.dedup();

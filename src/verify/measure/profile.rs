@@ -6,15 +6,15 @@ use super::points::Points;
 use super::random::Random;
 use super::sample::Sample;
 use super::space::Space;
-use super::yardstick::run;
-use super::{Standard, Worst, Yardstick};
+use super::verifier::run;
+use super::{Criterion, Verifier, Worst};
 use crate::verify::machine::Machine;
 
 const EVEN_POINTS: usize = 1 << 13;
 
 /// Some inputs and the exact values there, against which any number of scripts can be measured.
 pub struct Profile<'a> {
-    yardstick: &'a Yardstick<'a>,
+    verifier: &'a Verifier<'a>,
     sample: Sample,
     /// How many points there were before the `where` had its say.
     offered: usize,
@@ -22,31 +22,31 @@ pub struct Profile<'a> {
 
 impl<'a> Profile<'a> {
     /// Each point is moved to the nearest that a script can be given.
-    pub fn at(yardstick: &'a Yardstick, points: impl IntoIterator<Item = Vec<f64>>) -> Self {
-        let space = &yardstick.ground.space;
+    pub fn at(verifier: &'a Verifier, points: impl IntoIterator<Item = Vec<f64>>) -> Self {
+        let space = &verifier.ground.space;
         let mut snapped = space.no_points();
         for point in points {
             snapped.push_with(|input| space.axes[input].snap(point[input]));
         }
-        Self::new(yardstick, snapped)
+        Self::new(verifier, snapped)
     }
 
     /// Every input if there are few, and otherwise an even spread.
-    pub fn even(yardstick: &'a Yardstick) -> Self {
-        Self::new(yardstick, evenly_spread(&yardstick.ground.space))
+    pub fn even(verifier: &'a Verifier) -> Self {
+        Self::new(verifier, evenly_spread(&verifier.ground.space))
     }
 
-    fn new(yardstick: &'a Yardstick, points: Points) -> Self {
-        Self { yardstick, offered: points.len(), sample: Sample::new(&yardstick.ground.reference, points) }
+    fn new(verifier: &'a Verifier, points: Points) -> Self {
+        Self { verifier, offered: points.len(), sample: Sample::new(&verifier.ground.reference, points) }
     }
 
     /// The error of the output whose components are `group`, at each point: negative where the script's result is too
     /// low, infinite where it has none, and `None` where the tolerance does not apply.
-    pub fn errors(&self, machine: &Machine, standards: &[Standard], group: Range<usize>) -> Vec<Option<f64>> {
+    pub fn errors(&self, machine: &Machine, criteria: &[Criterion], group: Range<usize>) -> Vec<Option<f64>> {
         let subject = |points: &Points| run(machine, points);
-        let mut tally = self.yardstick.tally(standards, &subject);
+        let mut tally = self.verifier.tally(criteria, &subject);
         let results = subject(&self.sample.points);
-        let is_angle = self.yardstick.ground.reference.formula.outputs[group.start].is_rotator();
+        let is_angle = self.verifier.ground.reference.formula.outputs[group.start].is_rotator();
         let signed = |point: Worst| if point.got < point.exact && !is_angle { -point.error } else { point.error };
         let mut errors: Vec<Option<f64>> = vec![None; self.offered];
         for output in group.take(if is_angle { 1 } else { usize::MAX }) {
@@ -57,16 +57,15 @@ impl<'a> Profile<'a> {
                 }
             }
         }
-        for &(index, _) in results.stops.iter().filter(|(_, stop)| stop.halts()) {
+        for &(index, _) in results.traps.iter().filter(|(_, trap)| trap.halts()) {
             errors[self.sample.origins[index]] = Some(f64::INFINITY);
         }
         errors
     }
 
     /// The root of the mean square of [`Self::errors`], unless the tolerance applies at none of the points.
-    pub fn rms(&self, machine: &Machine, standards: &[Standard], group: Range<usize>) -> Option<f64> {
-        let squares =
-            Vec::from_iter(self.errors(machine, standards, group).iter().flatten().map(|error| error * error));
+    pub fn rms(&self, machine: &Machine, criteria: &[Criterion], group: Range<usize>) -> Option<f64> {
+        let squares = Vec::from_iter(self.errors(machine, criteria, group).iter().flatten().map(|error| error * error));
         (!squares.is_empty()).then(|| (squares.iter().sum::<f64>() / squares.len() as f64).sqrt())
     }
 }

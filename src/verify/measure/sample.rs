@@ -8,7 +8,7 @@ use crate::formula::Op;
 use crate::verify::reference::Reference;
 
 /// A doubt below this share of the allowed error is ignored.
-pub const HARMLESS_DOUBT: f64 = 1e-3;
+pub const HARMLESS_ERROR: f64 = 1e-3;
 /// With more calls than this, even one point would take too long in high precision.
 const MOST_PRECISE_COST: usize = 500;
 
@@ -18,29 +18,29 @@ pub struct Sample {
     pub origins: Vec<usize>,
     /// A column for each output.
     pub exact: Vec<Vec<f64>>,
-    pub doubts: Vec<Vec<f64>>,
-    noise: OnceLock<Vec<Vec<f64>>>,
+    pub reference_errors: Vec<Vec<f64>>,
+    rounding_bound: OnceLock<Vec<Vec<f64>>>,
 }
 
 impl Sample {
     pub fn new(reference: &Reference, mut points: Points) -> Self {
         let outputs = &reference.formula.outputs;
         let columns = || outputs.iter().map(|_| Vec::with_capacity(points.len())).collect::<Vec<_>>();
-        let (mut exact, mut doubts, mut origins) = (columns(), columns(), Vec::with_capacity(points.len()));
-        reference.evaluate(&points.columns, points.len(), |sheet| {
-            origins.extend(sheet.points.clone().filter(|index| sheet.admits(index - sheet.points.start)));
+        let (mut exact, mut reference_errors, mut origins) = (columns(), columns(), Vec::with_capacity(points.len()));
+        reference.evaluate(&points.columns, points.len(), |batch| {
+            origins.extend(batch.points.clone().filter(|index| batch.admits(index - batch.points.start)));
             for (index, output) in outputs.iter().enumerate() {
-                exact[index].extend_from_slice(sheet.values(output.node));
-                doubts[index].extend_from_slice(sheet.doubts(output.node));
+                exact[index].extend_from_slice(batch.values(output.node));
+                reference_errors[index].extend_from_slice(batch.reference_errors(output.node));
             }
         });
         if origins.len() < points.len() {
             points = points.select(&origins);
-            for column in exact.iter_mut().chain(&mut doubts) {
+            for column in exact.iter_mut().chain(&mut reference_errors) {
                 *column = pick(column, &origins);
             }
         }
-        Self { points, origins, exact, doubts, noise: OnceLock::new() }
+        Self { points, origins, exact, reference_errors, rounding_bound: OnceLock::new() }
     }
 
     /// Redoes some of the points at which f64 is not good enough. `budget` counts calls of slow functions.
@@ -52,7 +52,7 @@ impl Sample {
         for index in thinned(&doubtful, count) {
             for (output, value) in reference.precisely(&self.points.get(index)).into_iter().enumerate() {
                 if let Some(value) = value {
-                    (self.exact[output][index], self.doubts[output][index]) = (value, 0.0);
+                    (self.exact[output][index], self.reference_errors[output][index]) = (value, 0.0);
                 }
             }
         }
@@ -63,10 +63,11 @@ impl Sample {
     fn doubtful(&self, reference: &Reference) -> Vec<usize> {
         let outputs = &reference.formula.outputs;
         let mut doubtful = Vec::new();
-        for ((output, exact), doubts) in outputs.iter().zip(&self.exact).zip(&self.doubts) {
+        for ((output, exact), reference_errors) in outputs.iter().zip(&self.exact).zip(&self.reference_errors) {
             let tolerance = output.within.unwrap_or(output.default_tolerance());
-            let matters = |index: usize| doubts[index] > HARMLESS_DOUBT * tolerance.allowed(exact[index]);
-            doubtful.extend((0..exact.len()).filter(|&index| doubts[index] == f64::INFINITY || matters(index)));
+            let matters = |index: usize| reference_errors[index] > HARMLESS_ERROR * tolerance.allowed(exact[index]);
+            doubtful
+                .extend((0..exact.len()).filter(|&index| reference_errors[index] == f64::INFINITY || matters(index)));
         }
         doubtful.sort_unstable();
         doubtful.dedup();
@@ -76,7 +77,10 @@ impl Sample {
     /// How many of those the tolerance may cover: a result that surely overflows is not compared.
     pub fn count_in_doubt(&self, reference: &Reference) -> u64 {
         let overflows = |&index: &usize| {
-            self.exact.iter().zip(&self.doubts).all(|(exact, doubts)| exact[index].abs() - doubts[index] > LARGEST)
+            self.exact
+                .iter()
+                .zip(&self.reference_errors)
+                .all(|(exact, reference_errors)| exact[index].abs() - reference_errors[index] > LARGEST)
         };
         self.doubtful(reference).into_iter().filter(|index| !overflows(index)).count() as u64
     }
@@ -86,14 +90,14 @@ impl Sample {
     }
 
     /// A bound on what rounding to f32 does to an output, at each point.
-    pub fn noise(&self, reference: &Reference, output: usize) -> &[f64] {
-        let columns = self.noise.get_or_init(|| {
+    pub fn rounding_bound(&self, reference: &Reference, output: usize) -> &[f64] {
+        let columns = self.rounding_bound.get_or_init(|| {
             let outputs = &reference.formula.outputs;
             let mut columns = vec![Vec::new(); outputs.len()];
-            reference.evaluate(&self.points.columns, self.len(), |sheet| {
-                let noise = sheet.noise();
+            reference.evaluate(&self.points.columns, self.len(), |batch| {
+                let rounding_bound = batch.rounding_bound();
                 for (column, output) in columns.iter_mut().zip(outputs) {
-                    column.extend_from_slice(&noise[sheet.row(output.node)]);
+                    column.extend_from_slice(&rounding_bound[batch.row(output.node)]);
                 }
             });
             columns

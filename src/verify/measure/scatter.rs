@@ -114,7 +114,7 @@ impl Scatter {
         let axis = &self.axes[input];
         match random.below(12) {
             0 => axis.by_size(random.unit(), 0.0),
-            1 | 2 => axis.by_size(random.unit(), axis.reach() * MODERATE),
+            1 | 2 => axis.by_size(random.unit(), axis.magnitude() * MODERATE),
             3 => corner(axis, random.below(3)),
             4 => self.notable[input][random.below(self.notable[input].len())],
             5 => near_an_end(axis, random.one_in(2), random.scale(1..24) * random.unit()),
@@ -163,7 +163,7 @@ fn spread_along(axis: &Axis, count: usize, random: &mut Random) -> Points {
     };
     let inset = |share: f64| Axis { low: MODERATE, high: 0.25, is_whole: false }.by_size(share, 0.0);
     run(10, &|share| axis.evenly(share));
-    run(3, &|share| axis.by_size(share, axis.reach() * MODERATE));
+    run(3, &|share| axis.by_size(share, axis.magnitude() * MODERATE));
     run(1, &|share| axis.by_size(share, 0.0));
     run(1, &|share| near_an_end(axis, false, inset(share)));
     run(1, &|share| near_an_end(axis, true, inset(share)));

@@ -27,10 +27,10 @@ impl Inquiry<'_> {
         for fork in natural.forks.iter().filter(|fork| are_few && fork.is_wide()) {
             keep_better(&mut best, self.best_change(&natural, *fork, &natural));
         }
-        if are_few && best.share > enough {
+        if are_few && best.error_ratio > enough {
             self.try_every_mix(&natural, &mut best, enough);
         }
-        if best.share > enough {
+        if best.error_ratio > enough {
             self.descend(&natural, &mut best, enough);
         }
         // Among many jumps, the ones that explain the result need not be the ones that the script took.
@@ -52,13 +52,13 @@ impl Inquiry<'_> {
                 for choice in fork.alternatives().take(budget) {
                     budget -= 1;
                     let next = self.vary(&side, fork.node, choice, natural);
-                    if (next.share, next.strain) < (best.share, best.strain) {
+                    if (next.error_ratio, next.strain) < (best.error_ratio, best.strain) {
                         best.clone_from(&next);
                     }
                     queue.push_back(next);
                 }
             }
-            if best.share <= enough {
+            if best.error_ratio <= enough {
                 return;
             }
         }
@@ -83,13 +83,13 @@ impl Inquiry<'_> {
             // A single change may explain everything, while a smaller gain before it would lead astray.
             let mut gains = Vec::new();
             for fork in from.forks.iter().take(budget) {
-                if best.share <= enough {
+                if best.error_ratio <= enough {
                     return;
                 }
                 budget -= 1;
                 let side = self.best_change(&from, *fork, natural);
-                if side.share < from.share {
-                    gains.push((side.share, *fork));
+                if side.error_ratio < from.error_ratio {
+                    gains.push((side.error_ratio, *fork));
                     keep_better(best, side);
                 }
             }
@@ -98,7 +98,7 @@ impl Inquiry<'_> {
             }
             gains.sort_by(|a, b| a.0.total_cmp(&b.0));
             for (_, fork) in gains.into_iter().skip(1) {
-                if best.share > enough {
+                if best.error_ratio > enough {
                     keep_better(best, self.best_change(best, fork, natural));
                 }
             }
@@ -131,7 +131,7 @@ impl Inquiry<'_> {
 }
 
 fn keep_better(best: &mut Side, other: Side) {
-    if other.share < best.share {
+    if other.error_ratio < best.error_ratio {
         *best = other;
     }
 }

@@ -25,7 +25,7 @@ impl Axis {
     }
 
     /// The largest size of a value.
-    pub fn reach(&self) -> f64 {
+    pub fn magnitude(&self) -> f64 {
         self.low.abs().max(self.high.abs())
     }
 

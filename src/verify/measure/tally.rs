@@ -3,17 +3,17 @@
 use super::columns::Columns;
 use super::forks::{Inquiry, Jumps};
 use super::points::Points;
-use super::sample::{HARMLESS_DOUBT, Sample};
-use super::{Standard, Verdict, Worst};
+use super::sample::{HARMLESS_ERROR, Sample};
+use super::{Criterion, Verdict, Worst};
 use crate::base::graph::NodeId;
 use crate::driver::report::{Coverage, ErrorKind};
 use crate::formula::{Op, Tolerance};
-use crate::verify::machine::{Run, Stop};
+use crate::verify::machine::{Run, Trap};
 use crate::verify::reference::{Reference, gather, value};
 
 pub const MOST_NEAR_JUMP_MISSES: usize = 32;
 /// A loosened standard allows this many times the bound on rounding to f32.
-const NOISE_MARGIN: f64 = 4.0;
+const ROUNDING_MARGIN: f64 = 4.0;
 /// Sampling may not find the very worst displacement of a jump, so this much of its slack is kept in hand.
 const STRAIN_MARGIN: f64 = 1.05;
 /// About the largest value that a guard gives: the logarithm of the smallest float.
@@ -28,7 +28,7 @@ pub type Subject<'a> = &'a dyn Fn(&Points) -> Run;
 pub struct Tally<'a> {
     reference: &'a Reference<'a>,
     jumps: Option<&'a Jumps>,
-    pub standards: &'a [Standard],
+    pub criteria: &'a [Criterion],
     pub subject: Subject<'a>,
     /// Whether a result must be finite where the formula is undefined.
     pub needs_guards: bool,
@@ -48,14 +48,14 @@ impl<'a> Tally<'a> {
     pub fn new(
         reference: &'a Reference,
         jumps: Option<&'a Jumps>,
-        standards: &'a [Standard],
+        criteria: &'a [Criterion],
         subject: Subject<'a>,
     ) -> Self {
-        let unmeasured = Worst { share: LEFT_OUT, ..Worst::default() };
+        let unmeasured = Worst { error_ratio: LEFT_OUT, ..Worst::default() };
         let verdict = Verdict {
-            outputs: vec![unmeasured; standards.len()],
+            outputs: vec![unmeasured; criteria.len()],
             operations: 0,
-            stop: None,
+            trap: None,
             coverage: Coverage::Sampled,
             tried: 0,
             in_doubt: 0,
@@ -63,7 +63,7 @@ impl<'a> Tally<'a> {
             near_jump_misses: Vec::new(),
             widest_skip: None,
         };
-        Self { reference, jumps, standards, subject, needs_guards: true, verdict, strains: vec![0.0; standards.len()] }
+        Self { reference, jumps, criteria, subject, needs_guards: true, verdict, strains: vec![0.0; criteria.len()] }
     }
 
     /// Each endless run takes a long time, so one is enough.
@@ -79,20 +79,20 @@ impl<'a> Tally<'a> {
 
     pub fn score(&mut self, sample: &Sample) -> Scores {
         let run = (self.subject)(&sample.points);
-        for worst in self.verdict.outputs.iter_mut().filter(|worst| worst.share == LEFT_OUT && sample.len() > 0) {
+        for worst in self.verdict.outputs.iter_mut().filter(|worst| worst.error_ratio == LEFT_OUT && sample.len() > 0) {
             worst.input = sample.points.get(0);
         }
         self.verdict.tried += sample.len() as u64;
         self.verdict.operations = run.operations.iter().copied().fold(self.verdict.operations, u32::max);
-        for &(index, stop) in &run.stops {
+        for &(index, trap) in &run.traps {
             let overflows = || sample.exact.iter().all(|exact| exact[index].abs() > LARGEST);
-            let is_news = self.verdict.stop.is_none() || (stop == Stop::EndlessLoop && !self.is_stuck());
-            if is_news && (stop.halts() || !overflows()) {
-                self.verdict.stop = Some((sample.points.get(index), stop));
+            let is_news = self.verdict.trap.is_none() || (trap == Trap::EndlessLoop && !self.is_stuck());
+            if is_news && (trap.halts() || !overflows()) {
+                self.verdict.trap = Some((sample.points.get(index), trap));
             }
         }
         let mut outputs: Vec<Vec<f64>> = Vec::new();
-        for output in 0..self.standards.len() {
+        for output in 0..self.criteria.len() {
             if self.repeats_previous(output) {
                 self.verdict.outputs[output] = self.verdict.outputs[output - 1].clone();
                 self.strains[output] = self.strains[output - 1];
@@ -106,14 +106,14 @@ impl<'a> Tally<'a> {
 
     /// Examines every point that the tolerance covers, and not only those that might be the worst.
     pub fn judge_each(&mut self, sample: &Sample, run: &Run, output: usize) -> Vec<(usize, Worst)> {
-        let Columns { exact, doubts, got, .. } = Columns::new(self.reference, sample, run, output, false);
+        let Columns { exact, reference_errors, got, .. } = Columns::new(self.reference, sample, run, output, false);
         let judge = |index: usize| {
-            self.verdict.outputs[output].share = LEFT_OUT;
+            self.verdict.outputs[output].error_ratio = LEFT_OUT;
             let (exact, got) = (exact[index], got[index]);
-            let share = share(self.standards[output].tolerance, exact, doubts[index], got);
-            let point = Worst { share, input: sample.points.get(index), exact, got, ..Worst::default() };
+            let error_ratio = error_ratio(self.criteria[output].tolerance, exact, reference_errors[index], got);
+            let point = Worst { error_ratio, input: sample.points.get(index), exact, got, ..Worst::default() };
             let is_covered =
-                share > LEFT_OUT && self.examine(output, point, self.rotator(run, output, index), 1.0) > LEFT_OUT;
+                error_ratio > LEFT_OUT && self.examine(output, point, self.rotator(run, output, index), 1.0) > LEFT_OUT;
             is_covered.then(|| (index, std::mem::take(&mut self.verdict.outputs[output])))
         };
         (0..sample.len()).filter_map(judge).collect()
@@ -122,45 +122,55 @@ impl<'a> Tally<'a> {
     /// `headroom` is what to add to each output's share, as a fraction of it, for the inputs that were not tried.
     pub fn finish(mut self, coverage: Coverage, headroom: impl Fn(usize) -> f64) -> Verdict {
         for (output, worst) in self.verdict.outputs.iter_mut().enumerate() {
-            worst.share = worst.share.max(0.0);
-            worst.ceiling = match coverage {
-                Coverage::Exhaustive => worst.share,
-                _ => (worst.share * (1.0 + headroom(output))).max(self.strains[output] * STRAIN_MARGIN),
+            worst.error_ratio = worst.error_ratio.max(0.0);
+            worst.estimated_max = match coverage {
+                Coverage::Exhaustive => worst.error_ratio,
+                _ => (worst.error_ratio * (1.0 + headroom(output))).max(self.strains[output] * STRAIN_MARGIN),
             };
         }
         Verdict { coverage, ..self.verdict }
     }
 
     fn score_output(&mut self, sample: &Sample, run: &Run, output: usize) -> Vec<f64> {
-        let standard = self.standards[output];
-        let Columns { exact, doubts, got, noise } =
-            Columns::new(self.reference, sample, run, output, standard.loosened > 1.0);
-        let results = exact.iter().zip(&*doubts).zip(&*got);
-        let mut scores: Vec<f64> =
-            results.map(|((&exact, &doubt), &got)| share(standard.tolerance, exact, doubt, got)).collect();
+        let criterion = self.criteria[output];
+        let Columns { exact, reference_errors, got, rounding_bound } =
+            Columns::new(self.reference, sample, run, output, criterion.loosened > 1.0);
+        let results = exact.iter().zip(&*reference_errors).zip(&*got);
+        let mut scores: Vec<f64> = results
+            .map(|((&exact, &reference_error), &got)| error_ratio(criterion.tolerance, exact, reference_error, got))
+            .collect();
         let loosening = |index: usize| {
-            let wanted = |noise: &[f64]| NOISE_MARGIN * noise[index] / standard.tolerance.allowed(exact[index]);
-            noise.as_deref().map_or(1.0, |noise| wanted(noise).max(1.0).min(standard.loosened))
+            let wanted = |rounding_bound: &[f64]| {
+                ROUNDING_MARGIN * rounding_bound[index] / criterion.tolerance.allowed(exact[index])
+            };
+            rounding_bound
+                .as_deref()
+                .map_or(1.0, |rounding_bound| wanted(rounding_bound).max(1.0).min(criterion.loosened))
         };
-        if noise.is_some() {
+        if rounding_bound.is_some() {
             scores.iter_mut().enumerate().for_each(|(index, score)| *score /= loosening(index));
         }
-        for &(index, _) in run.stops.iter().filter(|(_, stop)| stop.halts()) {
+        for &(index, _) in run.traps.iter().filter(|(_, trap)| trap.halts()) {
             scores[index] = LEFT_OUT;
         }
 
         // Only a point that would be the worst so far is worth a closer look, and the likeliest go first.
-        let record = self.verdict.outputs[output].share;
+        let record = self.verdict.outputs[output].error_ratio;
         let mut suspects: Vec<usize> = (0..scores.len()).filter(|&index| scores[index] > record).collect();
         let by_score = |a: &usize, b: &usize| scores[*b].total_cmp(&scores[*a]).then(a.cmp(b));
         if let Some(first) = (0..suspects.len()).min_by(|&a, &b| by_score(&suspects[a], &suspects[b])) {
             suspects.swap(0, first);
         }
         for index in suspects {
-            if scores[index] > self.verdict.outputs[output].share {
+            if scores[index] > self.verdict.outputs[output].error_ratio {
                 let input = sample.points.get(index);
-                let suspect =
-                    Worst { share: scores[index], input, exact: exact[index], got: got[index], ..Worst::default() };
+                let suspect = Worst {
+                    error_ratio: scores[index],
+                    input,
+                    exact: exact[index],
+                    got: got[index],
+                    ..Worst::default()
+                };
                 scores[index] = self.examine(output, suspect, self.rotator(run, output, index), loosening(index));
             }
         }
@@ -182,17 +192,17 @@ impl<'a> Tally<'a> {
         rotator: Option<[(NodeId, f64); 3]>,
         loosening: f64,
     ) -> f64 {
-        let standard = self.standards[output];
-        let record = self.verdict.outputs[output].share;
+        let criterion = self.criteria[output];
+        let record = self.verdict.outputs[output].error_ratio;
         if suspect.exact.is_nan() && (!self.needs_guards || self.overflows_once_guarded(&suspect.input)) {
             return LEFT_OUT;
         }
-        if standard.loosened.is_infinite() && self.breaks_down_in_f32(&suspect.input) {
+        if criterion.loosened.is_infinite() && self.breaks_down_in_f32(&suspect.input) {
             return LEFT_OUT;
         }
-        let allowed = |exact: f64| standard.tolerance.allowed(exact) * loosening;
+        let allowed = |exact: f64| criterion.tolerance.allowed(exact) * loosening;
         let mut strain = 0.0;
-        if let Some(jumps) = self.jumps.filter(|_| suspect.got.is_finite() && suspect.share > 0.0) {
+        if let Some(jumps) = self.jumps.filter(|_| suspect.got.is_finite() && suspect.error_ratio > 0.0) {
             let node = self.reference.formula.outputs[output].node;
             let inquiry = Inquiry {
                 reference: self.reference,
@@ -203,8 +213,10 @@ impl<'a> Tally<'a> {
                 got: suspect.got,
                 allowed: &allowed,
             };
-            if let Some(side) = inquiry.best_side(record.clamp(0.0, 1.0)).filter(|side| side.share < suspect.share) {
-                if suspect.share > 1.0 && side.share <= 1.0 {
+            if let Some(side) =
+                inquiry.best_side(record.clamp(0.0, 1.0)).filter(|side| side.error_ratio < suspect.error_ratio)
+            {
+                if suspect.error_ratio > 1.0 && side.error_ratio <= 1.0 {
                     strain = side.strain;
                     let misses = &mut self.verdict.near_jump_misses;
                     let is_noted = jumps.is_worth_noting(&side, &suspect.input) && misses.len() < MOST_NEAR_JUMP_MISSES;
@@ -215,19 +227,22 @@ impl<'a> Tally<'a> {
                         self.verdict.note_skip((suspect.got - suspect.exact).abs(), &suspect.input);
                     }
                 }
-                (suspect.share, suspect.exact) = (side.share, side.value);
+                (suspect.error_ratio, suspect.exact) = (side.error_ratio, side.value);
             }
         }
         self.strains[output] = self.strains[output].max(strain);
-        let score = suspect.share.max(strain);
-        if suspect.share > record {
-            let unit = match standard.error_kind() {
-                ErrorKind::Relative => standard.tolerance.relative,
-                _ => standard.tolerance.absolute.max(Tolerance::NEGLIGIBLE),
+        let score = suspect.error_ratio.max(strain);
+        if suspect.error_ratio > record {
+            let unit = match criterion.error_kind() {
+                ErrorKind::Relative => criterion.tolerance.relative,
+                _ => criterion.tolerance.absolute.max(Tolerance::NEGLIGIBLE),
             };
-            let is_exact_miss = standard.tolerance == Tolerance::EXACT && suspect.share.is_finite();
-            let error =
-                if is_exact_miss { (suspect.got - suspect.exact).abs() } else { suspect.share * loosening * unit };
+            let is_exact_miss = criterion.tolerance == Tolerance::EXACT && suspect.error_ratio.is_finite();
+            let error = if is_exact_miss {
+                (suspect.got - suspect.exact).abs()
+            } else {
+                suspect.error_ratio * loosening * unit
+            };
             self.verdict.outputs[output] = Worst { error, ..suspect };
         }
         score
@@ -258,16 +273,20 @@ impl<'a> Tally<'a> {
 
 /// The least share of the allowed error that `got` can be using, given the doubt about `exact`.
 #[inline]
-fn share(tolerance: Tolerance, exact: f64, doubt: f64, got: f64) -> f64 {
+fn error_ratio(tolerance: Tolerance, exact: f64, reference_error: f64, got: f64) -> f64 {
     let (error, allowed) = ((got - exact).abs(), tolerance.allowed(exact));
-    if error.is_finite() && exact.abs() <= LARGEST && doubt <= HARMLESS_DOUBT * allowed {
+    if error.is_finite() && exact.abs() <= LARGEST && reference_error <= HARMLESS_ERROR * allowed {
         return if error < Tolerance::NEGLIGIBLE { 0.0 } else { error / allowed };
     }
     if exact.is_nan() {
-        return if got.is_finite() || doubt > 0.0 { LEFT_OUT } else { f64::INFINITY };
+        return if got.is_finite() || reference_error > 0.0 { LEFT_OUT } else { f64::INFINITY };
     }
-    if exact.abs() + doubt > LARGEST || (got.is_infinite() && exact.abs() + allowed > LARGEST) {
+    if exact.abs() + reference_error > LARGEST || (got.is_infinite() && exact.abs() + allowed > LARGEST) {
         return LEFT_OUT;
     }
-    if got.is_finite() { (error - doubt).max(0.0) / tolerance.allowed(exact.abs() + doubt) } else { f64::INFINITY }
+    if got.is_finite() {
+        (error - reference_error).max(0.0) / tolerance.allowed(exact.abs() + reference_error)
+    } else {
+        f64::INFINITY
+    }
 }

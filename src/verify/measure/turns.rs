@@ -37,9 +37,9 @@ pub fn closest_to_quarter_turns(reference: &Reference, space: &Space, base: &[f6
         for stop in stops {
             line.push_with(|input| if input == moved { stop } else { base[input] });
         }
-        reference.evaluate(&line.columns, line.len(), |sheet| {
+        reference.evaluate(&line.columns, line.len(), |batch| {
             for &(quarter, angle) in &angles {
-                let [first, inner, last] = [0, 1, 2].map(|lane| sheet.values(angle)[lane] / quarter);
+                let [first, inner, last] = [0, 1, 2].map(|lane| batch.values(angle)[lane] / quarter);
                 let slope = (last - first) / axis.width();
                 let is_straight = (first + slope * (stops[1] - axis.low) - inner).abs() < 1e-6;
                 if is_straight && (last - first).abs() > FEWEST_QUARTERS && scans < MOST_ANGLES {

@@ -14,24 +14,30 @@ const F32_ROUNDING: f64 = f32::EPSILON as f64 / 2.0;
 const F32_SMALLEST: f64 = f32::from_bits(1) as f64;
 
 /// A node's value and doubt. NaN with no doubt is undefined, and an infinity with no doubt has overflowed.
-pub fn bounded(node: &Node<Op>, args: Arguments, doubts: Arguments) -> (f64, f64) {
-    bounded_as(&node.op, node.args.len(), node.ty, args, doubts)
+pub fn bounded(node: &Node<Op>, args: Arguments, reference_errors: Arguments) -> (f64, f64) {
+    bounded_as(&node.op, node.args.len(), node.ty, args, reference_errors)
 }
 
 /// Inlined, so that a loop over one known operation is compiled for that operation alone.
 #[inline(always)]
-pub(super) fn bounded_as(op: &Op, arity: usize, ty: Scalar, args: Arguments, doubts: Arguments) -> (f64, f64) {
+pub(super) fn bounded_as(
+    op: &Op,
+    arity: usize,
+    ty: Scalar,
+    args: Arguments,
+    reference_errors: Arguments,
+) -> (f64, f64) {
     let result = value(op, &args[..arity]);
     match op {
-        Op::Literal(literal) => return (result, literal_doubt(literal)),
-        Op::If | Op::Not if doubts[0] > 0.0 => return (result, f64::INFINITY),
+        Op::Literal(literal) => return (result, literal_error(literal)),
+        Op::If | Op::Not if reference_errors[0] > 0.0 => return (result, f64::INFINITY),
         Op::If if args[0].is_nan() => return (result, 0.0),
-        Op::If => return (result, spread(op, args, doubts, result)),
-        _ if !result.is_finite() => return (result, doubt_of_non_number(op, &args[..arity], doubts, result)),
-        _ if is_step(op) => return snap_to_step(op, arity, args, doubts, result),
+        Op::If => return (result, spread(op, args, reference_errors, result)),
+        _ if !result.is_finite() => return (result, error_of_non_number(op, &args[..arity], reference_errors, result)),
+        _ if is_step(op) => return snap_to_step(op, arity, args, reference_errors, result),
         _ => {}
     }
-    let carried = spread(op, args, doubts, result);
+    let carried = spread(op, args, reference_errors, result);
     if has_seam(op)
         && carried > 0.0
         && let Some(seam) = Seam::nearest(op, args, result).filter(|seam| seam.distance <= carried)
@@ -59,7 +65,7 @@ pub(super) fn rounding(op: &Op, ty: Scalar, args: Arguments, result: f64) -> f64
 }
 
 /// A bound on the error of `result` when everything that leads to it is rounded to f32.
-pub fn noise(node: &Node<Op>, args: Arguments, noises: Arguments, result: f64) -> f64 {
+pub fn rounding_bound(node: &Node<Op>, args: Arguments, rounding_bounds: Arguments, result: f64) -> f64 {
     let rounding = match node.op {
         _ if node.ty != Scalar::Float || selects(&node.op) => 0.0,
         Op::Input(_) => 0.0,
@@ -68,36 +74,36 @@ pub fn noise(node: &Node<Op>, args: Arguments, noises: Arguments, result: f64) -
         Op::Call(Builtin::Wrap) => (args[0].abs() + args[1].abs() + args[2].abs()) * F32_ROUNDING,
         _ => (result.abs() * F32_ROUNDING).max(F32_SMALLEST),
     };
-    spread(&node.op, args, noises, result) + rounding
+    spread(&node.op, args, rounding_bounds, result) + rounding
 }
 
-fn literal_doubt(literal: &Literal) -> f64 {
+fn literal_error(literal: &Literal) -> f64 {
     let value = literal.value();
     let is_exact = f64::from(value as f32) == value || (value.fract() == 0.0 && value < LARGEST_EXACT_WHOLE);
     if is_exact { 0.0 } else { value * f64::EPSILON }
 }
 
-fn snap_to_step(op: &Op, arity: usize, args: Arguments, doubts: Arguments, result: f64) -> (f64, f64) {
-    let doubt = doubts[0] + doubts[1];
-    if doubt == 0.0 {
+fn snap_to_step(op: &Op, arity: usize, args: Arguments, reference_errors: Arguments, result: f64) -> (f64, f64) {
+    let reference_error = reference_errors[0] + reference_errors[1];
+    if reference_error == 0.0 {
         return (result, 0.0);
     }
     let jump = nearest_step(op, args);
-    if (args[0] - jump).abs() > doubt {
+    if (args[0] - jump).abs() > reference_error {
         (result, 0.0)
-    } else if doubt <= (SHARP * jump.abs().max(1.0)).min(0.25) {
+    } else if reference_error <= (SHARP * jump.abs().max(1.0)).min(0.25) {
         (value(op, &[jump, args[1]][..arity]), 0.0)
     } else {
-        (result, doubt + 1.0)
+        (result, reference_error + 1.0)
     }
 }
 
 /// Zero if the result is certainly undefined or too large, and infinite if more precision might give a number.
 #[cold]
-fn doubt_of_non_number(op: &Op, args: &[f64], doubts: Arguments, result: f64) -> f64 {
+fn error_of_non_number(op: &Op, args: &[f64], reference_errors: Arguments, result: f64) -> f64 {
     let is_doubtful = if args.iter().any(|arg| arg.is_nan()) {
-        !args.iter().zip(doubts).any(|(arg, doubt)| arg.is_nan() && doubt == 0.0)
-    } else if doubts.contains(&f64::INFINITY) {
+        !args.iter().zip(reference_errors).any(|(arg, reference_error)| arg.is_nan() && reference_error == 0.0)
+    } else if reference_errors.contains(&f64::INFINITY) {
         true
     } else if args.iter().any(|arg| arg.is_infinite()) {
         result.is_nan() || matches!(op, Op::Call(Builtin::Ln | Builtin::Log2 | Builtin::Log10 | Builtin::Log))
@@ -109,8 +115,10 @@ fn doubt_of_non_number(op: &Op, args: &[f64], doubts: Arguments, result: f64) ->
         };
         result.is_nan()
             && (0..args.len()).any(|index| {
-                let doubt = doubts[index];
-                doubt > 0.0 && (is_number_when_moved(index, 2.0 * doubt) || is_number_when_moved(index, -2.0 * doubt))
+                let reference_error = reference_errors[index];
+                reference_error > 0.0
+                    && (is_number_when_moved(index, 2.0 * reference_error)
+                        || is_number_when_moved(index, -2.0 * reference_error))
             })
     };
     if is_doubtful { f64::INFINITY } else { 0.0 }

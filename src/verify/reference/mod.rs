@@ -3,16 +3,16 @@
 //! Values are computed in f64, each with a *doubt*: a first-order bound on its error. The same rules with f32's
 //! precision give a value's *noise*. Where the doubt is too large, [`Reference::precisely`] uses as many bits as needed.
 
+mod batch;
 mod bounds;
 mod precise;
-mod sheet;
 mod single;
 mod spread;
 
 pub use crate::formula::jumps::{Arguments, Seam, has_seam, is_step, nearest_step};
 pub use crate::formula::value::{value, values_at};
-pub use bounds::{bounded, noise};
-pub use sheet::Sheet;
+pub use batch::Batch;
+pub use bounds::{bounded, rounding_bound};
 pub use spread::{selects, spread};
 
 use crate::base::graph::{Node, NodeId};

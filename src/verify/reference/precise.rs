@@ -7,7 +7,7 @@ use super::Reference;
 use crate::formula::{Builtin, Literal, Op};
 
 type Big = FBig<HalfEven, 2>;
-type Outcome = Result<Big, Gap>;
+type Precise = Result<Big, Gap>;
 
 const LEAST_BITS: usize = 192;
 /// The last bits of a value are taken for rounding error: a difference within them is zero.
@@ -60,7 +60,7 @@ impl Arithmetic {
         Self { context: Context::new(bits), pi: std::cell::OnceCell::new() }
     }
 
-    fn apply(&self, op: &Op, args: &[Big]) -> Outcome {
+    fn apply(&self, op: &Op, args: &[Big]) -> Precise {
         match (op, args) {
             (Op::Literal(literal), _) => self.literal(literal),
             (Op::Negate, [x]) => Ok(-x),
@@ -80,10 +80,10 @@ impl Arithmetic {
         }
     }
 
-    fn unary(&self, builtin: Builtin, x: &Big) -> Outcome {
+    fn unary(&self, builtin: Builtin, x: &Big) -> Precise {
         use Builtin::*;
         let (context, one) = (&self.context, self.whole(1));
-        let of = |builtin: Builtin, x: Outcome| self.unary(builtin, &x?);
+        let of = |builtin: Builtin, x: Precise| self.unary(builtin, &x?);
         let on = |builtin: Builtin| self.unary(builtin, x);
         match builtin {
             Sin | Cos => {
@@ -130,7 +130,7 @@ impl Arithmetic {
         }
     }
 
-    fn binary(&self, builtin: Builtin, x: &Big, y: &Big) -> Outcome {
+    fn binary(&self, builtin: Builtin, x: &Big, y: &Big) -> Precise {
         use Builtin::*;
         match builtin {
             Atan2 if is_zero(x) => Ok(self.pi() * self.whole((sign(y) < 0).into())),
@@ -149,7 +149,7 @@ impl Arithmetic {
         }
     }
 
-    fn ternary(&self, builtin: Builtin, x: &Big, y: &Big, z: &Big) -> Outcome {
+    fn ternary(&self, builtin: Builtin, x: &Big, y: &Big, z: &Big) -> Precise {
         match builtin {
             Builtin::Clamp => Ok(x.max(y).min(z).clone()),
             Builtin::Wrap => Ok(self.difference(&self.remainder(&(x - y), &self.difference(z, y), Big::floor)?, &-y)),
@@ -162,7 +162,7 @@ impl Arithmetic {
         }
     }
 
-    fn power(&self, base: &Big, exponent: &Big) -> Outcome {
+    fn power(&self, base: &Big, exponent: &Big) -> Precise {
         match (sign(base), sign(exponent)) {
             (_, 0) => Ok(self.whole(1)),
             (0, 1) => Ok(self.whole(0)),
@@ -178,11 +178,11 @@ impl Arithmetic {
         Ok(is_zero(&self.remainder(&(x + self.whole(1)), &self.whole(2), Big::floor)?))
     }
 
-    fn remainder(&self, a: &Big, b: &Big, round: fn(&Big) -> Big) -> Outcome {
+    fn remainder(&self, a: &Big, b: &Big, round: fn(&Big) -> Big) -> Precise {
         Ok(self.difference(a, &(b * self.rounded(&divide(a, b)?, round)?)))
     }
 
-    fn rounded(&self, x: &Big, round: fn(&Big) -> Big) -> Outcome {
+    fn rounded(&self, x: &Big, round: fn(&Big) -> Big) -> Precise {
         let nearest = self.widened(limited(x.clone(), LARGEST_REDUCED_MAGNITUDE)?.round());
         Ok(if is_zero(&self.difference(x, &nearest)) { nearest } else { self.widened(round(x)) })
     }
@@ -198,7 +198,7 @@ impl Arithmetic {
         if is_lost { self.whole(0) } else { value }
     }
 
-    fn literal(&self, literal: &Literal) -> Outcome {
+    fn literal(&self, literal: &Literal) -> Precise {
         match literal {
             Literal::Decimal { digits, value } if value.0.is_normal() => {
                 let decimal = digits.parse::<DBig>().map_err(|_| Gap::OutOfReach)?.with_rounding::<HalfEven>();
@@ -211,7 +211,7 @@ impl Arithmetic {
         }
     }
 
-    fn number(&self, value: f64) -> Outcome {
+    fn number(&self, value: f64) -> Precise {
         Big::try_from(value).ok().filter(|_| value.is_finite()).map(|big| self.widened(big)).ok_or(Gap::OutOfReach)
     }
 
@@ -227,7 +227,7 @@ impl Arithmetic {
         value.with_precision(self.context.precision()).value()
     }
 
-    fn finished(&self, result: FpResult<Big>) -> Outcome {
+    fn finished(&self, result: FpResult<Big>) -> Precise {
         match result.map(|rounded| rounded.value()) {
             Ok(value) if value.repr().is_finite() => Ok(self.widened(value)),
             Err(FpError::OutOfDomain) => Err(Gap::Undefined),
@@ -236,7 +236,7 @@ impl Arithmetic {
     }
 }
 
-fn divide(a: &Big, b: &Big) -> Outcome {
+fn divide(a: &Big, b: &Big) -> Precise {
     if is_zero(b) { Err(Gap::Undefined) } else { Ok(a / b) }
 }
 
@@ -253,6 +253,6 @@ fn magnitude(x: &Big) -> isize {
     if is_zero(x) { 0 } else { x.repr().exponent() + x.repr().digits() as isize }
 }
 
-fn limited(x: Big, largest_magnitude: isize) -> Outcome {
+fn limited(x: Big, largest_magnitude: isize) -> Precise {
     if (-LARGEST_MAGNITUDE..=largest_magnitude).contains(&magnitude(&x)) { Ok(x) } else { Err(Gap::OutOfReach) }
 }

@@ -49,8 +49,8 @@ pub fn check(emitted: &Emitted, points: &[Vec<f64>], truth: impl Fn(&[f64]) -> T
 
 fn check_run(emitted: &Emitted, points: &[Vec<f64>], truths: &[Truth], rounding: Rounding) -> Result<(), String> {
     let run = emitted.run(points, rounding);
-    if let Some((index, stop)) = run.stops.first() {
-        return Err(format!("{stop} at {:?}", points[*index]));
+    if let Some((index, trap)) = run.traps.first() {
+        return Err(format!("{trap} at {:?}", points[*index]));
     }
     let (report, output) = (emitted.report(), &emitted.report().outputs[0]);
     let promise = output.tolerance.as_deref().unwrap();

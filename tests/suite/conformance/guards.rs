@@ -3,7 +3,7 @@
 use std::f64::consts::{FRAC_PI_2, PI};
 
 use mathscribe::games::Target;
-use mathscribe::verify::machine::{Rounding, Stop};
+use mathscribe::verify::machine::{Rounding, Trap};
 
 use crate::job::{Job, LANGUAGES};
 
@@ -70,7 +70,7 @@ fn conditions_remove_guards() {
 fn clamping_makes_any_input_safe() {
     for target in LANGUAGES {
         let unclamped = Job::new("1 / x", "x=1..4", target);
-        assert_eq!(unclamped.emit().run(&[vec![0.0]], Rounding::Truncate).stops, [(0, Stop::DivisionByZero)]);
+        assert_eq!(unclamped.emit().run(&[vec![0.0]], Rounding::Truncate).traps, [(0, Trap::DivisionByZero)]);
         let clamped = unclamped.with("--clamp").emit();
         for (x, expected) in [(0.0, 1.0), (f64::NEG_INFINITY, 1.0), (2.0, 0.5), (1e30, 0.25)] {
             clamped.assert_gives(&[x], expected, 1e-4);

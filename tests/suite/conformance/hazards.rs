@@ -46,8 +46,8 @@ fn a_script_with_no_warning_runs_on_any_input() {
         let seconds = if emitted.program.inputs.len() == 2 { &values[..] } else { &[0.0] };
         let points: Vec<_> = values.iter().flat_map(|&a| seconds.iter().map(move |&b| vec![a, b])).collect();
         let run = emitted.run(&points, Rounding::Truncate);
-        let stop = run.stops.iter().find(|(_, stop)| stop.halts()).map(|(index, stop)| (&points[*index], stop));
-        assert_eq!(stop, None, "{}", emitted.text());
+        let trap = run.traps.iter().find(|(_, trap)| trap.halts()).map(|(index, trap)| (&points[*index], trap));
+        assert_eq!(trap, None, "{}", emitted.text());
         tried += 1;
     }
     assert!(tried > 50, "{tried}");

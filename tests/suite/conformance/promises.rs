@@ -1,7 +1,7 @@
 //! What is promised about emitted code besides its accuracy.
 
 use mathscribe::program::Type;
-use mathscribe::verify::machine::{Rounding, Stop};
+use mathscribe::verify::machine::{Rounding, Trap};
 
 use super::cases::case;
 use super::claims::{self, Truth};
@@ -32,8 +32,8 @@ fn loops_end_for_every_input() {
             let emitted = Job::new(formula, inputs, target).with("--reduction=loop --no-native").emit();
             loops += emitted.text().lines().filter(|line| line.trim().to_lowercase().starts_with("while")).count();
             for &rounding in emitted.roundings() {
-                let stops = emitted.run(&pairs, rounding).stops;
-                let endless = stops.iter().find(|(_, stop)| *stop == Stop::EndlessLoop).map(|(row, _)| &pairs[*row]);
+                let traps = emitted.run(&pairs, rounding).traps;
+                let endless = traps.iter().find(|(_, trap)| *trap == Trap::EndlessLoop).map(|(row, _)| &pairs[*row]);
                 assert_eq!(endless, None, "{}\n{}", emitted.job, emitted.text());
             }
         }
@@ -78,7 +78,7 @@ fn a_quotient_goes_in_a_short_only_where_it_fits() {
         let has = |ty| emitted.program.variables.iter().any(|variable| variable.ty == ty);
         assert!(has(ty) && has(Type::Int) == (ty == Type::Int), "{}\n{}", emitted.job, emitted.text());
         assert!(!emitted.text().contains("while"), "{}", emitted.text());
-        assert_eq!(emitted.run(&points(inputs, 500), Rounding::Truncate).stops, []);
+        assert_eq!(emitted.run(&points(inputs, 500), Rounding::Truncate).traps, []);
     }
 }
 

@@ -2,13 +2,13 @@
 
 use mathscribe::verify::machine::Rounding;
 
-use super::{formula, machine, standards, verify};
+use super::{criteria, formula, machine, verify};
 use crate::job::Job;
 
 /// Run with `--nocapture` to see the figures.
 fn calibrate(low: f32, high: f32, within: &str, exact: (&str, fn(f64) -> f64), script: &str) {
     let header = format!("(x in {low}..{high}) within {within}");
-    let tolerance = standards(&formula(&format!("fn F{header} = x")))[0].tolerance;
+    let tolerance = criteria(&formula(&format!("fn F{header} = x")))[0].tolerance;
     let machine = machine(&header, script);
     let mut most: f64 = 0.0;
     for start in (low.to_bits()..=high.to_bits()).step_by(1 << 14) {
@@ -20,10 +20,10 @@ fn calibrate(low: f32, high: f32, within: &str, exact: (&str, fn(f64) -> f64), s
         }
     }
     let worst = verify(&header, exact.0, script).outputs.remove(0);
-    let (found, ceiling) = (worst.share / most, worst.ceiling / most);
-    println!("{header} {}: share {most:.3}, found {found:.4} of it, ceiling {ceiling:.4}", exact.0);
+    let (found, estimated_max) = (worst.error_ratio / most, worst.estimated_max / most);
+    println!("{header} {}: share {most:.3}, found {found:.4} of it, ceiling {estimated_max:.4}", exact.0);
     assert!((0.95..1.000001).contains(&found), "found {found} of the true maximum");
-    assert!((1.0..1.26).contains(&ceiling), "the ceiling is {ceiling} of the true maximum");
+    assert!((1.0..1.26).contains(&estimated_max), "the ceiling is {estimated_max} of the true maximum");
 }
 
 const SINE: &str =

@@ -1,10 +1,10 @@
 //! The reference: exact values, domains and rounding limits.
 
 use mathscribe::formula::{Builtin, Op};
-use mathscribe::verify::measure::{Standard, Yardstick};
+use mathscribe::verify::measure::{Criterion, Verifier};
 use mathscribe::verify::reference::{Reference, value};
 
-use super::{formula, machine, standards, verify};
+use super::{criteria, formula, machine, verify};
 
 fn precisely(body: &str, input: f64) -> Option<f64> {
     Reference::new(&formula(&format!("fn F(v) = {body}"))).precisely(&[input])[0]
@@ -38,8 +38,8 @@ fn noise_bounds_what_rounding_to_f32_does() {
         for point in [[0.375, 1.75, 2.5], [1.25, 3.0, 4.0], [57.5, 2.0, 9.25], [2.25, 5.5, 3.0]] {
             let mut rounded = vec![0.0; formula.graph.len()];
             reference.round_each_step(&point, &mut rounded);
-            reference.evaluate(&point.map(|value| vec![value]), 1, |sheet| {
-                let (exact, noise) = (sheet.values(output)[0], sheet.noise()[sheet.row(output)][0]);
+            reference.evaluate(&point.map(|value| vec![value]), 1, |batch| {
+                let (exact, noise) = (batch.values(output)[0], batch.rounding_bound()[batch.row(output)][0]);
                 let error = (rounded[output.index()] - exact).abs();
                 assert!(
                     exact.abs() > 1e38 || exact.is_nan() || error <= noise,
@@ -81,7 +81,7 @@ fn overflow_inside_a_formula_does_not_excuse_a_script() {
 #[test]
 fn an_undefined_point_needs_a_finite_result_and_no_stop() {
     let (header, exact) = ("(v in 0..1)", "= 1 / (v - 0.375)");
-    assert_eq!(verify(header, exact, exact).stop.unwrap().0, [0.375]);
+    assert_eq!(verify(header, exact, exact).trap.unwrap().0, [0.375]);
     assert!(verify(header, exact, "= if v == 0.375 then 0 else 1 / (v - 0.375)").passes());
     assert!(!verify(header, exact, "= if v == 0.375 then exp(v + 100) else 1 / (v - 0.375)").passes());
 }
@@ -90,8 +90,8 @@ fn an_undefined_point_needs_a_finite_result_and_no_stop() {
 fn undefined_operations_are_found_only_in_chosen_arms() {
     let text = "fn F(a in -5..5, b in -5..5) = sqrt(a + 4) + (if b > 0.5 then a / b else 0)";
     let formula = formula(text);
-    let yardstick = Yardstick::new(&formula).unwrap();
-    let [undefined] = yardstick.undefined() else { panic!("{:?}", yardstick.undefined()) };
+    let verifier = Verifier::new(&formula).unwrap();
+    let [undefined] = verifier.undefined() else { panic!("{:?}", verifier.undefined()) };
     assert_eq!(formula.graph[undefined.node].op, Op::Call(Builtin::Sqrt));
     assert_eq!(undefined.input[0], -5.0);
 }
@@ -99,7 +99,7 @@ fn undefined_operations_are_found_only_in_chosen_arms() {
 #[test]
 fn a_pole_that_f64_steps_over_is_found() {
     let formula = formula("fn F(v in 0..1) = tan(pi * v)");
-    assert_eq!(Yardstick::new(&formula).unwrap().undefined()[0].input, [0.5]);
+    assert_eq!(Verifier::new(&formula).unwrap().undefined()[0].input, [0.5]);
 }
 
 #[test]
@@ -110,16 +110,16 @@ fn a_formula_with_no_value_is_an_error_that_marks_the_cause() {
         ("fn F(v in 100..200) = exp(v)", "exp(v)"),
         ("fn F(v in 0..1) where v > 2 = v", "v > 2"),
     ] {
-        let span = Yardstick::new(&formula(text)).err().expect(text).span.unwrap();
+        let span = Verifier::new(&formula(text)).err().expect(text).span.unwrap();
         assert!(text[span.start..span.end].ends_with(marked), "{text}: {}", &text[span.start..span.end]);
     }
-    assert!(Yardstick::new(&formula("fn F(v) = sqrt(0.001 - abs(v - 77.3))")).is_ok());
+    assert!(Verifier::new(&formula("fn F(v) = sqrt(0.001 - abs(v - 77.3))")).is_ok());
 }
 
 #[test]
 fn the_rounding_limit_is_half_a_unit_for_one_operation() {
     let formula = formula("fn F(v in 1..3.9) within 1e-7 = sqrt(v)");
-    let limit = Yardstick::new(&formula).unwrap().rounding_limits(&standards(&formula)).remove(0);
+    let limit = Verifier::new(&formula).unwrap().rounding_limits(&criteria(&formula)).remove(0);
     let half_unit = f64::from(f32::EPSILON) / 2.0;
     assert!((0.99 * half_unit..=half_unit).contains(&limit.error), "{limit:?}");
 }
@@ -127,11 +127,11 @@ fn the_rounding_limit_is_half_a_unit_for_one_operation() {
 #[test]
 fn a_loosened_standard_gives_way_only_near_a_pole() {
     let (header, exact) = ("(v in 0..1)", formula("fn F(v in 0..1) = 1 / (v - 0.3)"));
-    let yardstick = Yardstick::new(&exact).unwrap();
-    let [strict] = standards(&exact)[..] else { panic!() };
-    let limit = yardstick.rounding_limits(&[strict])[0].share;
+    let verifier = Verifier::new(&exact).unwrap();
+    let [strict] = criteria(&exact)[..] else { panic!() };
+    let limit = verifier.rounding_limits(&[strict])[0].error_ratio;
     let passes = |script: &str, loosened: f64| {
-        yardstick.verify(&machine(header, script), &[Standard { loosened, ..strict }]).passes()
+        verifier.verify(&machine(header, script), &[Criterion { loosened, ..strict }]).passes()
     };
     let as_written = "= 1 / (v - 0.3 - 1e-8)";
     assert!(!passes(as_written, 1.0));
@@ -148,14 +148,14 @@ fn one_correctly_rounded_call_is_within_the_default_on_any_range() {
         for &builtin in Builtin::ALL.iter().filter(|builtin| !matches!(builtin, Builtin::Lerp | Builtin::Wrap)) {
             let formula =
                 formula(&format!("fn F(a{range}, b in 1.5..3, c in 4..5) {{\nout y: float = {}\n}}", call(builtin)));
-            let Ok(yardstick) = Yardstick::new(&formula) else {
+            let Ok(verifier) = Verifier::new(&formula) else {
                 let plain = value(&Op::Call(builtin), &[formula.inputs[0].low, 1.5, 4.0][..builtin.parameters().len()]);
                 assert!(!(plain as f32).is_finite(), "{builtin:?} of a{range} has a value");
                 continue;
             };
-            let limit = yardstick.rounding_limits(&standards(&formula)).remove(0);
+            let limit = verifier.rounding_limits(&criteria(&formula)).remove(0);
             // A large whole number is itself rounded on its way into a function of floats.
-            assert!(limit.share < 0.01 || range.contains("2000000000"), "{builtin:?} of a{range}: {limit:?}");
+            assert!(limit.error_ratio < 0.01 || range.contains("2000000000"), "{builtin:?} of a{range}: {limit:?}");
         }
     }
 }

@@ -1,10 +1,10 @@
 //! Trying every input, on scripts that are wrong at a single one.
 
 use mathscribe::report::Coverage;
-use mathscribe::verify::machine::Stop;
-use mathscribe::verify::measure::{Verdict, Workers, Yardstick, count_inputs};
+use mathscribe::verify::machine::Trap;
+use mathscribe::verify::measure::{Verdict, Verifier, Workers, count_inputs};
 
-use super::{formula, machine, standards, verify};
+use super::{criteria, formula, machine, verify};
 
 #[derive(Debug)]
 enum Order {
@@ -23,7 +23,7 @@ impl Workers for Order {
 
 fn exhaust_in(order: Order, header: &str, exact: &str, script: &str) -> Verdict {
     let exact = formula(&format!("fn F{header} {exact}"));
-    let verdict = Yardstick::new(&exact).unwrap().exhaust(&machine(header, script), &standards(&exact), &order);
+    let verdict = Verifier::new(&exact).unwrap().exhaust(&machine(header, script), &criteria(&exact), &order);
     verdict.unwrap()
 }
 
@@ -47,7 +47,7 @@ fn finds_the_one_bad_float_that_sampling_misses() {
 fn finds_a_stop_among_the_negative_denormals() {
     let script = "= x + 0 / (x * 1e30 + 1.401298464324817e-15 * 54321)";
     let verdict = exhaust("(x in -1e-39..1e-39) within 0.001", "= x", script);
-    assert_eq!(verdict.stop, Some((vec![-f64::from(f32::from_bits(54321))], Stop::DivisionByZero)));
+    assert_eq!(verdict.trap, Some((vec![-f64::from(f32::from_bits(54321))], Trap::DivisionByZero)));
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Faults that an even spread of points would miss.
 
 use mathscribe::report::Coverage;
-use mathscribe::verify::measure::Yardstick;
+use mathscribe::verify::measure::Verifier;
 
 use super::{formula, verify};
 
@@ -30,7 +30,7 @@ fn one_wrong_float_at_the_scripts_own_branch_is_found() {
 #[test]
 fn relative_error_is_found_beside_a_zero() {
     let verdict = verify("(v in 0..1000) within 1%", "= v - 617.283", "= v - 617.283");
-    assert_eq!(verdict.outputs[0].share, 100.0);
+    assert_eq!(verdict.outputs[0].error_ratio, 100.0);
 }
 
 #[test]
@@ -65,16 +65,16 @@ fn the_most_expensive_path_is_found() {
 fn points_outside_the_where_are_ignored_and_its_edge_is_tried() {
     let verdict =
         verify("(a in -9..9, b in -9..9) where abs(a - b) > 0.25 within 1", "= 1 / (a - b)", "= 1.01 / (a - b)");
-    assert!(verdict.stop.is_none());
+    assert!(verdict.trap.is_none());
     assert!((verdict.outputs[0].error - 0.04).abs() < 1e-5, "{verdict:?}");
 }
 
 #[test]
 fn a_narrow_where_is_found_and_filled() {
     let formula = formula("fn F(a, b, c) where abs(a - 77.3) < 0.01 and hypot(b - 1234, c + 55) < 1 = a * b * c");
-    let yardstick = Yardstick::new(&formula).unwrap();
-    assert!(yardstick.probe_count() > 1000, "{}", yardstick.probe_count());
-    assert!(yardstick.probes()[0].iter().all(|a| (a - 77.3).abs() < 0.01));
+    let verifier = Verifier::new(&formula).unwrap();
+    assert!(verifier.probe_count() > 1000, "{}", verifier.probe_count());
+    assert!(verifier.probes()[0].iter().all(|a| (a - 77.3).abs() < 0.01));
 }
 
 #[test]
@@ -87,6 +87,6 @@ fn a_small_space_is_tried_in_full() {
     ] {
         let verdict = verify(header, "= 0.1", "= 0.1");
         assert_eq!((verdict.coverage, verdict.tried), (Coverage::Exhaustive, size), "{header}");
-        assert_eq!(verdict.outputs[0].ceiling, verdict.outputs[0].share);
+        assert_eq!(verdict.outputs[0].estimated_max, verdict.outputs[0].error_ratio);
     }
 }

@@ -14,7 +14,7 @@ fn assert_passes(header: &str, exact: &str, script: &str) {
 #[track_caller]
 fn assert_fails(header: &str, exact: &str, script: &str) {
     let verdict = verify(header, exact, script);
-    assert!(verdict.outputs[0].share > 1.0, "{verdict:?}");
+    assert!(verdict.outputs[0].error_ratio > 1.0, "{verdict:?}");
 }
 
 #[test]

@@ -12,25 +12,25 @@ use mathscribe::formula::elaborate::{Source, SourceKind, formulas};
 use mathscribe::formula::{Builtin, Formula, Op, Tolerance};
 use mathscribe::program::{Expr, Native, Operator, Program, Statement, Type, VarId};
 use mathscribe::verify::machine::Machine;
-use mathscribe::verify::measure::{Standard, Verdict, Yardstick};
+use mathscribe::verify::measure::{Criterion, Verdict, Verifier};
 
 fn formula(text: &str) -> Formula {
     let source = Source { text: text.to_owned(), kind: SourceKind::File };
     formulas(&source, None).unwrap_or_else(|error| panic!("{}", error.render("test", text))).remove(0)
 }
 
-fn standards(formula: &Formula) -> Vec<Standard> {
+fn criteria(formula: &Formula) -> Vec<Criterion> {
     let tolerances = formula.outputs.iter().map(|output| match output.within {
         _ if output.is_exact() => Tolerance::EXACT,
         within => within.unwrap_or(output.default_tolerance()),
     });
-    tolerances.map(Standard::new).collect()
+    tolerances.map(Criterion::new).collect()
 }
 
 /// Measures `script` against `exact`. Both are the bodies of a `fn` that starts with `header`.
 fn verify(header: &str, exact: &str, script: &str) -> Verdict {
     let exact = formula(&format!("fn F{header} {exact}"));
-    Yardstick::new(&exact).unwrap().verify(&machine(header, script), &standards(&exact))
+    Verifier::new(&exact).unwrap().verify(&machine(header, script), &criteria(&exact))
 }
 
 /// Runs a formula operation for operation, so that a test can write a script as one.

@@ -34,7 +34,7 @@ impl Trial {
         };
         let columns = transposed(&rows);
         let run = Machine::new(program).run(&Vec::from_iter(columns.iter().map(Vec::as_slice)), rows.len());
-        assert!(run.stops.iter().all(|(_, stop)| !stop.halts()), "{name}: {:?}", run.stops);
+        assert!(run.traps.iter().all(|(_, trap)| !trap.halts()), "{name}: {:?}", run.traps);
         let (inputs, outputs) = (names(&program.inputs), names(&program.outputs));
         Self { compiled, name, inputs, outputs, rows, expected: run.outputs }
     }
@@ -75,7 +75,7 @@ fn programs(count: u64) -> Vec<Trial> {
     let trial = |seed: u64| {
         let program = random_programs::program(seed, options.target, 1 + seed as usize % 3, 2 + seed as usize % 25);
         let rows = transposed(&Random(seed).inputs(&program, ROWS));
-        let (name, program) = (format!("Random{seed}x"), emit::prepare(program, options.target).unwrap());
+        let (name, program) = (format!("Random{seed}x"), emit::legalise(program, options.target).unwrap());
         let unit = Unit { name: name.clone(), program, header: Header::default(), instrument: Default::default() };
         let rendered = emit::render(&[unit], &options).unwrap();
         let program = round_trip::read_back(&rendered, 0, options.target);

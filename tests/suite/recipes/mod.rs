@@ -77,8 +77,8 @@ impl Emitted {
         let columns: Vec<&[f64]> = inputs.iter().map(std::slice::from_ref).collect();
         let run = Machine::new(&self.program).run(&columns, 1);
         let outputs = run.outputs.concat();
-        let is_sound = run.stops.is_empty() && outputs.iter().all(|output| output.is_finite());
-        assert!(is_sound, "{inputs:?} gives {outputs:?} and {:?} in\n{}", run.stops, self.compiled.files[0].text);
+        let is_sound = run.traps.is_empty() && outputs.iter().all(|output| output.is_finite());
+        assert!(is_sound, "{inputs:?} gives {outputs:?} and {:?} in\n{}", run.traps, self.compiled.files[0].text);
         outputs
     }
 }

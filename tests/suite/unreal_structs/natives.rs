@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 
 use mathscribe::games::Target;
 use mathscribe::languages::script;
-use mathscribe::verify::machine::{Machine, Run, Stop};
+use mathscribe::verify::machine::{Machine, Run, Trap};
 
 use crate::random_programs::Random;
 
@@ -134,5 +134,5 @@ fn a_local_starts_at_zero_and_a_field_changes_alone() {
 #[test]
 fn dividing_a_vector_by_zero_stops_the_script() {
     let machine = machine("function vector F(vector v) { return v / v.Y; }");
-    assert_eq!(run(&machine, &[[1.0, 0.0, 1.0]]).stops, [(0, Stop::DivisionByZero)]);
+    assert_eq!(run(&machine, &[[1.0, 0.0, 1.0]]).traps, [(0, Trap::DivisionByZero)]);
 }

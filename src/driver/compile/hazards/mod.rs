@@ -9,7 +9,7 @@ mod walk;
 use std::collections::BTreeSet;
 
 use crate::base::interval::Interval;
-use crate::program::walk::bulk;
+use crate::program::visit::bulk;
 use crate::program::{Program, Type};
 
 /// How many statements and operations may be followed, in all, to clear the inputs.

@@ -5,12 +5,12 @@ use std::rc::Rc;
 
 use super::facts::{Fact, join, narrow};
 use crate::base::interval::{Interval, TINIEST};
-use crate::program::{Expr, Native, Operator, Program, Statement, Type, VarId, walk};
+use crate::program::{Expr, Native, Operator, Program, Statement, Type, VarId, visit};
 
 /// Every input is unbounded, but for the one that is `narrowed`.
 pub fn blamed(program: &Program, narrowed: Option<(usize, Interval)>) -> BTreeSet<usize> {
     let mut has_loop = false;
-    walk::each_statement(&program.body, &mut |statement| has_loop |= matches!(statement, Statement::While(..)));
+    visit::each_statement(&program.body, &mut |statement| has_loop |= matches!(statement, Statement::While(..)));
     let mut facts = vec![Fact { range: Interval::ANY, inputs: Rc::default() }; program.variables.len()];
     for (index, input) in program.inputs.iter().enumerate() {
         let range =
@@ -96,7 +96,7 @@ impl Walk<'_> {
     fn related_pair(&self, statement: &Statement, facts: &[Fact]) -> Option<[VarId; 2]> {
         let Statement::If(test, ..) = statement else { return None };
         let mut read = BTreeSet::new();
-        walk::each_read(test, &mut |id| _ = read.insert(id));
+        visit::each_read(test, &mut |id| _ = read.insert(id));
         let pair = <[VarId; 2]>::try_from(Vec::from_iter(read)).ok()?;
         let is_open = |id: &VarId| facts[id.0].range.contains(0.0);
         let are_numbers = pair.iter().all(|id| !self.program.variables[id.0].ty.is_struct());
@@ -163,7 +163,8 @@ impl Walk<'_> {
                 };
                 // Integers wrap, and their quotient loses its fraction.
                 let is_whole = self.program.type_of(expr) == Type::Int;
-                let is_modelled = !is_whole || *operator != Operator::Divide && range.reach() <= f64::from(i32::MAX);
+                let is_modelled =
+                    !is_whole || *operator != Operator::Divide && range.magnitude() <= f64::from(i32::MAX);
                 a.with(&b, if is_modelled { range.rounded() } else { Interval::ANY })
             }
             Expr::Pack(_, fields) => {
@@ -186,14 +187,14 @@ impl Walk<'_> {
                 self.blame(&args[0], first.low < 0.0 || native == Pow && first.low == 0.0 && last.range.low < 0.0)
             }
             Ln => self.blame(last, first.low <= 0.0),
-            Asin | Acos | AsinDegrees | AcosDegrees => self.blame(last, first.reach() > 1.0),
+            Asin | Acos | AsinDegrees | AcosDegrees => self.blame(last, first.magnitude() > 1.0),
             Remainder | RemainderInt => self.blame(last, last.range.contains(0.0)),
             _ => {}
         }
         match native {
             Sqrt => first.sqrt(),
             Abs => first.abs(),
-            Hypot => Interval::at_least(first.least.max(last.range.least)),
+            Hypot => Interval::at_least(first.mignitude.max(last.range.mignitude)),
             Square => first.square().rounded(),
             Exp | Pow | Length | LengthSquared => Interval::at_least(0.0),
             Sin | Cos | SinDegrees | CosDegrees => Interval::around_zero(1.0),

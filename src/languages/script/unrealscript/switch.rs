@@ -9,7 +9,7 @@ use crate::languages::script::exits::{set, skip_after};
 use crate::languages::script::faults::{Reading, error};
 use crate::languages::script::parse::{child, optional, span};
 use crate::languages::script::value::{UNREADABLE, Value};
-use crate::program::{Expr, Statement, Type, VarId, walk};
+use crate::program::{Expr, Statement, Type, VarId, visit};
 
 struct Case {
     /// `None` for `default`.
@@ -101,7 +101,7 @@ impl Reader<'_> {
             None => arm.body,
         };
         let mut chain = arms.into_iter().rev().fold(Vec::new(), link);
-        if depth + walk::height(&chain) > MOST_NESTED_BLOCKS {
+        if depth + visit::height(&chain) > MOST_NESTED_BLOCKS {
             return Err(too_deep(span(head)));
         }
         if skip_after(&mut chain, has_left) {

@@ -12,7 +12,7 @@ use super::{Call, Rule};
 use crate::base::graph::Real;
 use crate::base::interval::{Interval, LARGEST};
 use crate::driver::options::{Method, Reduction};
-use crate::synthesis::approx::{Offers, Way, spread};
+use crate::synthesis::approx::{Approximation, CandidateSet, spread};
 use crate::synthesis::builder::Affine;
 use crate::synthesis::reduce::{Period, within_cap};
 
@@ -51,9 +51,9 @@ pub(super) fn around_multiples(domain: Interval, origin: f64, step: f64) -> Vec<
 }
 
 /// An argument that has overflowed has no sine, so it gives `mean`.
-pub(super) fn short_of_overflow(way: Way, domain: Interval, mean: f64) -> Way {
-    let cap = (domain.reach() >= LARGEST).then_some(1e36);
-    way.inside("", move |x, way| within_cap(x, cap, mean, &|x| way.at(x)))
+pub(super) fn short_of_overflow(approximation: Approximation, domain: Interval, mean: f64) -> Approximation {
+    let cap = (domain.magnitude() >= LARGEST).then_some(1e36);
+    approximation.inside("", move |x, approximation| within_cap(x, cap, mean, &|x| approximation.at(x)))
 }
 
 impl Rule for Sine {
@@ -63,7 +63,7 @@ impl Rule for Sine {
 
     fn range(&self, args: &[Interval]) -> Interval {
         let turns = args[0].map(|angle| angle / self.turn.0 + if self.is_cosine { 0.25 } else { 0.0 });
-        if turns.width() >= 1.0 || turns.reach() > 1e9 {
+        if turns.width() >= 1.0 || turns.magnitude() > 1e9 {
             return Interval::around_zero(1.0);
         }
         let passes = |place: f64| (turns.low - place).ceil() <= turns.high - place;
@@ -71,7 +71,7 @@ impl Rule for Sine {
         Interval::new(if passes(0.75) { -1.0 } else { ends.low }, if passes(0.25) { 1.0 } else { ends.high })
     }
 
-    fn leeway(&self, _: &[f64], _: usize, value: f64, allowed: f64) -> f64 {
+    fn backward_bound(&self, _: &[f64], _: usize, value: f64, allowed: f64) -> f64 {
         let slope = (1.0 - value * value).max(0.0).sqrt();
         (allowed / slope).min((2.0 * allowed).sqrt()) * self.turn.0 / TAU
     }
@@ -85,35 +85,46 @@ impl Rule for Sine {
         around_multiples(call.domains[0], wave.place(0.0), wave.period.length / 2.0)
     }
 
-    fn offer(&self, call: &Call, offers: &mut Offers) {
-        let (wave, domain, brief) = (self.wave(call), call.domains[0], offers.brief);
+    fn offer(&self, call: &Call, candidates: &mut CandidateSet) {
+        let (wave, domain, options) = (self.wave(call), call.domains[0], candidates.options);
         let length = wave.period.length;
-        let own_reach = domain.map(|x| call.inner.at(x) / self.turn.0).reach();
-        let classic_reach = if brief.method == Method::Taylor { 0.2501 } else { 0.5001 };
+        let own_reach = domain.map(|x| call.inner.at(x) / self.turn.0).magnitude();
+        let classic_reach = if options.method == Method::Taylor { 0.2501 } else { 0.5001 };
         let cap = MEANINGFUL_PERIODS * length;
-        offers.offer_all(wave.natives(offers).into_iter().map(|way| short_of_overflow(way, domain, call.outer.offset)));
-        let may_skip_reduction = match brief.reduction {
-            _ if brief.textbook => own_reach <= classic_reach,
-            Reduction::Auto => domain.width() <= length * if brief.method == Method::Auto { 2.01 } else { 1.01 },
+        candidates.offer_all(
+            wave.natives(candidates)
+                .into_iter()
+                .map(|approximation| short_of_overflow(approximation, domain, call.outer.offset)),
+        );
+        let may_skip_reduction = match options.reduction {
+            _ if options.textbook => own_reach <= classic_reach,
+            Reduction::Auto => domain.width() <= length * if options.method == Method::Auto { 2.01 } else { 1.01 },
             _ => own_reach <= 0.5001,
         };
         if may_skip_reduction {
-            offers.offer_all(call.direct_fits(self, (domain, None), &|piece| wave.bases(piece, offers), offers));
-            if brief.textbook || brief.method != Method::Auto && own_reach <= classic_reach && offers.is_satisfied() {
+            candidates.offer_all(call.direct_fits(
+                self,
+                (domain, None),
+                &|piece| wave.bases(piece, candidates),
+                candidates,
+            ));
+            if options.textbook
+                || options.method != Method::Auto && own_reach <= classic_reach && candidates.is_satisfied()
+            {
                 return;
             }
         }
-        let folds_suffice = brief.reduction == Reduction::Auto || own_reach <= 0.5001;
+        let folds_suffice = options.reduction == Reduction::Auto || own_reach <= 0.5001;
         if folds_suffice
-            && wave.offer_folds(domain, offers)
-            && (brief.textbook || may_skip_reduction && offers.is_satisfied())
+            && wave.offer_folds(domain, candidates)
+            && (options.textbook || may_skip_reduction && candidates.is_satisfied())
         {
             return;
         }
-        if domain.reach() > cap {
-            wave.offer_reductions(Some(cap), cap, offers);
+        if domain.magnitude() > cap {
+            wave.offer_reductions(Some(cap), cap, candidates);
         }
-        wave.offer_reductions(None, domain.reach(), offers);
+        wave.offer_reductions(None, domain.magnitude(), candidates);
     }
 }
 

@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use super::Wave;
 use crate::base::interval::Interval;
 use crate::driver::options::{Method, Reduction};
-use crate::synthesis::approx::Offers;
+use crate::synthesis::approx::CandidateSet;
 use crate::synthesis::reduce::{Fold, Period, Reducer, Wrap, within_cap};
 
 impl Wave {
@@ -19,58 +19,60 @@ impl Wave {
     }
 
     /// The error in x that uses up the allowance where the wave is steepest.
-    fn leeway(&self, offers: &Offers) -> f64 {
-        offers.allowance.at_value(self.outer.offset) * offers.brief.aim / self.outer.scale.abs() * self.period.length
+    fn backward_bound(&self, candidates: &CandidateSet) -> f64 {
+        candidates.allowance.at_value(self.outer.offset) * candidates.options.aim / self.outer.scale.abs()
+            * self.period.length
             / TAU
     }
 
     /// Returns whether the range is short enough.
-    pub(super) fn offer_folds(self, domain: Interval, offers: &mut Offers) -> bool {
-        let precise = self.leeway(offers) < domain.reach() * 1e-6;
+    pub(super) fn offer_folds(self, domain: Interval, candidates: &mut CandidateSet) -> bool {
+        let precise = self.backward_bound(candidates) < domain.magnitude() * 1e-6;
         let Some(fold) = self.fold(domain, precise) else { return false };
-        let (window, overhead) = offers.rehearse(|x| fold.mirrored(x));
+        let (window, overhead) = candidates.rehearse(|x| fold.mirrored(x));
         let step = if fold.is_single() { "" } else { "mirror the angle into a quarter turn" };
-        for kernel in self.about_zero().kernels(window, overhead, offers) {
+        for kernel in self.about_zero().kernels(window, overhead, candidates) {
             let fold = fold.clone();
-            offers.offer(kernel.inside(step, move |x, kernel| kernel.at(fold.mirrored(x))));
+            candidates.offer(kernel.inside(step, move |x, kernel| kernel.at(fold.mirrored(x))));
         }
         true
     }
 
     /// For arguments up to `reach`. With a `cap`, those beyond it give the wave's mean.
-    pub(super) fn offer_reductions(self, cap: Option<f64>, reach: f64, offers: &mut Offers) {
-        let brief = offers.brief;
-        let (period, leeway, to_zero, rising) = (self.period, self.leeway(offers), -self.phase, self.about_zero());
+    pub(super) fn offer_reductions(self, cap: Option<f64>, reach: f64, candidates: &mut CandidateSet) {
+        let options = candidates.options;
+        let (period, backward_bound, to_zero, rising) =
+            (self.period, self.backward_bound(candidates), -self.phase, self.about_zero());
         let (is_looped, is_polynomial) =
-            (brief.reduction == Reduction::Loop, matches!(brief.method, Method::Taylor | Method::Minimax));
+            (options.reduction == Reduction::Loop, matches!(options.method, Method::Taylor | Method::Minimax));
         let wraps = |period: Period, window: (f64, f64)| {
-            Wrap::variants(period, window, reach, leeway).into_iter().map(move |wrap| wrap.in_loops(is_looped))
+            Wrap::variants(period, window, reach, backward_bound).into_iter().map(move |wrap| wrap.in_loops(is_looped))
         };
         // From a quarter turn before a zero, one comparison finishes the fold.
         if is_looped {
             let loops = Reducer::Loops { start: self.place(-0.25), length: period.length };
-            rising.offer_after(self.then_folded(loops), cap, offers);
+            rising.offer_after(self.then_folded(loops), cap, candidates);
         } else if is_polynomial {
             let wraps = wraps(period, (to_zero, -0.25)).filter_map(|wrap| rising.then_folded(Reducer::Whole(wrap)));
-            rising.offer_after(wraps, cap, offers);
+            rising.offer_after(wraps, cap, candidates);
         }
-        if brief.textbook && (is_looped || is_polynomial) {
+        if options.textbook && (is_looped || is_polynomial) {
             return;
         }
         if is_looped {
-            self.offer_after([Reducer::Loops { start: -period.length / 2.0, length: period.length }], cap, offers);
+            self.offer_after([Reducer::Loops { start: -period.length / 2.0, length: period.length }], cap, candidates);
         } else {
-            self.offer_after(wraps(period, (0.0, -0.5)).map(Reducer::Whole), cap, offers);
+            self.offer_after(wraps(period, (0.0, -0.5)).map(Reducer::Whole), cap, candidates);
             if to_zero * 4.0 % 1.0 != 0.0 {
-                rising.offer_after(wraps(period, (to_zero, -0.5)).map(Reducer::Whole), cap, offers);
+                rising.offer_after(wraps(period, (to_zero, -0.5)).map(Reducer::Whole), cap, candidates);
             }
-            if !is_polynomial && reach * 5e-8 < leeway {
-                self.offer_in_turns(cap, offers);
+            if !is_polynomial && reach * 5e-8 < backward_bound {
+                self.offer_in_turns(cap, candidates);
             }
         }
-        if !offers.is_satisfied() {
+        if !candidates.is_satisfied() {
             let halves = wraps(period.part(0.5), ((to_zero * 2.0).rem_euclid(2.0), -0.5));
-            rising.offer_after(halves.map(Reducer::Halves), cap, offers);
+            rising.offer_after(halves.map(Reducer::Halves), cap, candidates);
         }
     }
 
@@ -79,24 +81,28 @@ impl Wave {
     }
 
     /// No shift is what another call can share, and a shift to a peak makes the kernel even.
-    fn offer_in_turns(self, cap: Option<f64>, offers: &mut Offers) {
+    fn offer_in_turns(self, cap: Option<f64>, candidates: &mut CandidateSet) {
         let in_turns = Self { period: Period::new(1.0, 1.0), ..self };
         let to_peak =
-            Some((self.phase - 0.25).rem_euclid(0.5)).filter(|&shift| shift != 0.0 && !offers.brief.has_sibling);
+            Some((self.phase - 0.25).rem_euclid(0.5)).filter(|&shift| shift != 0.0 && !candidates.options.has_sibling);
         for shift in [0.0].into_iter().chain(to_peak) {
-            in_turns.about(-shift).offer_after([Reducer::Turns { rate: 1.0 / self.period.length, shift }], cap, offers);
+            in_turns.about(-shift).offer_after(
+                [Reducer::Turns { rate: 1.0 / self.period.length, shift }],
+                cap,
+                candidates,
+            );
         }
     }
 
     /// Offers every kernel for this wave after each of `reducers`, which differ only in their precision.
-    fn offer_after(self, reducers: impl IntoIterator<Item = Reducer>, cap: Option<f64>, offers: &mut Offers) {
+    fn offer_after(self, reducers: impl IntoIterator<Item = Reducer>, cap: Option<f64>, candidates: &mut CandidateSet) {
         let reducers = Vec::from_iter(reducers);
         let Some(cheapest) = reducers.first() else { return };
-        let (_, overhead) = offers.rehearse(|x| within_cap(x, cap, 0.0, &|x| cheapest.apply(x)));
+        let (_, overhead) = candidates.rehearse(|x| within_cap(x, cap, 0.0, &|x| cheapest.apply(x)));
         let window = reducers.iter().map(Reducer::window).fold(Interval::EMPTY, Interval::hull);
-        for kernel in self.kernels(window, overhead, offers) {
+        for kernel in self.kernels(window, overhead, candidates) {
             for reducer in reducers.clone() {
-                offers.offer(kernel.clone().inside(reducer.story(), move |x, kernel| {
+                candidates.offer(kernel.clone().inside(reducer.story(), move |x, kernel| {
                     within_cap(x, cap, self.outer.offset, &|x| kernel.at(reducer.apply(x)))
                 }));
             }

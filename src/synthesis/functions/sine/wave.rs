@@ -6,7 +6,7 @@ use super::sine_of;
 use crate::base::interval::Interval;
 use crate::driver::options::Method;
 use crate::program::Native;
-use crate::synthesis::approx::{Basis, Offers, Problem, Shape, Way};
+use crate::synthesis::approx::{Approximation, Basis, CandidateSet, Problem, Shape};
 use crate::synthesis::builder::Affine;
 use crate::synthesis::functions::GAME_FUNCTION;
 use crate::synthesis::functions::series::{alternating, inverse_factorial};
@@ -42,25 +42,25 @@ impl Wave {
         (part - self.phase) * self.period.length
     }
 
-    pub(super) fn natives(self, offers: &Offers) -> Vec<Way> {
-        let mut ways = Vec::new();
+    pub(super) fn natives(self, candidates: &CandidateSet) -> Vec<Approximation> {
+        let mut approximations = Vec::new();
         for (sine, cosine, turn) in [(Native::Sin, Native::Cos, TAU), (Native::SinDegrees, Native::CosDegrees, 360.0)] {
             let quarters = (self.phase * 4.0).round();
             let inner = Affine { scale: turn / self.period.length, offset: (self.phase - quarters / 4.0) * turn };
             let native = if quarters % 2.0 == 0.0 { sine } else { cosine };
             let outer = self.outer.after(Affine::scaling(if quarters.rem_euclid(4.0) < 2.0 { 1.0 } else { -1.0 }));
-            if offers.brief.allows(native) {
-                ways.push(Way::general(GAME_FUNCTION, move |x| {
+            if candidates.options.allows(native) {
+                approximations.push(Approximation::general(GAME_FUNCTION, move |x| {
                     outer.apply(x.code.native(native, &[inner.apply(x)], Interval::around_zero(1.0)))
                 }));
             }
         }
-        ways
+        approximations
     }
 
     /// Odd about the nearest zero, and even about the nearest peak.
-    pub(super) fn bases(&self, piece: Interval, offers: &Offers) -> Vec<Basis> {
-        let (length, brief) = (self.period.length, &offers.brief);
+    pub(super) fn bases(&self, piece: Interval, candidates: &CandidateSet) -> Vec<Basis> {
+        let (length, options) = (self.period.length, &candidates.options);
         let nearest = |part: f64| {
             // A tie, as on 0..180, goes to the centre nearer zero, which is the one that needs no subtraction.
             let halves = ((piece.middle() * 0.9999 - self.place(part)) / length * 2.0).round();
@@ -72,23 +72,23 @@ impl Wave {
         };
         let ((zero, slope), (peak, height)) = (nearest(0.0), nearest(0.25));
         let offset = self.outer.offset;
-        let is_strict = offers.allowance.at_value(offset) < (slope * zero / length).abs() * 1e-5;
+        let is_strict = candidates.allowance.at_value(offset) < (slope * zero / length).abs() * 1e-5;
         // High powers of an angle in degrees leave f32, and a Taylor series is known by its coefficients in radians.
-        let in_radians = brief.method == Method::Taylor || brief.terms.is_some_and(|terms| terms > 6);
+        let in_radians = options.method == Method::Taylor || options.terms.is_some_and(|terms| terms > 6);
         let unit = if in_radians { TAU / length } else { 1.0 };
         let odd = Basis::odd(Shape::from_origin(zero, is_strict) * unit, zero, offset)
             .with_series(move |index| slope * alternating(index) * inverse_factorial(2 * index + 1));
         let even = Basis::even((Shape::X - peak) * unit, peak).with_series(move |index| {
             height * alternating(index) * inverse_factorial(2 * index) + if index == 0 { offset } else { 0.0 }
         });
-        if brief.is_classic() {
+        if options.is_classic() {
             return vec![if self.is_cosine { even } else { odd }];
         }
         let mut bases = vec![odd, even];
         if peak != 0.0 && peak.abs() < 2.0 * length {
             bases.push(Basis::quickly_even(peak));
         }
-        if offset == 0.0 && offers.allowance.at_value(0.0) < offers.allowance.at_value(height) / 4.0 {
+        if offset == 0.0 && candidates.allowance.at_value(0.0) < candidates.allowance.at_value(height) / 4.0 {
             let [left, right] = [-0.25, 0.25].map(|side| Shape::from_origin(peak + side * length, is_strict));
             let arch = left * right;
             bases.push(Basis { pivot: peak, ..Basis::plain(arch.clone(), "that is exact at both zeros") }.times(arch));
@@ -97,17 +97,17 @@ impl Wave {
     }
 
     /// The ways to compute this wave on `window`, after a reduction of `overhead` operations.
-    pub(super) fn kernels(self, window: Interval, overhead: u32, offers: &Offers) -> Vec<Way> {
-        let mut ways = self.natives(offers);
+    pub(super) fn kernels(self, window: Interval, overhead: u32, candidates: &CandidateSet) -> Vec<Approximation> {
+        let mut approximations = self.natives(candidates);
         let problem = Problem {
             domain: window,
             value: &|t| self.at(t),
-            allowed: &|_, value| offers.allowance.at_value(value),
-            bases: &|piece| self.bases(piece, offers),
+            allowed: &|_, value| candidates.allowance.at_value(value),
+            bases: &|piece| self.bases(piece, candidates),
         };
-        if ways.is_empty() {
-            ways = offers.fits(overhead, &problem);
+        if approximations.is_empty() {
+            approximations = candidates.fits(overhead, &problem);
         }
-        ways
+        approximations
     }
 }

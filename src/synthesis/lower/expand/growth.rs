@@ -2,10 +2,10 @@
 
 use std::f64::consts::LN_2;
 
-use super::Expander;
+use super::GraphExpander;
 use crate::base::graph::Comparison::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual};
 use crate::base::graph::{NodeId, Real, Scalar};
-use crate::synthesis::functions::{Exponential, Function, Hyperbolic, Logarithm, NativePower, Power};
+use crate::synthesis::functions::{Exponential, Family, Hyperbolic, Logarithm, NativePower, Power};
 use crate::synthesis::lower::Step;
 
 /// Larger whole exponents are not multiplied out.
@@ -13,17 +13,17 @@ const LARGEST_WHOLE_EXPONENT: f64 = 64.0;
 /// A steeper power changes too much within one octave, and goes through its logarithm.
 const STEEPEST_FITTED_POWER: f64 = 8.0;
 
-impl Expander {
+impl GraphExpander {
     fn exp(&mut self, x: NodeId) -> NodeId {
-        self.apply(Function::Exponential(Exponential), &[x])
+        self.apply(Family::Exponential(Exponential), &[x])
     }
 
     pub(super) fn power(&mut self, base: NodeId, exponent: NodeId) -> NodeId {
         let is_small_and_whole =
-            self.type_of(exponent) == Scalar::Int && self.bounds_of(exponent).reach() <= LARGEST_WHOLE_EXPONENT;
+            self.type_of(exponent) == Scalar::Int && self.bounds_of(exponent).magnitude() <= LARGEST_WHOLE_EXPONENT;
         // A logarithm is cheaper, unless the base needs its sign dealt with or the result has to be very accurate.
         let is_awkward = self.bounds_of(base).low <= 0.0 || self.style.careful;
-        match (self.net.constant(base), self.net.constant(exponent)) {
+        match (self.lowered.constant(base), self.lowered.constant(exponent)) {
             (_, Some(exponent)) => self.constant_power(base, exponent),
             _ if is_small_and_whole && is_awkward && !self.style.native_powers => self.by_squaring(base, exponent),
             (Some(base), _) if base > 0.0 => {
@@ -43,7 +43,7 @@ impl Expander {
 
     /// Multiplies the repeated squares that the exponent's binary digits pick.
     fn by_squaring(&mut self, base: NodeId, exponent: NodeId) -> NodeId {
-        let digits = (self.bounds_of(exponent).reach() as u32).max(1).ilog2() + 1;
+        let digits = (self.bounds_of(exponent).magnitude() as u32).max(1).ilog2() + 1;
         let mut squares = vec![base];
         for digit in 1..digits as usize {
             squares.push(self.float(Step::WholePower(2), &[squares[digit - 1]]));
@@ -75,9 +75,9 @@ impl Expander {
     fn power_of_magnitude(&mut self, base: NodeId, exponent: NodeId) -> NodeId {
         let size = self.float(Step::Abs, &[base]);
         let power = if self.style.native_powers {
-            self.apply(Function::NativePower(NativePower), &[size, exponent])
+            self.apply(Family::NativePower(NativePower), &[size, exponent])
         } else {
-            let logarithm = self.apply(Function::Logarithm(Logarithm), &[size]);
+            let logarithm = self.apply(Family::Logarithm(Logarithm), &[size]);
             let product = self.float(Step::Multiply, &[exponent, logarithm]);
             self.exp(product)
         };
@@ -108,9 +108,9 @@ impl Expander {
 
     fn fractional_power(&mut self, base: NodeId, exponent: f64) -> NodeId {
         if self.style.native_powers || exponent.abs() < STEEPEST_FITTED_POWER {
-            return self.apply(Function::Power(Power(Real(exponent))), &[base]);
+            return self.apply(Family::Power(Power(Real(exponent))), &[base]);
         }
-        let logarithm = self.apply(Function::Logarithm(Logarithm), &[base]);
+        let logarithm = self.apply(Family::Logarithm(Logarithm), &[base]);
         let product = self.scale(logarithm, exponent);
         let (power, zero) = (self.exp(product), self.number(0.0));
         self.pick(base, (Greater, 0.0), power, zero)
@@ -123,7 +123,7 @@ impl Expander {
     }
 
     pub(super) fn root(&mut self, x: NodeId, degree: NodeId) -> NodeId {
-        match self.net.constant(degree) {
+        match self.lowered.constant(degree) {
             Some(0.0) => self.number(0.0),
             Some(degree) if degree.abs() > 1.0 && degree.abs() % 2.0 == 1.0 => self.odd_power(x, 1.0 / degree),
             Some(degree) => self.constant_power(x, 1.0 / degree),
@@ -172,7 +172,7 @@ impl Expander {
         if !self.style.series_near_zero {
             return far;
         }
-        let near = self.apply(Function::Hyperbolic(kind), &[x]);
+        let near = self.apply(Family::Hyperbolic(kind), &[x]);
         self.pick(size, (LessOrEqual, if kind == Hyperbolic::Tangent { 1.0 } else { 2.0 }), near, far)
     }
 }

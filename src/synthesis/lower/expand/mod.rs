@@ -1,4 +1,4 @@
-//! Writes each built-in in the few operations of a [`Net`], and works out whatever is constant.
+//! Writes each built-in in the few operations of a [`LoweredGraph`], and works out whatever is constant.
 
 mod growth;
 mod pieces;
@@ -8,7 +8,7 @@ pub use vectors::NativeVectors;
 
 use std::f64::consts::{LN_2, LN_10, LOG2_E, LOG10_E, PI, TAU};
 
-use super::{Net, Step};
+use super::{LoweredGraph, Step};
 use crate::base::diagnostic::Span;
 use crate::base::graph::Comparison::{self, Less};
 use crate::base::graph::{NodeId, Real, Scalar};
@@ -16,7 +16,7 @@ use crate::base::interval::Interval;
 use crate::formula::{Builtin, Formula, Op, Tolerance};
 use crate::synthesis::builder::Abilities;
 use crate::synthesis::functions::{
-    Arcsine, Arctangent, Atan2, Exponential, Function, Hyperbolic, Logarithm, Modulo, Sine, Tangent,
+    Arcsine, Arctangent, Atan2, Exponential, Family, Hyperbolic, Logarithm, Modulo, Sine, Tangent,
 };
 use crate::verify::{measure, reference};
 
@@ -43,15 +43,15 @@ pub struct Nudge {
     pub absolute: f64,
 }
 
-pub fn expand(formula: &Formula, style: Style, abilities: Abilities) -> Net {
+pub fn expand(formula: &Formula, style: Style, abilities: Abilities) -> LoweredGraph {
     let first_components =
         formula.input_groups().into_iter().filter(|group| group.len() > 1).map(|group| group.start).collect();
     let starts = formula.output_groups().into_iter().map(|group| group.start);
     let rotator_outputs = starts.filter(|&first| formula.outputs[first].is_rotator()).collect();
-    let net = Net { first_components, rotator_outputs, ..Net::default() };
+    let lowered = LoweredGraph { first_components, rotator_outputs, ..LoweredGraph::default() };
     let mut calls = vectors::Calls::new(formula);
     let inputs = formula.inputs.iter().map(|input| Interval::new(input.low, input.high)).collect();
-    let mut expander = Expander { net, bounds: Vec::new(), inputs, span: formula.span, style, abilities };
+    let mut expander = GraphExpander { lowered, bounds: Vec::new(), inputs, span: formula.span, style, abilities };
     let mut moved: Vec<NodeId> = Vec::new();
     for id in formula.graph.ids() {
         let node = &formula.graph[id];
@@ -69,17 +69,17 @@ pub fn expand(formula: &Formula, style: Style, abilities: Abilities) -> Net {
         let within_nudge = |nudge: Nudge| Tolerance { absolute: nudge.absolute * 0.8, relative: nudge.relative * 0.8 };
         (moved[id.index()], style.nudge.map_or(tolerance.scaled(0.9), within_nudge))
     };
-    Net {
+    LoweredGraph {
         outputs,
         condition: formula.condition.as_ref().map(|condition| moved[condition.node.index()]),
         held: measure::jump_feeds(formula).into_iter().map(held).collect(),
         names: formula.bindings.iter().map(|binding| (moved[binding.node.index()], binding.name.clone())).collect(),
-        ..expander.net
+        ..expander.lowered
     }
 }
 
-struct Expander {
-    net: Net,
+struct GraphExpander {
+    lowered: LoweredGraph,
     /// Loose bounds on the first nodes of the net, extended when they are asked for.
     bounds: Vec<Interval>,
     inputs: Vec<Interval>,
@@ -88,14 +88,14 @@ struct Expander {
     abilities: Abilities,
 }
 
-impl Expander {
+impl GraphExpander {
     fn type_of(&self, id: NodeId) -> Scalar {
-        self.net.graph[id].ty
+        self.lowered.graph[id].ty
     }
 
     fn bounds_of(&mut self, wanted: NodeId) -> Interval {
-        for id in self.net.graph.ids().skip(self.bounds.len()) {
-            let node = &self.net.graph[id];
+        for id in self.lowered.graph.ids().skip(self.bounds.len()) {
+            let node = &self.lowered.graph[id];
             let args: Vec<Interval> = node.args.iter().map(|arg| self.bounds[arg.index()]).collect();
             self.bounds.push(if let Step::Input(index) = node.op { self.inputs[index] } else { node.op.range(&args) });
         }
@@ -103,7 +103,7 @@ impl Expander {
     }
 
     fn typed(&mut self, step: Step, args: &[NodeId], ty: Scalar) -> NodeId {
-        self.net.graph.add(step, args, ty, self.span)
+        self.lowered.graph.add(step, args, ty, self.span)
     }
 
     fn float(&mut self, step: Step, args: &[NodeId]) -> NodeId {
@@ -127,8 +127,8 @@ impl Expander {
         self.float(Step::Divide, &[numerator, x])
     }
 
-    fn apply(&mut self, function: Function, args: &[NodeId]) -> NodeId {
-        self.float(Step::Function(function), args)
+    fn apply(&mut self, function: Family, args: &[NodeId]) -> NodeId {
+        self.float(Step::Call(function), args)
     }
 
     /// `if x <comparison> limit then a else b`.
@@ -144,7 +144,7 @@ impl Expander {
     }
 
     fn node(&mut self, op: &Op, args: &[NodeId], ty: Scalar) -> NodeId {
-        let constants: Option<Vec<f64>> = args.iter().map(|&arg| self.net.constant(arg)).collect();
+        let constants: Option<Vec<f64>> = args.iter().map(|&arg| self.lowered.constant(arg)).collect();
         match (op, constants) {
             (&Op::Input(index), _) => self.typed(Step::Input(index), &[], ty),
             (_, Some(values)) => self.typed(Step::Constant(Real(constant_value(op, values))), &[], ty),
@@ -167,28 +167,28 @@ impl Expander {
         let x = args[0];
         let in_degrees = matches!(builtin, Sind | Cosd | Tand | Asind | Acosd | Atand | Atan2d);
         let turn = Real(if in_degrees { 360.0 } else { TAU });
-        let angle = |this: &mut Self, function: Function| {
+        let angle = |this: &mut Self, function: Family| {
             let radians = this.apply(function, args);
             this.scale(radians, turn.0 / TAU)
         };
         let exponential = |this: &mut Self, scale: f64| {
             let exponent = this.scale(x, scale);
-            this.apply(Function::Exponential(Exponential), &[exponent])
+            this.apply(Family::Exponential(Exponential), &[exponent])
         };
         let logarithm = |this: &mut Self, x: NodeId, scale: f64| {
-            let natural = this.apply(Function::Logarithm(Logarithm), &[x]);
+            let natural = this.apply(Family::Logarithm(Logarithm), &[x]);
             this.scale(natural, scale)
         };
         match builtin {
             Sin | Sind | Cos | Cosd => {
-                self.apply(Function::Sine(Sine { turn, is_cosine: matches!(builtin, Cos | Cosd) }), args)
+                self.apply(Family::Sine(Sine { turn, is_cosine: matches!(builtin, Cos | Cosd) }), args)
             }
-            Tan | Tand => self.apply(Function::Tangent(Tangent { turn }), args),
+            Tan | Tand => self.apply(Family::Tangent(Tangent { turn }), args),
             Asin | Asind | Acos | Acosd => {
-                angle(self, Function::Arcsine(Arcsine { is_cosine: matches!(builtin, Acos | Acosd) }))
+                angle(self, Family::Arcsine(Arcsine { is_cosine: matches!(builtin, Acos | Acosd) }))
             }
-            Atan | Atand => angle(self, Function::Arctangent(Arctangent)),
-            Atan2 | Atan2d => angle(self, Function::Atan2(self::Atan2)),
+            Atan | Atand => angle(self, Family::Arctangent(Arctangent)),
+            Atan2 | Atan2d => angle(self, Family::Atan2(self::Atan2)),
             Deg => self.scale(x, 180.0 / PI),
             Rad => self.scale(x, PI / 180.0),
             Exp => exponential(self, 1.0),
@@ -220,7 +220,7 @@ impl Expander {
             Ceil => self.rounding(Step::Ceil, x),
             Round => self.rounding(Step::Round, x),
             Trunc => self.rounding(Step::Trunc, x),
-            Frac => self.apply(Function::Modulo(Modulo { low: Real(0.0), period: Real(1.0), keeps_sign: false }), args),
+            Frac => self.apply(Family::Modulo(Modulo { low: Real(0.0), period: Real(1.0), keeps_sign: false }), args),
             Mod => self.remainder(x, args[1], false, ty),
             Wrap => self.wrap(x, args[1], args[2]),
             Lerp => self.lerp(x, args[1], args[2]),

@@ -1,13 +1,13 @@
 //! Jumps, remainders and blends.
 
-use super::Expander;
+use super::GraphExpander;
 use crate::base::graph::Comparison::{self, Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual};
 use crate::base::graph::{NodeId, Real, Scalar};
 use crate::program::Native;
-use crate::synthesis::functions::{EXACT_INTEGERS, Function, Modulo, Quotient, Remainder};
+use crate::synthesis::functions::{EXACT_INTEGERS, Family, Modulo, Quotient, Remainder};
 use crate::synthesis::lower::Step;
 
-impl Expander {
+impl GraphExpander {
     /// The distance by which `x` is nudged, if it is.
     fn margin(&mut self, x: NodeId) -> Option<NodeId> {
         let nudge = self.style.nudge.filter(|nudge| nudge.relative > 0.0)?;
@@ -17,7 +17,7 @@ impl Expander {
     }
 
     fn is_exact(&self, x: NodeId) -> bool {
-        self.type_of(x) != Scalar::Float || self.net.constant(x).is_some()
+        self.type_of(x) != Scalar::Float || self.lowered.constant(x).is_some()
     }
 
     pub(super) fn compare(&mut self, comparison: Comparison, a: NodeId, b: NodeId) -> NodeId {
@@ -80,9 +80,11 @@ impl Expander {
             Step::Trunc => Quotient::Trunc,
             _ => return None,
         };
-        let (Step::Divide, &[a, b]) = (self.net.graph[x].op, self.net.graph[x].args.as_slice()) else { return None };
+        let (Step::Divide, &[a, b]) = (self.lowered.graph[x].op, self.lowered.graph[x].args.as_slice()) else {
+            return None;
+        };
         let (dividends, divisors) = (self.bounds_of(a), self.bounds_of(b));
-        let reach = dividends.reach().max(divisors.reach());
+        let reach = dividends.magnitude().max(divisors.magnitude());
         let are_ints = [a, b].iter().all(|&side| self.type_of(side) == Scalar::Int) && reach <= f64::from(i32::MAX);
         let truncates = rule == Quotient::Trunc || rule == Quotient::Floor && dividends.low.min(divisors.low) >= 0.0;
         let is_better = reach > EXACT_INTEGERS || truncates && self.abilities.target.divides_integers;
@@ -94,9 +96,9 @@ impl Expander {
         if is_whole(self, a) && is_whole(self, b) {
             return self.typed(Step::WholeRemainder(Remainder { keeps_sign }), &[a, b], ty);
         }
-        let modulo = |period: f64| Function::Modulo(Modulo { low: Real(0.0), period: Real(period.abs()), keeps_sign });
-        match self.net.constant(b) {
-            None => self.apply(Function::Remainder(Remainder { keeps_sign }), &[a, b]),
+        let modulo = |period: f64| Family::Modulo(Modulo { low: Real(0.0), period: Real(period.abs()), keeps_sign });
+        match self.lowered.constant(b) {
+            None => self.apply(Family::Remainder(Remainder { keeps_sign }), &[a, b]),
             Some(0.0) => self.number(0.0),
             Some(period) if period > 0.0 || keeps_sign => self.apply(modulo(period), &[a]),
             Some(period) => {
@@ -109,12 +111,12 @@ impl Expander {
 
     pub(super) fn wrap(&mut self, x: NodeId, low: NodeId, high: NodeId) -> NodeId {
         let all_whole = [x, low, high].iter().all(|&id| self.type_of(id) == Scalar::Int);
-        if let (Some(low), Some(high)) = (self.net.constant(low), self.net.constant(high))
+        if let (Some(low), Some(high)) = (self.lowered.constant(low), self.lowered.constant(high))
             && low < high
             && !all_whole
         {
             return self
-                .apply(Function::Modulo(Modulo { low: Real(low), period: Real(high - low), keeps_sign: false }), &[x]);
+                .apply(Family::Modulo(Modulo { low: Real(low), period: Real(high - low), keeps_sign: false }), &[x]);
         }
         let ty = if all_whole { Scalar::Int } else { Scalar::Float };
         let period = self.typed(Step::Subtract, &[high, low], ty);
@@ -134,7 +136,7 @@ impl Expander {
             return self.float(Step::Add, &parts);
         }
         let has_native = self.abilities.prefers(Native::Lerp) || self.abilities.prefers(Native::LerpAlphaFirst);
-        if has_native && (self.net.constant(a).is_none() || self.net.constant(b).is_none()) {
+        if has_native && (self.lowered.constant(a).is_none() || self.lowered.constant(b).is_none()) {
             return self.float(Step::Lerp, &[a, b, t]);
         }
         let span = self.float(Step::Subtract, &[b, a]);

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::Expander;
+use super::GraphExpander;
 use crate::base::graph::{NodeId, Scalar};
 use crate::formula::{Formula, Spatial, SpatialCall, Triple};
 use crate::program::Native;
@@ -44,7 +44,7 @@ impl<'a> Calls<'a> {
     }
 }
 
-impl Expander {
+impl GraphExpander {
     pub(super) fn use_native_vectors(&mut self, last: NodeId, calls: &mut Calls, moved: &mut [NodeId]) {
         for call in calls.due.remove(&last).unwrap_or_default() {
             let operands = calls.find(&call.args, moved);
@@ -58,7 +58,7 @@ impl Expander {
                 .map(|axis| self.typed(Step::Spatial(call.operation, axis), &args, ty))
                 .collect();
             for (result, &native) in call.results.iter().zip(&natives) {
-                if !self.net.graph[moved[result.index()]].args.is_empty() {
+                if !self.lowered.graph[moved[result.index()]].args.is_empty() {
                     moved[result.index()] = native;
                 }
             }
@@ -72,11 +72,11 @@ impl Expander {
         match self.style.native_vectors {
             NativeVectors::None => false,
             NativeVectors::WithoutRotators if uses_rotators => false,
-            _ if operands.iter().all(|&id| self.net.constant(id).is_some()) => false,
+            _ if operands.iter().all(|&id| self.lowered.constant(id).is_some()) => false,
             _ if operation == Slerp => self.abilities.has(Native::QuatFromRotator),
             // Putting a vector together costs more than these save.
             _ if matches!(operation, Add | Subtract | Multiply | Negate | Scale | Divide) => {
-                operands.chunks_exact(3).all(|parts| self.net.is_whole(parts, 0))
+                operands.chunks_exact(3).all(|parts| self.lowered.is_whole(parts, 0))
             }
             _ => true,
         }

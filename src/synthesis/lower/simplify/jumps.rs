@@ -1,6 +1,6 @@
 //! Comparisons and branches. Comparing a call with a constant needs no call: `exp(x) > 2` is `x > ln(2)`.
 
-use super::{Line, Simplifier};
+use super::{AffineForm, Simplifier};
 use crate::base::graph::Comparison::{self, Equal, Greater, GreaterOrEqual, NotEqual};
 use crate::base::graph::{NodeId, Real, Scalar};
 use crate::base::interval::Interval;
@@ -15,7 +15,7 @@ const MOST_THRESHOLDS: f64 = 16.0;
 const MOST_EXACT_THRESHOLDS: f64 = 32.0;
 
 impl Simplifier {
-    pub(super) fn compare(&mut self, comparison: Comparison, a: Line, b: Line) -> Line {
+    pub(super) fn compare(&mut self, comparison: Comparison, a: AffineForm, b: AffineForm) -> AffineForm {
         match (a.node, b.node) {
             (None, _) => return self.compare(comparison.mirrored(), b, a),
             (Some(node), None) if self.style.rearranges && !matches!(comparison, Equal | NotEqual) => {
@@ -25,37 +25,37 @@ impl Simplifier {
             _ => {}
         }
         let sides = [self.operand(a), self.operand(b)];
-        Line::of(self.add(Step::Compare(comparison), &sides, Scalar::Bool))
+        AffineForm::of(self.add(Step::Compare(comparison), &sides, Scalar::Bool))
     }
 
-    fn against_constant(&mut self, mut comparison: Comparison, mut id: NodeId, mut limit: f64) -> Line {
+    fn against_constant(&mut self, mut comparison: Comparison, mut id: NodeId, mut limit: f64) -> AffineForm {
         while let Some((inverse, is_rising)) = self.undone(id, limit) {
-            (id, limit) = (self.net.graph[id].args[0], inverse);
+            (id, limit) = (self.lowered.graph[id].args[0], inverse);
             comparison = if is_rising { comparison } else { comparison.mirrored() };
         }
         // A threshold that is a whole number must be exactly that, for an integer to meet it.
-        let limit = self.operand(Line::constant(short_decimal(limit, limit.abs() * 1e-13)));
-        Line::of(self.add(Step::Compare(comparison), &[id, limit], Scalar::Bool))
+        let limit = self.operand(AffineForm::constant(short_decimal(limit, limit.abs() * 1e-13)));
+        AffineForm::of(self.add(Step::Compare(comparison), &[id, limit], Scalar::Bool))
     }
 
     /// The argument at which a node has the value `limit`, and whether it rises there.
     fn undone(&self, id: NodeId, limit: f64) -> Option<(f64, bool)> {
         let is_cheaper = !self.shared.contains(&id);
-        let undone = match self.net.graph[id].op {
+        let undone = match self.lowered.graph[id].op {
             Step::Scale(scale) if is_cheaper => Some((limit / scale.0, scale.0 > 0.0)),
             // Moving a large offset across would round the threshold too coarsely.
             Step::Offset(offset) if is_cheaper && offset.0.abs() <= 64.0 * limit.abs() => {
                 Some((limit - offset.0, true))
             }
             Step::Sqrt if is_cheaper && limit > 0.0 => Some((limit * limit, true)),
-            Step::Function(function) if self.invertible.contains(&id) => function.rule().inverse(limit),
+            Step::Call(function) if self.invertible.contains(&id) => function.rule().inverse(limit),
             _ => None,
         };
         undone.filter(|&(inverse, _)| inverse == 0.0 || (1e-30..1e30).contains(&inverse.abs()))
     }
 
     /// A rounding function of a call, as a few comparisons of the call's argument.
-    pub(super) fn by_thresholds(&mut self, step: Step, x: Line, results: Interval) -> Option<Line> {
+    pub(super) fn by_thresholds(&mut self, step: Step, x: AffineForm, results: Interval) -> Option<AffineForm> {
         let node = x.node.filter(|node| self.invertible.contains(node) && !self.shared.contains(node))?;
         let most = match self.style.nudge {
             _ if self.abilities.has(Native::Exp) => 8.0,
@@ -68,10 +68,10 @@ impl Simplifier {
     }
 
     /// A rounding function of `n / k`, where f32 cannot hold every `n`.
-    pub(super) fn by_whole_division(&mut self, step: Step, x: Line, range: Interval) -> Option<Line> {
+    pub(super) fn by_whole_division(&mut self, step: Step, x: AffineForm, range: Interval) -> Option<AffineForm> {
         let node = x.node.filter(|&node| self.is_whole(node) && x.offset == 0.0)?;
         let divisor = short_decimal(1.0 / x.scale, 1e-15 / x.scale.abs());
-        let is_large = (16_777_216.0..=f64::from(i32::MAX) - divisor).contains(&(range.reach() * divisor).round());
+        let is_large = (16_777_216.0..=f64::from(i32::MAX) - divisor).contains(&(range.magnitude() * divisor).round());
         if divisor.fract() != 0.0 || !is_large || step != Step::Floor && step != Step::Ceil && range.low < 0.0 {
             return None;
         }
@@ -80,36 +80,36 @@ impl Simplifier {
             Step::Round => (divisor / 2.0).floor(),
             _ => 0.0,
         };
-        let dividend = self.operand(Line { offset: head_start, ..Line::of(node) });
+        let dividend = self.operand(AffineForm { offset: head_start, ..AffineForm::of(node) });
         let divisor = self.add(Step::Constant(Real(divisor)), &[], Scalar::Int);
-        Some(Line::of(self.add(Step::WholeQuotient(Quotient::Floor), &[dividend, divisor], Scalar::Int)))
+        Some(AffineForm::of(self.add(Step::WholeQuotient(Quotient::Floor), &[dividend, divisor], Scalar::Int)))
     }
 
-    fn decide(&mut self, step: Step, x: Line, results: Interval) -> Line {
+    fn decide(&mut self, step: Step, x: AffineForm, results: Interval) -> AffineForm {
         if results.width() == 0.0 {
-            return Line::constant(results.low);
+            return AffineForm::constant(results.low);
         }
         let upper = (results.middle() + 0.25).ceil();
         let (comparison, limit) = threshold(step, upper);
-        let test = self.compare(comparison, x, Line::constant(limit));
+        let test = self.compare(comparison, x, AffineForm::constant(limit));
         let arms = [Interval::new(upper, results.high), Interval::new(results.low, upper - 1.0)]
             .map(|part| self.decide(step, x, part));
         self.logic(Step::If, &[test, arms[0], arms[1]], Scalar::Int)
     }
 
-    pub(super) fn logic(&mut self, step: Step, args: &[Line], ty: Scalar) -> Line {
+    pub(super) fn logic(&mut self, step: Step, args: &[AffineForm], ty: Scalar) -> AffineForm {
         let Some(test) = args[0].node else { return args[if args[0].offset == 0.0 { 2 } else { 1 }] };
-        let inner = self.net.graph[test].clone();
+        let inner = self.lowered.graph[test].clone();
         match (step, inner.op) {
-            (Step::Not, Step::Not) => Line::of(inner.args[0]),
+            (Step::Not, Step::Not) => AffineForm::of(inner.args[0]),
             (Step::Not, Step::Compare(comparison)) => {
-                Line::of(self.add(Step::Compare(comparison.negated()), &inner.args, ty))
+                AffineForm::of(self.add(Step::Compare(comparison.negated()), &inner.args, ty))
             }
-            (Step::Not, _) => Line::of(self.add(step, &[test], ty)),
-            (_, Step::Not) => self.logic(step, &[Line::of(inner.args[0]), args[2], args[1]], ty),
+            (Step::Not, _) => AffineForm::of(self.add(step, &[test], ty)),
+            (_, Step::Not) => self.logic(step, &[AffineForm::of(inner.args[0]), args[2], args[1]], ty),
             _ => {
                 let arms = [args[1], args[2]].map(|arm| self.write(arm, ty));
-                Line::of(self.add(step, &[test, arms[0], arms[1]], ty))
+                AffineForm::of(self.add(step, &[test, arms[0], arms[1]], ty))
             }
         }
     }

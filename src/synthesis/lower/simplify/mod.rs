@@ -6,23 +6,23 @@ mod scales;
 
 use std::collections::HashSet;
 
-use super::{NativeVectors, Net, Ranges, Step, Style};
+use super::{LoweredGraph, NativeVectors, Ranges, Step, Style};
 use crate::base::diagnostic::Span;
 use crate::base::graph::Comparison::{self, GreaterOrEqual, LessOrEqual};
 use crate::base::graph::{NodeId, Real, Scalar};
 use crate::base::interval::Interval;
 use crate::synthesis::builder::Abilities;
-use crate::synthesis::functions::{Function, Modulo};
+use crate::synthesis::functions::{Family, Modulo};
 
 /// `scale * node + offset`, not yet written. A constant has no node.
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Line {
+struct AffineForm {
     scale: f64,
     node: Option<NodeId>,
     offset: f64,
 }
 
-impl Line {
+impl AffineForm {
     fn of(node: NodeId) -> Self {
         Self { scale: 1.0, node: Some(node), offset: 0.0 }
     }
@@ -32,9 +32,9 @@ impl Line {
     }
 }
 
-pub fn simplify(old: &Net, ranges: &Ranges, style: Style, abilities: Abilities) -> Net {
+pub fn simplify(old: &LoweredGraph, ranges: &Ranges, style: Style, abilities: Abilities) -> LoweredGraph {
     let mut new = Simplifier {
-        net: Net::default(),
+        lowered: LoweredGraph::default(),
         shared: HashSet::new(),
         invertible: HashSet::new(),
         span: Span::default(),
@@ -42,35 +42,35 @@ pub fn simplify(old: &Net, ranges: &Ranges, style: Style, abilities: Abilities) 
         abilities,
     };
     let readers = old.readers();
-    let mut lines: Vec<Line> = Vec::new();
+    let mut forms: Vec<AffineForm> = Vec::new();
     let mut written: Vec<NodeId> = Vec::new();
     for id in old.graph.ids() {
         let node = &old.graph[id];
-        let args: Vec<Line> = node.args.iter().map(|arg| lines[arg.index()]).collect();
+        let args: Vec<AffineForm> = node.args.iter().map(|arg| forms[arg.index()]).collect();
         let arg_ranges: Vec<Interval> = node.args.iter().map(|&arg| ranges.seen_from(id, arg)).collect();
         new.span = node.span;
         let is_reached = arg_ranges.iter().take(if node.op == Step::If { 1 } else { 3 }).all(|range| !range.is_empty());
-        let line = is_reached.then(|| new.settled(node.op, &args, &arg_ranges, ranges.of(id), node.ty)).flatten();
-        let line = line.unwrap_or_else(|| new.rewritten(node.op, &args, node.ty));
-        let result = new.write(line, node.ty);
-        if let (Step::Function(function), &[range]) = (node.op, arg_ranges.as_slice())
+        let form = is_reached.then(|| new.settled(node.op, &args, &arg_ranges, ranges.of(id), node.ty)).flatten();
+        let form = form.unwrap_or_else(|| new.rewritten(node.op, &args, node.ty));
+        let result = new.write(form, node.ty);
+        if let (Step::Call(function), &[range]) = (node.op, arg_ranges.as_slice())
             && function.rule().is_invertible_on(range)
         {
-            new.invertible.extend(line.node);
+            new.invertible.extend(form.node);
         }
         if readers[id.index()] > 1 || matches!(node.op, Step::Input(_)) {
             new.shared.insert(result);
         }
         let stays_open =
-            style.rearranges && (readers[id.index()] <= 1 || new.is_cheap_to_repeat(line, readers[id.index()]));
-        lines.push(if stays_open || line.node.is_none() { line } else { Line::of(result) });
+            style.rearranges && (readers[id.index()] <= 1 || new.is_cheap_to_repeat(form, readers[id.index()]));
+        forms.push(if stays_open || form.node.is_none() { form } else { AffineForm::of(result) });
         written.push(result);
     }
-    old.carried_to(new.net.graph, |id| written[id.index()])
+    old.carried_to(new.lowered.graph, |id| written[id.index()])
 }
 
 struct Simplifier {
-    net: Net,
+    lowered: LoweredGraph,
     /// Nodes with several readers, which a scale must not be carried into.
     shared: HashSet<NodeId>,
     /// Calls whose inverse says the same as they do, for every argument in range.
@@ -82,11 +82,11 @@ struct Simplifier {
 
 impl Simplifier {
     fn add(&mut self, step: Step, args: &[NodeId], ty: Scalar) -> NodeId {
-        self.net.graph.add(step, args, ty, self.span)
+        self.lowered.graph.add(step, args, ty, self.span)
     }
 
     fn is_whole(&self, id: NodeId) -> bool {
-        self.net.graph[id].ty == Scalar::Int
+        self.lowered.graph[id].ty == Scalar::Int
     }
 
     /// An integer only if all that it is made of are.
@@ -100,36 +100,44 @@ impl Simplifier {
     }
 
     /// Doing one operation twice costs no more than assigning it, and leaves it free to merge with each reader.
-    fn is_cheap_to_repeat(&mut self, line: Line, readers: u32) -> bool {
-        let is_cheap =
-            readers == 2 && line.offset == 0.0 && line.node.is_some_and(|node| self.net.graph[node].args.is_empty());
+    fn is_cheap_to_repeat(&mut self, form: AffineForm, readers: u32) -> bool {
+        let is_cheap = readers == 2
+            && form.offset == 0.0
+            && form.node.is_some_and(|node| self.lowered.graph[node].args.is_empty());
         if is_cheap {
-            self.shared.extend(line.node);
+            self.shared.extend(form.node);
         }
         is_cheap
     }
 
-    fn write(&mut self, line: Line, ty: Scalar) -> NodeId {
-        let Some(node) = line.node else { return self.add(Step::Constant(Real(line.offset + 0.0)), &[], ty) };
-        let scaled = self.scaled(node, line.scale);
-        if line.offset == 0.0 { scaled } else { self.combine(Step::Offset(Real(line.offset)), &[scaled]) }
+    fn write(&mut self, form: AffineForm, ty: Scalar) -> NodeId {
+        let Some(node) = form.node else { return self.add(Step::Constant(Real(form.offset + 0.0)), &[], ty) };
+        let scaled = self.scaled(node, form.scale);
+        if form.offset == 0.0 { scaled } else { self.combine(Step::Offset(Real(form.offset)), &[scaled]) }
     }
 
-    fn operand(&mut self, line: Line) -> NodeId {
-        self.write(line, if line.offset.fract() == 0.0 { Scalar::Int } else { Scalar::Float })
+    fn operand(&mut self, form: AffineForm) -> NodeId {
+        self.write(form, if form.offset.fract() == 0.0 { Scalar::Int } else { Scalar::Float })
     }
 
     /// What a step comes to when the ranges leave it no choice.
-    fn settled(&mut self, step: Step, args: &[Line], ranges: &[Interval], own: Interval, ty: Scalar) -> Option<Line> {
+    fn settled(
+        &mut self,
+        step: Step,
+        args: &[AffineForm],
+        ranges: &[Interval],
+        own: Interval,
+        ty: Scalar,
+    ) -> Option<AffineForm> {
         let always =
             |a: usize, comparison: Comparison, b: usize| ranges[a].compare(comparison, ranges[b]) == Some(true);
-        let is_whole = |line: Line| {
-            line.node.is_some_and(|node| self.is_whole(node)) && line.scale.fract() == 0.0 && line.offset.fract() == 0.0
+        let is_whole = |form: AffineForm| {
+            form.node.is_some_and(|node| self.is_whole(node)) && form.scale.fract() == 0.0 && form.offset.fract() == 0.0
         };
         match step {
             Step::Spatial(..) => None,
             Step::Input(_) if own.width() != 0.0 || self.style.native_vectors != NativeVectors::None => None,
-            _ if own.width() == 0.0 && own.low.is_finite() => Some(Line::constant(own.low)),
+            _ if own.width() == 0.0 && own.low.is_finite() => Some(AffineForm::constant(own.low)),
             Step::If if ranges[0].width() == 0.0 => Some(args[if ranges[0].low == 0.0 { 2 } else { 1 }]),
             Step::If if args[1] == args[2] => Some(args[1]),
             Step::Abs if ranges[0].low >= 0.0 => Some(args[0]),
@@ -149,30 +157,30 @@ impl Simplifier {
             Step::Floor | Step::Ceil | Step::Round | Step::Trunc => {
                 self.by_thresholds(step, args[0], own).or_else(|| self.by_whole_division(step, args[0], ranges[0]))
             }
-            Step::WholeRemainder(rule) if ranges[0].hull(ranges[1]).reach() > f64::from(i32::MAX) => {
+            Step::WholeRemainder(rule) if ranges[0].hull(ranges[1]).magnitude() > f64::from(i32::MAX) => {
                 let function = match args[1].node {
-                    None if args[1].offset > 0.0 => Function::Modulo(Modulo {
+                    None if args[1].offset > 0.0 => Family::Modulo(Modulo {
                         low: Real(0.0),
                         period: Real(args[1].offset),
                         keeps_sign: rule.keeps_sign,
                     }),
-                    _ => Function::Remainder(rule),
+                    _ => Family::Remainder(rule),
                 };
-                let count = if matches!(function, Function::Modulo(_)) { 1 } else { 2 };
-                Some(self.rewritten(Step::Function(function), &args[..count], Scalar::Float))
+                let count = if matches!(function, Family::Modulo(_)) { 1 } else { 2 };
+                Some(self.rewritten(Step::Call(function), &args[..count], Scalar::Float))
             }
             _ => None,
         }
     }
 
-    fn rewritten(&mut self, step: Step, args: &[Line], ty: Scalar) -> Line {
-        if !matches!(step, Step::Input(_)) && args.iter().all(|line| line.node.is_none()) {
-            let value = step.value(&args.iter().map(|line| line.offset).collect::<Vec<f64>>());
-            return Line::constant(if value.is_nan() { 0.0 } else { value });
+    fn rewritten(&mut self, step: Step, args: &[AffineForm], ty: Scalar) -> AffineForm {
+        if !matches!(step, Step::Input(_)) && args.iter().all(|form| form.node.is_none()) {
+            let value = step.value(&args.iter().map(|form| form.offset).collect::<Vec<f64>>());
+            return AffineForm::constant(if value.is_nan() { 0.0 } else { value });
         }
         match step {
             Step::Scale(scale) => self.times(args[0], scale.0),
-            Step::Offset(offset) => self.sum(args[0], Line::constant(offset.0)),
+            Step::Offset(offset) => self.sum(args[0], AffineForm::constant(offset.0)),
             Step::Add => self.sum(args[0], args[1]),
             Step::Subtract => {
                 let negated = if args[1].node.is_none() || args[0].offset != 0.0 && args[0].node.is_some() {
@@ -180,7 +188,7 @@ impl Simplifier {
                 } else {
                     self.factored(args[1])
                 };
-                self.sum(args[0], Line { scale: -negated.scale, offset: -negated.offset, ..negated })
+                self.sum(args[0], AffineForm { scale: -negated.scale, offset: -negated.offset, ..negated })
             }
             Step::Multiply if args[0].node.is_none() => self.times(args[1], args[0].offset),
             Step::Multiply if args[1].node.is_none() => self.times(args[0], args[1].offset),
@@ -191,9 +199,9 @@ impl Simplifier {
             Step::Compare(comparison) => self.compare(comparison, args[0], args[1]),
             Step::Not | Step::If => self.logic(step, args, ty),
             _ => {
-                let args: Vec<NodeId> = args.iter().map(|&line| self.operand(line)).collect();
+                let args: Vec<NodeId> = args.iter().map(|&form| self.operand(form)).collect();
                 let keeps_type = matches!(step, Step::Abs | Step::Min | Step::Max | Step::Clamp);
-                Line::of(if keeps_type { self.combine(step, &args) } else { self.add(step, &args, ty) })
+                AffineForm::of(if keeps_type { self.combine(step, &args) } else { self.add(step, &args, ty) })
             }
         }
     }

@@ -16,7 +16,7 @@ impl<'b> Writer<'b> {
         if !self.code.abilities.prefers(Native::Hypot) {
             return None;
         }
-        let sides = self.sides(sum, &self.lowering.net.readers())?;
+        let sides = self.sides(sum, &self.lowering.lowered.readers())?;
         let call = |a, b| self.code.native(Native::Hypot, &[a, b], Interval::at_least(0.0));
         let is_worthwhile = (2..=MOST_SIDES).contains(&sides.len()) && self.value(sum).as_constant().is_none();
         is_worthwhile.then(|| sides.into_iter().reduce(call))?
@@ -27,7 +27,7 @@ impl<'b> Writer<'b> {
         if self.site_at[id.index()].is_some_and(|index| self.choices[index].is_some()) {
             return None;
         }
-        let (node, is_private) = (&self.lowering.net.graph[id], readers[id.index()] == 1);
+        let (node, is_private) = (&self.lowering.lowered.graph[id], readers[id.index()] == 1);
         let sides_of = |index: usize| self.sides(node.args[index], readers);
         match node.op {
             Step::WholePower(2) => Some(vec![self.read(id, node.args[0])]),

@@ -7,8 +7,8 @@ mod vectors;
 use std::cell::RefCell;
 
 use super::layout::Item;
-use super::net::SHADOWS;
-use super::{Choices, Lowering, Ranges, Site, SiteKind, Slop, Step, sites};
+use super::lowered::SHADOWS;
+use super::{Choices, ErrorBound, Lowering, Ranges, Site, SiteKind, Step, sites};
 use crate::base::graph::{NodeId, Scalar};
 use crate::base::interval::Interval;
 use crate::program::{Native, Program, Type};
@@ -17,36 +17,36 @@ use crate::synthesis::builder::{Builder, Number, Value};
 use crate::synthesis::functions::whole_remainder;
 
 /// A sampled error is not quite the largest.
-const SLOP_MARGIN: f64 = 1.5;
+const ERROR_MARGIN: f64 = 1.5;
 
 pub fn program(lowering: &Lowering, choices: &Choices) -> Program {
-    let Lowering { formula, net, sites, layout, .. } = lowering;
-    let mut slops = vec![None; net.graph.len()];
+    let Lowering { formula, lowered, sites, layout, .. } = lowering;
+    let mut error_bounds = vec![None; lowered.graph.len()];
     for (site, candidate) in sites.iter().zip(choices).filter_map(|(site, choice)| Some((site, (*choice)?))) {
-        let [absolute, relative] = [candidate.absolute, candidate.relative + 2e-7].map(|error| error * SLOP_MARGIN);
+        let [absolute, relative] = [candidate.absolute, candidate.relative + 2e-7].map(|error| error * ERROR_MARGIN);
         // An error that may be as large as the value may also change its sign, which no ratio describes.
-        slops[site.root.index()] =
-            Some(Slop { absolute, relative: if relative < 0.9 { relative } else { f64::INFINITY } });
+        error_bounds[site.root.index()] =
+            Some(ErrorBound { absolute, relative: if relative < 0.9 { relative } else { f64::INFINITY } });
     }
-    let (needed, site_at) = sites::reach(net, sites, |index| choices[index].is_some());
+    let (needed, site_at) = sites::reach(lowered, sites, |index| choices[index].is_some());
     let code = Builder::new(lowering.abilities);
     let writer = Writer {
         lowering,
         choices,
         code: &code,
         inputs: ends::inputs(&code, formula, lowering.clamp),
-        computed: Ranges::computed(formula, net, layout, sites, &slops),
-        values: RefCell::new(vec![None; net.graph.len()]),
+        computed: Ranges::computed(formula, lowered, layout, sites, &error_bounds),
+        values: RefCell::new(vec![None; lowered.graph.len()]),
         needed,
         site_at,
     };
     writer.write(&layout.items);
-    for (id, name) in &net.names {
+    for (id, name) in &lowered.names {
         if let Some(value) = writer.values.borrow()[id.index()] {
             value.suggest_name(name);
         }
     }
-    ends::outputs(&code, formula, net.outputs.iter().map(|&id| writer.value(id)).collect(), lowering.style.careful);
+    ends::outputs(&code, formula, lowered.outputs.iter().map(|&id| writer.value(id)).collect(), lowering.style.careful);
     drop(writer);
     code.finish()
 }
@@ -76,7 +76,7 @@ impl<'b> Writer<'b> {
     fn read_near(&self, reader: NodeId, id: NodeId, edges: Interval) -> Value<'b> {
         let value = self.read(reader, id);
         let touched = value.range.hull(self.lowering.exact.seen_from(reader, id));
-        let hair = touched.reach().min(1.0) * 2e-7;
+        let hair = touched.magnitude().min(1.0) * 2e-7;
         let past = |is_touching: bool, place: f64| if is_touching { Interval::point(place) } else { Interval::EMPTY };
         let beyond =
             [past(touched.low <= edges.low, edges.low - hair), past(touched.high >= edges.high, edges.high + hair)];
@@ -84,7 +84,7 @@ impl<'b> Writer<'b> {
         value.assume(
             beyond
                 .into_iter()
-                .filter(|end| end.reach().is_finite())
+                .filter(|end| end.magnitude().is_finite())
                 .fold(value.range, |range, end| range.hull(end.meet(possible))),
         )
     }
@@ -105,14 +105,15 @@ impl<'b> Writer<'b> {
     }
 
     fn branch(&self, condition: NodeId, results: &[NodeId], arms: &[Vec<Item>; 2]) {
-        let net = &self.lowering.net;
+        let lowered = &self.lowering.lowered;
         let results: Vec<NodeId> = results.iter().copied().filter(|id| self.needed[id.index()]).collect();
         let Some(&first) = results.first() else { return };
         // Three results that are whole vectors on both sides come out of the branch as one.
         let mut joins: Vec<&[NodeId]> = Vec::new();
         let mut rest = results.as_slice();
         while !rest.is_empty() {
-            let is_vector = self.code.abilities.target.has_vectors && rest.len() >= 3 && net.is_whole(&rest[..3], 0);
+            let is_vector =
+                self.code.abilities.target.has_vectors && rest.len() >= 3 && lowered.is_whole(&rest[..3], 0);
             let (join, later) = rest.split_at(if is_vector { 3 } else { 1 });
             joins.push(join);
             rest = later;
@@ -120,8 +121,9 @@ impl<'b> Writer<'b> {
         let arm = |side: usize| {
             self.write(&arms[side]);
             let joined = |join: &&[NodeId]| {
-                let parts: Vec<Value> = join.iter().map(|&id| self.read(id, net.graph[id].args[side + 1])).collect();
-                let is_rotator = join.iter().all(|&id| net.graph[id].ty == Scalar::Int);
+                let parts: Vec<Value> =
+                    join.iter().map(|&id| self.read(id, lowered.graph[id].args[side + 1])).collect();
+                let is_rotator = join.iter().all(|&id| lowered.graph[id].ty == Scalar::Int);
                 if let &[only] = parts.as_slice() {
                     only
                 } else {
@@ -154,13 +156,13 @@ impl<'b> Writer<'b> {
                 if value.range.low < trusted.low { fitted.low } else { f64::NEG_INFINITY },
                 if value.range.high > trusted.high { fitted.high } else { f64::INFINITY },
             );
-            if candidate.way.is_fitted && !fitted.is_empty() { value.clamped_to(bounds) } else { value }
+            if candidate.approximation.is_fitted && !fitted.is_empty() { value.clamped_to(bounds) } else { value }
         };
-        candidate.way.write(&site.variables.iter().map(argument).collect::<Vec<Value>>())
+        candidate.approximation.write(&site.variables.iter().map(argument).collect::<Vec<Value>>())
     }
 
     fn step(&self, id: NodeId) -> Value<'b> {
-        let node = &self.lowering.net.graph[id];
+        let node = &self.lowering.lowered.graph[id];
         let arg = |index: usize| self.read(id, node.args[index]);
         let number = |value: f64| if node.ty == Scalar::Int { self.code.int(value) } else { self.code.float(value) };
         match node.op {
@@ -200,12 +202,12 @@ impl<'b> Writer<'b> {
             }
             Step::Compare(comparison) => arg(0).compare(comparison, arg(1)),
             Step::Not => arg(0).choose(|| self.code.truth(false), || self.code.truth(true)),
-            Step::If | Step::Function(_) => unreachable!("branches and sites are written by their own methods"),
+            Step::If | Step::Call(_) => unreachable!("branches and sites are written by their own methods"),
         }
     }
 
     fn whole_power(&self, id: NodeId, base: Value<'b>, exponent: u32) -> Value<'b> {
-        let (abilities, graph) = (self.code.abilities, &self.lowering.net.graph);
+        let (abilities, graph) = (self.code.abilities, &self.lowering.lowered.graph);
         let is_native_worthwhile = !base.is_int() && base.as_constant().is_none();
         // A call that needs a statement of its own costs as much as two multiplications.
         let most_multiplied = if abilities.target.calls_stand_alone { 3 } else { 2 };

@@ -5,13 +5,13 @@ mod structs;
 use std::collections::BTreeMap;
 use std::mem;
 
-use super::code::{Code, Loop, Operation, Register, Step};
+use super::code::{Computation, Instruction, Loop, Register, RegisterCode};
 use crate::base::graph::Comparison;
 use crate::games::Costs;
 use crate::program::{Expr, Operator, Program, Statement, Type, VarId};
 use structs::field;
 
-pub fn compile(program: &Program, costs: Costs) -> Code {
+pub fn compile(program: &Program, costs: Costs) -> RegisterCode {
     let (mut initial, mut variables) = (Vec::new(), Vec::new());
     for variable in &program.variables {
         variables.push((initial.len(), variable.ty));
@@ -35,7 +35,7 @@ pub fn compile(program: &Program, costs: Costs) -> Code {
         let values = ids.iter().map(|id| variables[id.0]);
         values.flat_map(|value| (0..value.1.width()).map(move |index| field(value, index))).collect()
     };
-    Code {
+    RegisterCode {
         initial: compiler.initial,
         variable_count,
         inputs: typed(&program.inputs),
@@ -55,18 +55,18 @@ fn poison(ty: Type) -> u32 {
 }
 
 /// For a struct, the register is that of its first field.
-type Value = (Register, Type);
+type Place = (Register, Type);
 
 struct Compiler<'a> {
-    variables: &'a [Value],
+    variables: &'a [Place],
     costs: Costs,
     initial: Vec<u32>,
     constants: BTreeMap<u32, Register>,
     /// Each statement uses them afresh, which keeps the registers in the processor's cache.
     temporaries: Vec<Register>,
     temporaries_in_use: usize,
-    steps: Vec<Step>,
-    /// Operations since the last `Step::Count`. Straight-line code is charged in one go.
+    steps: Vec<Instruction>,
+    /// Operations since the last `Instruction::Count`. Straight-line code is charged in one go.
     uncharged: u32,
     /// Every variable stored so far, with repeats.
     stored: Vec<Register>,
@@ -74,12 +74,12 @@ struct Compiler<'a> {
 }
 
 impl Compiler<'_> {
-    fn block(&mut self, statements: &[Statement]) -> Vec<Step> {
+    fn block(&mut self, statements: &[Statement]) -> Vec<Instruction> {
         self.nested(|compiler| statements.iter().for_each(|statement| compiler.statement(statement))).0
     }
 
     /// Collects the steps that `build` adds, apart from those around them.
-    fn nested<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> (Vec<Step>, T) {
+    fn nested<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> (Vec<Instruction>, T) {
         self.charge();
         let outer = mem::take(&mut self.steps);
         let result = build(self);
@@ -89,7 +89,7 @@ impl Compiler<'_> {
 
     fn charge(&mut self) {
         if self.uncharged > 0 {
-            self.steps.push(Step::Count(mem::take(&mut self.uncharged)));
+            self.steps.push(Instruction::Count(mem::take(&mut self.uncharged)));
         }
     }
 
@@ -100,7 +100,7 @@ impl Compiler<'_> {
             Statement::If(condition, then, otherwise) => {
                 let condition = self.value_as(Type::Bool, condition);
                 let (then, otherwise) = (self.block(then), self.block(otherwise));
-                self.steps.push(Step::If { condition, then, otherwise });
+                self.steps.push(Instruction::If { condition, then, otherwise });
             }
             Statement::While(condition, body) => {
                 let (test, condition) = self.nested(|compiler| compiler.value_as(Type::Bool, condition));
@@ -109,7 +109,7 @@ impl Compiler<'_> {
                 let mut state = self.stored[first_store..].to_vec();
                 state.sort_unstable();
                 state.dedup();
-                self.steps.push(Step::While(Loop { test, condition, body, state }));
+                self.steps.push(Instruction::While(Loop { test, condition, body, state }));
             }
             Statement::SetField(variable, index, value) => self.set(field(self.variables[variable.0], *index), value),
             Statement::SetAxes(axes, native, rotator) => {
@@ -121,23 +121,23 @@ impl Compiler<'_> {
                     self.set(self.variables[variable.0], value);
                 }
                 self.charge();
-                self.steps.push(Step::Return);
+                self.steps.push(Instruction::Return);
             }
         }
     }
 
-    fn set(&mut self, place: Value, value: &Expr) {
+    fn set(&mut self, place: Place, value: &Expr) {
         let value = self.value(value);
         self.store(place, value);
         self.uncharged += 1;
     }
 
-    fn store(&mut self, place: Value, value: Value) {
+    fn store(&mut self, place: Place, value: Place) {
         for index in 0..place.1.width() {
             let (to, ty) = field(place, index);
             let from = self.convert(field(value, index), ty);
             self.stored.push(to);
-            self.steps.push(Step::Store { to, from });
+            self.steps.push(Instruction::Store { to, from });
         }
     }
 
@@ -146,7 +146,7 @@ impl Compiler<'_> {
         self.convert(value, ty)
     }
 
-    fn value(&mut self, expr: &Expr) -> Value {
+    fn value(&mut self, expr: &Expr) -> Place {
         let value = match expr {
             Expr::Float(value) => return (self.constant(value.to_bits()), Type::Float),
             Expr::Int(value) => return (self.constant(*value as u32), Type::Int),
@@ -162,7 +162,7 @@ impl Compiler<'_> {
             }
             Expr::Not(operand) => {
                 let (operand, zero) = (self.value_as(Type::Bool, operand), self.constant(0));
-                (self.compute(Operation::CompareInts(Comparison::Equal, operand, zero)), Type::Bool)
+                (self.compute(Computation::CompareInts(Comparison::Equal, operand, zero)), Type::Bool)
             }
             Expr::Arithmetic(operator, left, right) => {
                 let (left, right) = (self.value(left), self.value(right));
@@ -185,7 +185,7 @@ impl Compiler<'_> {
                 if native.parameters()[0].is_struct() {
                     self.spatial(*native, registers)
                 } else {
-                    (self.compute(Operation::Native(*native, registers)), native.result())
+                    (self.compute(Computation::Native(*native, registers)), native.result())
                 }
             }
         };
@@ -193,18 +193,18 @@ impl Compiler<'_> {
         value
     }
 
-    fn arithmetic(&mut self, operator: Operator, left: Value, right: Value) -> Value {
+    fn arithmetic(&mut self, operator: Operator, left: Place, right: Place) -> Place {
         let ty = left.1.with(right.1);
         if ty.is_struct() {
             return self
                 .pack(ty, |compiler, index| compiler.arithmetic(operator, field(left, index), field(right, index)));
         }
         let (left, right, ty) = self.operands(left, right);
-        let operation = if ty == Type::Float { Operation::Float } else { Operation::Int };
+        let operation = if ty == Type::Float { Computation::Float } else { Computation::Int };
         (self.compute(operation(operator, left, right)), ty)
     }
 
-    fn compare(&mut self, comparison: Comparison, left: Value, right: Value) -> Value {
+    fn compare(&mut self, comparison: Comparison, left: Place, right: Place) -> Place {
         if left.1.is_struct() {
             return self.compare_structs(comparison, left, right);
         }
@@ -221,50 +221,50 @@ impl Compiler<'_> {
             }
         }
         let (left, right, ty) = self.operands(left, right);
-        let operation = if ty == Type::Float { Operation::CompareFloats } else { Operation::CompareInts };
+        let operation = if ty == Type::Float { Computation::CompareFloats } else { Computation::CompareInts };
         (self.compute(operation(comparison, left, right)), Type::Bool)
     }
 
-    fn negate(&mut self, operand: Value) -> Value {
+    fn negate(&mut self, operand: Place) -> Place {
         match operand {
             (_, ty) if ty.is_struct() => self.pack(ty, |compiler, index| compiler.negate(field(operand, index))),
-            (operand, Type::Float) => (self.compute(Operation::NegateFloat(operand)), Type::Float),
+            (operand, Type::Float) => (self.compute(Computation::NegateFloat(operand)), Type::Float),
             (operand, _) => {
                 let zero = self.constant(0);
-                (self.compute(Operation::Int(Operator::Subtract, zero, operand)), Type::Int)
+                (self.compute(Computation::Int(Operator::Subtract, zero, operand)), Type::Int)
             }
         }
     }
 
     /// Brings both sides to one type.
-    fn operands(&mut self, left: Value, right: Value) -> (Register, Register, Type) {
+    fn operands(&mut self, left: Place, right: Place) -> (Register, Register, Type) {
         let ty = left.1.with(right.1);
         (self.convert(left, ty), self.convert(right, ty), ty)
     }
 
     /// Evaluates the right side only where the left side equals `undecided`.
-    fn short_circuit(&mut self, left: &Expr, right: &Expr, undecided: bool) -> Value {
+    fn short_circuit(&mut self, left: &Expr, right: &Expr, undecided: bool) -> Place {
         let condition = self.value_as(Type::Bool, left);
-        let result = self.compute(Operation::Copy(condition));
+        let result = self.compute(Computation::Copy(condition));
         let (steps, ()) = self.nested(|compiler| {
             let from = compiler.value_as(Type::Bool, right);
-            compiler.steps.push(Step::Store { to: result, from });
+            compiler.steps.push(Instruction::Store { to: result, from });
         });
         let (then, otherwise) = if undecided { (steps, Vec::new()) } else { (Vec::new(), steps) };
-        self.steps.push(Step::If { condition, then, otherwise });
+        self.steps.push(Instruction::If { condition, then, otherwise });
         (result, Type::Bool)
     }
 
-    fn convert(&mut self, (register, from): Value, to: Type) -> Register {
+    fn convert(&mut self, (register, from): Place, to: Type) -> Register {
         let operation = match (from, to) {
             _ if from == to => return register,
-            (_, Type::Float) => Operation::IntToFloat(register),
-            (Type::Float, Type::Bool) => Operation::CompareFloats(Comparison::NotEqual, register, self.constant(0)),
-            (_, Type::Bool) => Operation::CompareInts(Comparison::NotEqual, register, self.constant(0)),
-            (Type::Float, Type::Int) => Operation::FloatToInt(register),
+            (_, Type::Float) => Computation::IntToFloat(register),
+            (Type::Float, Type::Bool) => Computation::CompareFloats(Comparison::NotEqual, register, self.constant(0)),
+            (_, Type::Bool) => Computation::CompareInts(Comparison::NotEqual, register, self.constant(0)),
+            (Type::Float, Type::Int) => Computation::FloatToInt(register),
             (_, Type::Int) => return register,
             (_, Type::Vector | Type::Rotator | Type::Quat) => unreachable!("a struct is converted field by field"),
-            (_, Type::Short) => Operation::IntToShort(self.convert((register, from), Type::Int)),
+            (_, Type::Short) => Computation::IntToShort(self.convert((register, from), Type::Int)),
         };
         self.compute(operation)
     }
@@ -276,14 +276,14 @@ impl Compiler<'_> {
         })
     }
 
-    fn compute(&mut self, operation: Operation) -> Register {
+    fn compute(&mut self, operation: Computation) -> Register {
         if self.temporaries_in_use == self.temporaries.len() {
             self.temporaries.push(self.initial.len());
             self.initial.push(0);
         }
         let register = self.temporaries[self.temporaries_in_use];
         self.temporaries_in_use += 1;
-        self.steps.push(Step::Compute(register, operation));
+        self.steps.push(Instruction::Compute(register, operation));
         register
     }
 }

@@ -1,0 +1,220 @@
+//! Decides what each output is held to.
+
+use std::ops::Range;
+
+use super::figures;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::graph::Scalar;
+use crate::base::interval::Interval;
+use crate::driver::options::Options;
+use crate::formula::{Formula, Output, Tolerance};
+use crate::verify::measure::{Criterion, Verdict, Verifier, Worst};
+use crate::verify::reference;
+
+/// Up to this many times the default, a rounding limit loosens the tolerance everywhere. A larger one comes from a
+/// pole or from total cancellation, and would excuse any script at all, so it applies only where it arises.
+const MOST_EVEN_LOOSENING: f64 = 100.0;
+
+#[derive(Clone, Debug)]
+pub enum OutputRequirement {
+    Stated(Tolerance),
+    Exact,
+    /// `limit` is the formula's rounding limit, as a share of the default.
+    Default {
+        default: Tolerance,
+        limit: Worst,
+        loosening: Loosening,
+    },
+    /// The error is only reported.
+    None,
+}
+
+/// Where twice the rounding limit replaces the default. Each is tried only if the one before cannot be met.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Loosening {
+    IfModest,
+    NearPoles,
+    Everywhere,
+}
+
+#[derive(Clone, Debug)]
+pub struct Requirement {
+    pub outputs: Vec<OutputRequirement>,
+    pub only_reports: bool,
+}
+
+impl OutputRequirement {
+    /// By how much the default is loosened everywhere.
+    pub fn even_loosening(&self) -> Option<f64> {
+        let Self::Default { limit, loosening, .. } = self else { return None };
+        let most = if *loosening == Loosening::Everywhere { 1e30 } else { MOST_EVEN_LOOSENING };
+        Some(figures::rounded_down(2.0 * limit.error_ratio)).filter(|factor| (1.01..=most).contains(factor))
+    }
+
+    fn criterion(&self) -> Criterion {
+        match self {
+            Self::Stated(tolerance) => Criterion::new(*tolerance),
+            Self::Exact => Criterion::new(Tolerance::EXACT),
+            Self::Default { default, limit, loosening: Loosening::NearPoles } => {
+                Criterion { tolerance: *default, loosened: 2.0 * limit.error_ratio }
+            }
+            Self::Default { default, .. } => Criterion::new(default.scaled(self.even_loosening().unwrap_or(1.0))),
+            Self::None => Criterion::new(Tolerance { absolute: 1e30, relative: 0.0 }),
+        }
+    }
+
+    pub fn describe(&self, output: &Output) -> Option<String> {
+        let tolerance = figures::tolerance(self.criterion().tolerance, output);
+        match self {
+            Self::None => None,
+            Self::Exact => Some("exact".to_owned()),
+            Self::Default { loosening: Loosening::NearPoles, .. } => Some(format!("{tolerance} where f32 allows")),
+            _ => Some(tolerance),
+        }
+    }
+}
+
+fn defaults(formula: &Formula) -> Vec<Criterion> {
+    formula.outputs.iter().map(|output| Criterion::new(output.default_tolerance())).collect()
+}
+
+/// A vector has one tolerance, so it has one rounding limit: the largest of its components'.
+fn shared_within_vectors(formula: &Formula, mut limits: Vec<Worst>) -> Vec<Worst> {
+    for group in formula.output_groups() {
+        let largest = limits[worst_of(&limits, group.clone())].clone();
+        limits[group].fill(largest);
+    }
+    limits
+}
+
+/// The position in `group` that uses the most of its tolerance.
+pub fn worst_of(outputs: &[Worst], group: Range<usize>) -> usize {
+    let first = group.start;
+    group
+        .fold(first, |worst, index| if outputs[index].error_ratio > outputs[worst].error_ratio { index } else { worst })
+}
+
+impl Requirement {
+    pub fn new(formula: &Formula, verifier: &Verifier, options: &Options) -> Self {
+        let is_default = |output: &Output| !output.is_exact() && output.within.is_none();
+        let has_terms = options.terms.is_some();
+        let limits = if !has_terms && formula.outputs.iter().any(is_default) {
+            shared_within_vectors(formula, verifier.rounding_limits(&defaults(formula)))
+        } else {
+            Vec::new()
+        };
+        let only_reports =
+            has_terms && (options.textbook || formula.outputs.iter().all(|output| output.within.is_none()));
+        let demand = |(index, output): (usize, &Output)| match output.within {
+            _ if only_reports => OutputRequirement::None,
+            _ if output.is_exact() => OutputRequirement::Exact,
+            Some(tolerance) => OutputRequirement::Stated(tolerance),
+            _ if has_terms => OutputRequirement::None,
+            _ => OutputRequirement::Default {
+                default: output.default_tolerance(),
+                limit: limits[index].clone(),
+                // Only a single curve can be far better than the formula as written.
+                loosening: if formula.inputs.len() > 1 && 2.0 * limits[index].error_ratio > MOST_EVEN_LOOSENING {
+                    Loosening::NearPoles
+                } else {
+                    Loosening::IfModest
+                },
+            },
+        };
+        Self { outputs: formula.outputs.iter().enumerate().map(demand).collect(), only_reports }
+    }
+
+    pub fn criteria(&self) -> Vec<Criterion> {
+        self.outputs.iter().map(OutputRequirement::criterion).collect()
+    }
+
+    /// The standards in whose terms errors are reported.
+    pub fn reported(&self) -> Vec<Criterion> {
+        self.criteria().into_iter().map(|criterion| Criterion::new(criterion.tolerance)).collect()
+    }
+
+    pub fn is_loosened(&self) -> bool {
+        self.outputs.iter().any(|demand| {
+            demand.even_loosening().is_some()
+                || matches!(demand, OutputRequirement::Default { loosening: Loosening::NearPoles, .. })
+        })
+    }
+
+    /// Takes the next step away from the default for each output that missed it. Returns whether there was one.
+    pub fn loosen(&mut self, formula: &Formula, verdict: &Verdict, verifier: &Verifier) -> bool {
+        let before = self.criteria();
+        let mut missed = vec![false; before.len()];
+        for group in formula.output_groups() {
+            let is_missed =
+                verdict.trap.is_some() || verdict.outputs[group.clone()].iter().any(|worst| worst.estimated_max > 1.0);
+            let has_default = matches!(self.outputs[group.start], OutputRequirement::Default { .. });
+            missed[group].fill(is_missed && has_default);
+        }
+        if !missed.contains(&true) {
+            return false;
+        }
+        // The first look at the limits was a quick one.
+        let limits = shared_within_vectors(formula, verifier.thorough_rounding_limits(&defaults(formula)));
+        for ((demand, is_missed), found) in self.outputs.iter_mut().zip(missed).zip(limits) {
+            let (OutputRequirement::Default { limit, loosening, .. }, true) = (demand, is_missed) else { continue };
+            let has_grown = found.error_ratio > limit.error_ratio * 1.1;
+            if has_grown {
+                *limit = found;
+            }
+            *loosening = match *loosening {
+                _ if 2.0 * limit.error_ratio <= MOST_EVEN_LOOSENING => Loosening::IfModest,
+                Loosening::NearPoles | Loosening::Everywhere if !has_grown && limit.error_ratio < 1e29 => {
+                    Loosening::Everywhere
+                }
+                _ => Loosening::NearPoles,
+            };
+        }
+        self.criteria() != before
+    }
+
+    pub fn is_last_resort(&self) -> bool {
+        self.outputs
+            .iter()
+            .any(|demand| matches!(demand, OutputRequirement::Default { loosening: Loosening::Everywhere, .. }))
+    }
+
+    pub fn is_met(&self, mut group: Range<usize>, verdict: &Verdict) -> bool {
+        let is_met = |index: usize| {
+            verdict.outputs[index].estimated_max <= 1.0 || matches!(self.outputs[index], OutputRequirement::None)
+        };
+        verdict.trap.is_none() && group.all(is_met)
+    }
+}
+
+pub fn require_ints_fit(formula: &Formula, verifier: &Verifier) -> Result<(), Diagnostic> {
+    if formula.outputs.iter().all(|output| output.ty != Scalar::Int) {
+        return Ok(());
+    }
+    for (output, range) in formula.outputs.iter().zip(output_ranges(formula, verifier.probes())) {
+        if output.ty == Scalar::Int && (range.low < f64::from(i32::MIN) || range.high > f64::from(i32::MAX)) {
+            let extreme = if range.high >= -range.low { range.high } else { range.low };
+            return Err(Diagnostic::error(format!(
+                "`{}` is an `int` and can reach {}, which does not fit 32 bits",
+                figures::component_name(&output.name, output.component),
+                figures::rough(extreme)
+            ))
+            .at(formula.graph[output.node].span)
+            .help("narrow the inputs' ranges, `clamp` it, or make it a `float` by multiplying by 1.0"));
+        }
+    }
+    Ok(())
+}
+
+/// The extremes of each output at `inputs`, which include the corners, and both sides of every jump and pole.
+fn output_ranges(formula: &Formula, inputs: &[Vec<f64>]) -> Vec<Interval> {
+    let mut ranges = vec![Interval::EMPTY; formula.outputs.len()];
+    for row in 0..inputs.first().map_or(1, Vec::len) {
+        let values = reference::values_at(formula, &Vec::from_iter(inputs.iter().map(|column| column[row])));
+        for (range, output) in
+            ranges.iter_mut().zip(&formula.outputs).filter(|(_, output)| !values[output.node.index()].is_nan())
+        {
+            *range = range.hull(Interval::point(values[output.node.index()]));
+        }
+    }
+    ranges
+}

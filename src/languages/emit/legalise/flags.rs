@@ -1,0 +1,53 @@
+//! MWScript has no bools. A flag is a `short` that is 0 or 1, set by an `if` and tested with `==`.
+
+use crate::base::graph::Comparison;
+use crate::program::optimise::negation;
+use crate::program::{Expr, Program, Statement, Type, VarId, visit};
+
+pub fn replace_bools(program: &mut Program) {
+    visit::each_statement_mut(&mut program.body, &mut |statement| {
+        if let Statement::Set(id, value @ (Expr::Compare(..) | Expr::Not(_))) = statement {
+            *statement = one_or_zero(*id, visit::take(value));
+        }
+        match statement {
+            Statement::If(condition, ..) | Statement::While(condition, _) => {
+                *condition = comparison(visit::take(condition))
+            }
+            Statement::Set(_, value) => number(value),
+            _ => {}
+        }
+    });
+    program
+        .variables
+        .iter_mut()
+        .filter(|variable| variable.ty == Type::Bool)
+        .for_each(|variable| variable.ty = Type::Short);
+}
+
+pub fn one_or_zero(id: VarId, condition: Expr) -> Statement {
+    Statement::If(condition, vec![Statement::Set(id, Expr::Int(1))], vec![Statement::Set(id, Expr::Int(0))])
+}
+
+pub fn equals(value: Expr, number: i32) -> Expr {
+    Expr::Compare(Comparison::Equal, value.into(), Expr::Int(number).into())
+}
+
+fn comparison(mut condition: Expr) -> Expr {
+    match condition {
+        Expr::Not(operand) => negation(comparison(*operand)),
+        Expr::Compare(..) => {
+            visit::operands_mut(&mut condition).for_each(number);
+            condition
+        }
+        _ => {
+            number(&mut condition);
+            equals(condition, 1)
+        }
+    }
+}
+
+fn number(value: &mut Expr) {
+    if let Expr::Bool(holds) = *value {
+        *value = Expr::Int(holds.into());
+    }
+}

@@ -1,0 +1,105 @@
+//! Morrowind can miscompile a minus sign on a variable, a bracket or a left operand.
+//!
+//! Signs are carried up through an expression until a subtraction or a right-hand literal takes them in for nothing.
+//! One that reaches the top is written `0 - v`.
+
+use std::mem;
+
+use crate::program::Operator::{Add, Divide, Multiply, Subtract};
+use crate::program::visit::{self, is_literal, take};
+use crate::program::{Expr, Operator, Program, Type};
+
+pub fn rewrite(program: &mut Program) {
+    let mut body = mem::take(&mut program.body);
+    visit::each_statement_mut(&mut body, &mut |statement| {
+        let Some(expr) = visit::head_mut(statement) else { return };
+        settle(expr);
+        widen_literals(expr, program);
+    });
+    program.body = body;
+}
+
+fn settle(expr: &mut Expr) {
+    if extract_sign(expr) && !negate(expr) {
+        *expr = arithmetic(Subtract, Expr::Int(0), take(expr));
+    }
+}
+
+/// Says whether the expression that is left has to be negated.
+fn extract_sign(expr: &mut Expr) -> bool {
+    match expr {
+        Expr::Float(value) => return mem::replace(value, value.abs()) < 0.0,
+        Expr::Int(value) if *value != i32::MIN => return mem::replace(value, value.abs()) < 0,
+        Expr::Negate(operand) => {
+            *expr = take(operand);
+            return !extract_sign(expr);
+        }
+        Expr::Arithmetic(Multiply | Divide, left, right) => return extract_sign(left) != extract_sign(right),
+        Expr::Arithmetic(operator, left, right) => {
+            let (is_left_negative, is_right_negative) =
+                (extract_sign(left), extract_sign(right) != (*operator == Subtract));
+            *operator = if is_left_negative == is_right_negative { Add } else { Subtract };
+            if is_left_negative && !is_right_negative {
+                mem::swap(left, right);
+            }
+            return is_left_negative && is_right_negative;
+        }
+        Expr::Compare(comparison, left, right) => {
+            if extract_sign(left) {
+                *comparison = comparison.mirrored();
+                **right = Expr::Negate(take(right).into());
+            }
+            settle(right);
+            if matches!(**right, Expr::Var(_)) && !matches!(**left, Expr::Var(_)) {
+                *comparison = comparison.mirrored();
+                mem::swap(left, right);
+            }
+        }
+        _ => visit::operands_mut(expr).for_each(settle),
+    }
+    false
+}
+
+/// Changes an expression's sign if that adds no operation, and says whether it did. A literal must not be a left operand.
+fn negate(expr: &mut Expr) -> bool {
+    let negate_inner = |operand: &mut Expr| !is_literal(operand) && negate(operand);
+    match expr {
+        Expr::Float(value) => *value = 0.0 - *value,
+        Expr::Int(value) if *value != i32::MIN => *value = -*value,
+        Expr::Arithmetic(Subtract, left, right) => mem::swap(left, right),
+        Expr::Arithmetic(Multiply, left, right) if is_literal(left) => {
+            mem::swap(left, right);
+            return negate(right);
+        }
+        Expr::Arithmetic(Multiply | Divide, left, right) => return negate(right) || negate_inner(left),
+        Expr::Arithmetic(Add, left, right) => {
+            if negate_inner(left) {
+                *expr = arithmetic(Subtract, take(left), take(right));
+            } else if negate_inner(right) {
+                *expr = arithmetic(Subtract, take(right), take(left));
+            } else {
+                return false;
+            }
+        }
+        _ => return false,
+    }
+    true
+}
+
+fn arithmetic(operator: Operator, left: Expr, right: Expr) -> Expr {
+    Expr::Arithmetic(operator, left.into(), right.into())
+}
+
+/// OpenMW would convert a whole literal beside a float on every run.
+fn widen_literals(expr: &mut Expr, program: &Program) {
+    visit::operands_mut(expr).for_each(|operand| widen_literals(operand, program));
+    if let Expr::Arithmetic(_, left, right) | Expr::Compare(_, left, right) = expr
+        && program.type_of(left).with(program.type_of(right)) == Type::Float
+    {
+        for operand in [left, right] {
+            if let Expr::Int(value) = **operand {
+                **operand = Expr::Float(value as f32);
+            }
+        }
+    }
+}

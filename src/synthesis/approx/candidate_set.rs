@@ -1,0 +1,221 @@
+//! Collects the ways to compute one call. Each is built and run in f32 as it is offered, so that its cost and its
+//! error are facts, and so that what follows need not look at anything dearer.
+
+use super::piece::USELESS_RATIO;
+use super::{Allowance, Approximation, FitOptions, Problem, piecewise};
+use crate::base::interval::Interval;
+use crate::formula::Tolerance;
+use crate::languages::emit;
+use crate::program::{Program, Type};
+use crate::synthesis::builder::{Builder, Fingerprint, Value};
+use crate::verify::machine::{Machine, Run};
+
+/// Arguments at which ways are measured, with the right answers.
+#[derive(Default)]
+pub struct Probes {
+    /// A column for each argument.
+    pub args: Vec<Vec<f64>>,
+    pub values: Vec<f64>,
+    pub allowed: Vec<f64>,
+    /// The two ends that stand for the same point, where the value wraps around.
+    pub seams: Vec<Option<Interval>>,
+}
+
+impl Probes {
+    /// Leaves out an argument whose value is undefined or too large for f32.
+    pub fn push(&mut self, args: &[f64], value: f64, allowed: f64, seam: Option<Interval>) {
+        if (value as f32).is_finite() {
+            self.args.iter_mut().zip(args).for_each(|(column, &arg)| column.push(arg));
+            self.values.push(value);
+            self.allowed.push(allowed);
+            self.seams.push(seam);
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Candidate {
+    pub approximation: Approximation,
+    /// Weighted by the target's costs, as is every count of operations in the search.
+    pub operations: u32,
+    /// The largest part of the call's allowance that it uses.
+    pub error_ratio: f64,
+    /// Its largest error, and its largest error as a part of the value.
+    pub absolute: f64,
+    pub relative: f64,
+    /// What it computes outside any branch, which another call may compute too.
+    pub work: Vec<Fingerprint>,
+}
+
+pub struct CandidateSet<'a> {
+    pub options: FitOptions,
+    pub allowance: &'a Allowance,
+    /// An identity and the bounds for each argument.
+    args: Vec<(usize, Interval)>,
+    probes: Probes,
+    /// The most operations that a new way may take.
+    room: u32,
+    candidates: Vec<Candidate>,
+}
+
+impl<'a> CandidateSet<'a> {
+    pub fn new(
+        options: FitOptions,
+        allowance: &'a Allowance,
+        args: Vec<(usize, Interval)>,
+        probes: Probes,
+        room: u32,
+    ) -> Self {
+        Self { options, allowance, args, probes, room, candidates: Vec::new() }
+    }
+
+    /// Whether some way is already as accurate as is needed.
+    pub fn is_satisfied(&self) -> bool {
+        self.candidates.iter().any(|candidate| candidate.error_ratio <= self.options.aim)
+    }
+
+    /// The size of a term that need not be computed, when `offset` is added to it.
+    pub fn invisible_beside(&self, offset: f64) -> f64 {
+        if self.options.textbook {
+            Tolerance::NEGLIGIBLE
+        } else {
+            self.allowance.at_value(offset) * self.options.aim.min(0.5)
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.candidates.is_empty()
+    }
+
+    /// Gathers only the ways that need no fit, such as the game's own functions, unless there are none.
+    pub fn fitting_last(&mut self, gather: impl Fn(&mut Self)) {
+        let room = std::mem::take(&mut self.room);
+        gather(self);
+        if self.is_empty() {
+            self.room = room;
+            gather(self);
+        }
+    }
+
+    /// The fits of `problem` that can still win with `overhead` operations around them.
+    pub fn fits(&self, overhead: u32, problem: &Problem) -> Vec<Approximation> {
+        self.room_after(overhead, problem).map_or_else(Vec::new, |room| {
+            let curves = piecewise::curves(problem, &self.options, room);
+            curves.into_iter().map(|curve| curve.into_approximation(self.options.method)).collect()
+        })
+    }
+
+    /// The same, in pieces that meet at `breakpoints`.
+    pub fn fits_between(&self, overhead: u32, problem: &Problem, breakpoints: &[f64]) -> Vec<Approximation> {
+        self.room_after(overhead, problem).map_or_else(Vec::new, |room| {
+            let curves = piecewise::curves_between(problem, breakpoints, &self.options, room);
+            curves.into_iter().map(|curve| curve.into_approximation(self.options.method)).collect()
+        })
+    }
+
+    /// One more operation goes to storing the result.
+    fn room_after(&self, overhead: u32, problem: &Problem) -> Option<u32> {
+        self.room
+            .checked_sub(overhead + 1)
+            .filter(|_| !problem.domain.is_empty() && problem.domain.magnitude().is_finite())
+    }
+
+    /// The bounds of what `reduce` gives, and the operations that it takes.
+    pub fn rehearse(&self, reduce: impl for<'b> Fn(Value<'b>) -> Value<'b>) -> (Interval, u32) {
+        let code = Builder::new(self.options.abilities);
+        let reduced = reduce(self.arguments(&code)[0]);
+        code.output("result", Type::Float, reduced);
+        let range = reduced.range;
+        // Returning it, or assigning it, may turn out to be part of the kernel's own cost.
+        (range, self.run(code.finish()).map_or(0, |run| most_operations(&run).saturating_sub(1)))
+    }
+
+    pub fn offer(&mut self, approximation: Approximation) {
+        let code = Builder::new(self.options.abilities);
+        code.output("result", Type::Float, approximation.write(&self.arguments(&code)));
+        let work = code.fingerprints();
+        let Some(run) = self.run(code.finish()).filter(|run| run.traps.is_empty()) else { return };
+        let mut candidate = Candidate {
+            approximation,
+            operations: most_operations(&run),
+            error_ratio: 0.0,
+            absolute: 0.0,
+            relative: 0.0,
+            work,
+        };
+        for (index, &got) in run.outputs[0].iter().enumerate() {
+            let exact = self.probes.values[index];
+            let error = distance(got, exact, self.probes.seams[index]);
+            candidate.error_ratio = candidate.error_ratio.max(error / self.probes.allowed[index]);
+            candidate.absolute = candidate.absolute.max(error);
+            candidate.relative = candidate.relative.max(error / exact.abs());
+        }
+        if candidate.error_ratio <= self.options.aim && !self.options.textbook {
+            self.room = self.room.min(candidate.operations + self.options.slack());
+        }
+        self.candidates.push(candidate);
+    }
+
+    pub fn offer_all(&mut self, approximations: impl IntoIterator<Item = Approximation>) {
+        for approximation in approximations {
+            self.offer(approximation);
+        }
+    }
+
+    /// The candidates that are worth choosing from, cheapest first.
+    pub fn finish(mut self) -> Vec<Candidate> {
+        self.candidates.sort_by(|a, b| a.operations.cmp(&b.operations).then(a.error_ratio.total_cmp(&b.error_ratio)));
+        let best = self.candidates.iter().map(|candidate| candidate.error_ratio).fold(f64::INFINITY, f64::min);
+        if self.options.textbook {
+            return self
+                .candidates
+                .into_iter()
+                .find(|candidate| candidate.error_ratio <= best * 1.1)
+                .into_iter()
+                .collect();
+        }
+        let mut kept: Vec<Candidate> = Vec::new();
+        for candidate in
+            self.candidates.into_iter().filter(|candidate| candidate.error_ratio <= USELESS_RATIO.max(best * 2.0))
+        {
+            let beats = |other: &Candidate| {
+                let shares_as_much = other.work.iter().take(3).eq(candidate.work.iter().take(3));
+                other.error_ratio <= candidate.error_ratio
+                    && (shares_as_much
+                        || other.operations + self.options.slack() < candidate.operations
+                        || !self.options.has_sibling)
+            };
+            if !kept.iter().any(beats) {
+                kept.push(candidate);
+            }
+        }
+        kept
+    }
+
+    fn arguments<'b>(&self, code: &'b Builder) -> Vec<Value<'b>> {
+        self.args.iter().map(|&(identity, range)| code.input("x", identity, Type::Float, range)).collect()
+    }
+
+    fn run(&self, program: Program) -> Option<Run> {
+        let program = emit::legalise(program, self.options.abilities.target).ok()?;
+        let columns: Vec<&[f64]> = self.probes.args.iter().map(Vec::as_slice).collect();
+        Some(Machine::priced(&program, self.options.costs()).run(&columns, self.probes.values.len()))
+    }
+}
+
+fn most_operations(run: &Run) -> u32 {
+    run.operations.iter().copied().max().unwrap_or(0)
+}
+
+/// Across a seam the distance is measured the short way round, and so is any overshoot past it.
+fn distance(got: f64, exact: f64, seam: Option<Interval>) -> f64 {
+    let direct = (got - exact).abs();
+    match seam {
+        _ if direct.is_nan() => f64::INFINITY,
+        Some(ends) if direct > ends.width() / 2.0 => {
+            let to_seam = (exact - ends.low).abs().min((ends.high - exact).abs());
+            (direct - ends.width()).abs().max(to_seam)
+        }
+        _ => direct,
+    }
+}

@@ -1,0 +1,252 @@
+//! Everything about measuring one formula that does not depend on the script.
+
+use std::sync::OnceLock;
+
+use super::forks::Jumps;
+use super::landmarks::landmarks;
+use super::points::Points;
+use super::random::Random;
+use super::sample::Sample;
+use super::scatter::Scatter;
+use super::space::Space;
+use super::tally::{Subject, Tally};
+use super::turns::closest_to_quarter_turns;
+use super::worst_case::{WorstCaseSearch, scaled};
+use super::{Criterion, Undefined, Verdict, Worst, domain};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::graph::Scalar;
+use crate::driver::report::Coverage;
+use crate::formula::Formula;
+use crate::verify::machine::{Machine, Run};
+use crate::verify::reference::Reference;
+
+const CORNERS: usize = 256;
+const PROBE_SPREAD: usize = 1280;
+const LANDMARKS: usize = 256;
+const POINTS_ROUND_A_LANDMARK: usize = 12;
+const BULK_SPREAD: usize = 1 << 16;
+/// When every point is tried, this many are held at a time.
+const BATCH: u64 = 1 << 13;
+/// How many high-precision calls the probes may take. Each other sample gets a part of this.
+const PRECISE_CALLS: usize = 48;
+/// Formulas with more nodes than this get fewer points, down to the least effort.
+const FULL_EFFORT_NODES: f64 = 2000.0;
+const LEAST_EFFORT: f64 = 0.1;
+const ROUNDING_LIMIT_EFFORT: f64 = 1.0 / 12.0;
+
+/// The formula and its inputs, as a hunt needs them.
+pub(super) struct Ground<'a> {
+    pub reference: Reference<'a>,
+    pub space: Space,
+    pub scatter: Scatter,
+    effort: f64,
+}
+
+/// Measures scripts against one formula.
+pub struct Verifier<'a> {
+    pub(super) ground: Ground<'a>,
+    jumps: Option<Jumps>,
+    landmarks: Points,
+    probes: Sample,
+    bulk: OnceLock<Sample>,
+    undefined: Vec<Undefined>,
+}
+
+impl<'a> Verifier<'a> {
+    /// Fails if nothing meets the `where`, or if an output has no value anywhere in range.
+    pub fn new(formula: &'a Formula) -> Result<Self, Diagnostic> {
+        let (reference, space) = (Reference::new(formula), Space::new(formula));
+        let effort = (FULL_EFFORT_NODES / reference.order.len() as f64).clamp(LEAST_EFFORT, 1.0);
+        let ground = Ground { scatter: Scatter::new(&space, &reference), reference, space, effort };
+        let (probes, landmarks) = ground.probes();
+        let reference = &ground.reference;
+        if probes.len() == 0 {
+            return Err(domain::nothing_admitted_error(reference));
+        }
+        let outputs = Vec::from_iter(0..formula.outputs.len());
+        if let Some(&output) = outputs.iter().find(|&&output| !domain::has_value(&probes, output)) {
+            return Err(domain::no_value_error(reference, &probes, output));
+        }
+        let undefined = domain::undefined_operations(reference, &probes, &outputs);
+        let jumps = Jumps::new(reference, ground.space.is_whole() && ground.space.small_size().is_some());
+        Ok(Self { ground, jumps, landmarks, probes, bulk: OnceLock::new(), undefined })
+    }
+
+    /// About 2,000 telling points that meet the `where`, as a column for each input.
+    pub fn probes(&self) -> &[Vec<f64>] {
+        &self.probes.points.columns
+    }
+
+    /// How many probes there are. A formula with no inputs has one, and no columns.
+    pub fn probe_count(&self) -> usize {
+        self.probes.len()
+    }
+
+    pub fn undefined(&self) -> &[Undefined] {
+        &self.undefined
+    }
+
+    /// The errors of the formula as written, with every literal and operation correctly rounded to f32.
+    pub fn rounding_limits(&self, criteria: &[Criterion]) -> Vec<Worst> {
+        self.search_rounding(criteria, false)
+    }
+
+    /// The same, hunted as hard as a script's error is, and with a `rot` rounded to whole units too.
+    pub fn thorough_rounding_limits(&self, criteria: &[Criterion]) -> Vec<Worst> {
+        self.search_rounding(criteria, true)
+    }
+
+    fn search_rounding(&self, criteria: &[Criterion], is_thorough: bool) -> Vec<Worst> {
+        let subject = |points: &Points| self.ground.round_each_step(points, is_thorough);
+        let mut tally = self.tally(criteria, &subject);
+        tally.needs_guards = false;
+        let effort = if is_thorough { 1.0 } else { ROUNDING_LIMIT_EFFORT };
+        self.measure(tally, effort, || is_thorough.then(|| self.bulk())).outputs
+    }
+
+    fn bulk(&self) -> &Sample {
+        self.bulk.get_or_init(|| self.ground.bulk(&self.probes.points, &self.landmarks))
+    }
+
+    /// Tries the probes only, so each ceiling is no more than what was seen.
+    pub fn screen(&self, machine: &Machine, criteria: &[Criterion]) -> Verdict {
+        let subject = |points: &Points| run(machine, points);
+        let mut tally = self.tally(criteria, &subject);
+        tally.score(&self.probes);
+        tally.finish(Coverage::Sampled, |_| 0.0)
+    }
+
+    /// The full hunt, or every input if there are few.
+    pub fn verify(&self, machine: &Machine, criteria: &[Criterion]) -> Verdict {
+        let subject = |points: &Points| run(machine, points);
+
+        let mut tally = self.tally(criteria, &subject);
+        let singled_out = self.ground.scatter.at_values(machine.singled_out(), &mut Random::new(4));
+        if singled_out.len() > 0 && self.ground.space.small_size().is_none() {
+            tally.score(&Sample::new(&self.ground.reference, singled_out));
+        }
+        self.measure(tally, 1.0, || Some(self.bulk()))
+    }
+
+    pub(super) fn tally<'t>(&'t self, criteria: &'t [Criterion], subject: Subject<'t>) -> Tally<'t> {
+        assert_eq!(criteria.len(), self.probes.exact.len(), "each output needs a standard");
+        Tally::new(&self.ground.reference, self.jumps.as_ref(), criteria, subject)
+    }
+
+    fn measure<'s>(&self, mut tally: Tally, effort: f64, bulk: impl Fn() -> Option<&'s Sample>) -> Verdict {
+        let Some(size) = self.ground.space.small_size() else {
+            let mut search = WorstCaseSearch::new(&self.ground, tally, effort * self.ground.effort);
+            search.survey(&self.probes);
+            bulk().inspect(|bulk| search.survey(bulk));
+            return search.finish();
+        };
+        // The probes have had the most care where f64 is not enough. They are not counted twice.
+        tally.score(&self.probes);
+        let reference = &self.ground.reference;
+        if self.probes.len() as u64 == size {
+            tally.verdict.in_doubt = self.probes.count_in_doubt(reference);
+        } else {
+            tally.verdict.tried = 0;
+            for points in self.ground.batches(size) {
+                if tally.is_stuck() {
+                    return tally.finish(Coverage::Sampled, |_| 0.0);
+                }
+                let sample = Sample::new(reference, points).sharpened(reference, PRECISE_CALLS / 16);
+                tally.verdict.in_doubt += sample.count_in_doubt(reference);
+                tally.score(&sample);
+            }
+        }
+        tally.finish(Coverage::Exhaustive, |_| 0.0)
+    }
+}
+
+impl Ground<'_> {
+    /// The probes, and those of them that are landmarks.
+    fn probes(&self) -> (Sample, Points) {
+        let Self { reference, space, scatter, .. } = self;
+        let finished = |points: Points| Sample::new(reference, points).sharpened(reference, PRECISE_CALLS);
+        if let Some(size) = space.small_size().filter(|&size| size <= 2 * PROBE_SPREAD as u64) {
+            return (finished(space.enumerate(0..size)), space.no_points());
+        }
+        let random = &mut Random::new(1);
+        let spread = scaled(PROBE_SPREAD, self.effort.sqrt());
+        let mut points = scatter.corners(CORNERS, random);
+        points.append(&scatter.spread(spread, random));
+        if reference.formula.condition.is_some() {
+            let mut admitted = Sample::new(reference, points.clone()).points;
+            if admitted.len() == 0 {
+                admitted = self.first_admitted(random);
+                points.append(&admitted);
+            }
+            let known = admitted.len();
+            domain::grow_admitted(reference, space, &mut admitted, spread, random);
+            points.append(&admitted.select(&Vec::from_iter(known..admitted.len())));
+        }
+        points.sort();
+        let mut landmarks = landmarks(reference, space, &points, scaled(LANDMARKS, self.effort));
+        let base: Vec<f64> = space.axes.iter().map(|axis| axis.evenly(0.7)).collect();
+        landmarks.append(&closest_to_quarter_turns(reference, space, &base));
+        landmarks.sort();
+        points.append(&landmarks);
+        points.sort();
+        (finished(points), landmarks)
+    }
+
+    fn first_admitted(&self, random: &mut Random) -> Points {
+        let admitted =
+            |points: Points| Some(Sample::new(&self.reference, points).points).filter(|points| points.len() > 0);
+        let found = match self.space.small_size() {
+            Some(size) => self.batches(size).find_map(admitted),
+            None => (0..4).find_map(|_| {
+                admitted(domain::seek_admitted(&self.reference, &self.space, &self.scatter, random))
+                    .or_else(|| admitted(self.scatter.spread(scaled(BULK_SPREAD / 4, self.effort), random)))
+            }),
+        };
+        found.unwrap_or_else(|| self.space.no_points())
+    }
+
+    /// The points that a search has not seen.
+    fn bulk(&self, probes: &Points, landmarks: &Points) -> Sample {
+        let Self { reference, space, scatter, .. } = self;
+        let random = &mut Random::new(2);
+        let spread = scaled(BULK_SPREAD, self.effort);
+        let mut points = scatter.spread(spread, random);
+        if reference.formula.condition.is_some() {
+            points = Sample::new(reference, points).points;
+            points.append(probes);
+            domain::grow_admitted(reference, space, &mut points, spread * 3 / 4, random);
+        }
+        points.append(&scatter.round_numbers(random));
+        for landmark in (0..landmarks.len()).map(|index| landmarks.get(index)) {
+            space.push_beside(&mut points, &landmark, random);
+            (0..POINTS_ROUND_A_LANDMARK).for_each(|_| space.push_near(&mut points, &landmark, 6..26, random));
+        }
+        Sample::new(reference, points).sharpened(reference, PRECISE_CALLS / 3)
+    }
+
+    fn batches(&self, size: u64) -> impl Iterator<Item = Points> {
+        (0..size).step_by(BATCH as usize).map(move |start| self.space.enumerate(start..size.min(start + BATCH)))
+    }
+
+    fn round_each_step(&self, points: &Points, to_whole_units: bool) -> Run {
+        let formula = self.reference.formula;
+        let mut outputs = vec![Vec::with_capacity(points.len()); formula.outputs.len()];
+        let mut values = vec![0.0; formula.graph.len()];
+        for index in 0..points.len() {
+            self.reference.round_each_step(&points.get(index), &mut values);
+            for (column, output) in outputs.iter_mut().zip(&formula.outputs) {
+                let value = values[output.node.index()];
+                column.push(match output.ty {
+                    Scalar::Float => f64::from(value as f32),
+                    _ if to_whole_units => value.round(),
+                    _ => value,
+                });
+            }
+        }
+        Run { outputs, ..Run::default() }
+    }
+}
+
+pub(super) fn run(machine: &Machine, points: &Points) -> Run {
+    machine.run(&points.columns.iter().map(Vec::as_slice).collect::<Vec<_>>(), points.len())
+}
