@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use crate::games::Target;
 use crate::languages::emit::Templates;
-use crate::verify::measure::Workers;
+pub use crate::synthesis::{Method, Reduction};
+pub use crate::verify::measure::Workers;
 
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -68,23 +69,4 @@ pub enum Form {
     Snippet,
     /// A whole script or class.
     Script,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Method {
-    Auto,
-    /// The game's own function wherever it has one, even if a fit would be cheaper.
-    Native,
-    Taylor,
-    Minimax,
-    Rational,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Reduction {
-    Auto,
-    Loop,
-    Truncate,
 }

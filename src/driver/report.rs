@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use crate::base::diagnostic::Diagnostic;
+pub use crate::verify::measure::{Coverage, ErrorKind};
 
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
@@ -100,26 +101,6 @@ pub struct OutputReport {
     pub inputs_tried: u64,
     /// Of an exhaustive figure, which is certain if this is 0: the inputs whose exact value f64 is too coarse to give.
     pub inputs_in_doubt: u64,
-}
-
-/// How a figure was obtained.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Coverage {
-    Sampled,
-    Exhaustive,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum ErrorKind {
-    Absolute,
-    /// A fraction of the exact value: 0.01 for 1%.
-    Relative,
-    /// For `R% or A`: the largest share of the allowed error that is used, times A.
-    Mixed,
 }
 
 /// How one call, or one fitted part of the formula, is computed.

@@ -5,5 +5,8 @@ mod builder;
 mod fit;
 mod functions;
 mod lower;
+mod method;
 mod reduce;
 pub mod search;
+
+pub use method::{Method, Reduction};

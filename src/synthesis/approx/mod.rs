@@ -16,10 +16,10 @@ pub use candidate_set::{Candidate, CandidateSet, Probes};
 pub use grid::{Problem, short_decimal, spread};
 pub use shape::Shape;
 
-use crate::driver::options::{Method, Reduction};
 use crate::games::Costs;
 use crate::program::Native;
 use crate::synthesis::builder::Abilities;
+use crate::synthesis::{Method, Reduction};
 
 /// What a search may use, and when it may stop.
 #[derive(Clone, Copy, Debug)]

@@ -3,7 +3,7 @@
 use super::grid::{Grid, Problem};
 use super::{Basis, FitOptions, basis};
 use crate::base::interval::Interval;
-use crate::driver::options::Method;
+use crate::synthesis::Method;
 use crate::synthesis::fit::{self, Degrees, Effort, Kernel, Point};
 
 /// Past these sizes f32 rounding outweighs what another term gains.

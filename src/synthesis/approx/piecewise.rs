@@ -6,8 +6,8 @@ use super::grid::{Problem, short_decimal, spread};
 use super::piece::{Fitter, Piece, USELESS_RATIO};
 use super::{Approximation, FitOptions};
 use crate::base::interval::{Interval, to_f32};
-use crate::driver::options::Method;
 use crate::games::Costs;
+use crate::synthesis::Method;
 
 const ROUGH_NODES: usize = 24;
 const FINE_NODES: usize = 96;

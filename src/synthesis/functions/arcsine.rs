@@ -5,8 +5,8 @@ use std::f64::consts::{FRAC_PI_2, PI};
 
 use super::{Call, GAME_FUNCTION, Rule, series};
 use crate::base::interval::Interval;
-use crate::driver::options::Method;
 use crate::program::Native;
+use crate::synthesis::Method;
 use crate::synthesis::approx::{Approximation, Basis, CandidateSet, Shape};
 use crate::synthesis::builder::{Affine, Number, Value};
 

@@ -9,11 +9,11 @@ use super::series::inverse_factorial;
 use super::{Call, GAME_FUNCTION, Rule};
 use crate::base::graph::Comparison::{Greater, Less};
 use crate::base::interval::{Interval, LARGEST};
-use crate::driver::options::{Method, Reduction};
 use crate::program::Native;
 use crate::synthesis::approx::{Approximation, Basis, CandidateSet, Problem, Shape, short_decimal};
 use crate::synthesis::builder::{Affine, Value};
 use crate::synthesis::reduce::{Ladder, Progression};
+use crate::synthesis::{Method, Reduction};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Exponential;

@@ -8,11 +8,11 @@ use std::f64::consts::LN_2;
 use super::{Call, GAME_FUNCTION, Rule};
 use crate::base::graph::Comparison::Greater;
 use crate::base::interval::{Interval, TINIEST};
-use crate::driver::options::{Method, Reduction};
 use crate::program::Native;
 use crate::synthesis::approx::{Approximation, Basis, CandidateSet, FitOptions, Problem, Shape, short_decimal};
 use crate::synthesis::builder::Affine;
 use crate::synthesis::reduce::{Ladder, Progression};
+use crate::synthesis::{Method, Reduction};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Logarithm;

@@ -8,11 +8,11 @@ use super::{Call, Rule, series};
 use crate::base::graph::Comparison::{Greater, Less};
 use crate::base::graph::Real;
 use crate::base::interval::{Interval, LARGEST, TINIEST};
-use crate::driver::options::{Method, Reduction};
 use crate::program::Native;
 use crate::synthesis::approx::{Approximation, Basis, CandidateSet, FitOptions, Problem, Shape, short_decimal};
 use crate::synthesis::builder::{Affine, Number, Value};
 use crate::synthesis::reduce::{Ladder, Progression};
+use crate::synthesis::{Method, Reduction};
 
 const STORY: &str = "the game's power function";
 

@@ -7,8 +7,8 @@ use super::quotient::{EXACT_INTEGERS, divide_magnitudes};
 use super::{Call, Rule};
 use crate::base::graph::Comparison::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual};
 use crate::base::interval::{Interval, LARGEST, TINIEST, to_f32};
-use crate::driver::options::Reduction;
 use crate::program::Native;
+use crate::synthesis::Reduction;
 use crate::synthesis::approx::{Approximation, CandidateSet, spread};
 use crate::synthesis::builder::Value;
 

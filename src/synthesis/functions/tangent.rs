@@ -7,11 +7,11 @@ use super::sine::{MEANINGFUL_PERIODS, around_multiples, short_of_overflow, sine_
 use super::{Call, GAME_FUNCTION, Rule, series};
 use crate::base::graph::Real;
 use crate::base::interval::Interval;
-use crate::driver::options::{Method, Reduction};
 use crate::program::Native;
 use crate::synthesis::approx::{Approximation, Basis, CandidateSet, Problem, Shape};
 use crate::synthesis::builder::{Affine, Value};
 use crate::synthesis::reduce::{Fold, Period, Wrap, is_odd, within_cap};
+use crate::synthesis::{Method, Reduction};
 
 /// The least that each reduction costs.
 const FOLD_OPERATIONS: u32 = 3;

@@ -55,10 +55,10 @@ impl Search<'_> {
 mod tests {
     use super::*;
     use crate::driver::options::Options;
-    use crate::driver::report::Coverage;
     use crate::formula::Tolerance;
     use crate::formula::elaborate::{Source, SourceKind, formulas};
     use crate::games::Target;
+    use crate::verify::measure::Coverage;
     use crate::verify::measure::Verifier;
 
     #[derive(Debug)]

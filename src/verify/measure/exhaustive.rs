@@ -12,9 +12,8 @@ use super::sample::{HARMLESS_ERROR, Sample};
 use super::space::Space;
 use super::tally::{LARGEST, Tally};
 use super::verifier::run;
-use super::{Criterion, Verdict, Verifier};
+use super::{Coverage, Criterion, Verdict, Verifier};
 use crate::base::diagnostic::Diagnostic;
-use crate::driver::report::Coverage;
 use crate::formula::{Formula, Tolerance};
 use crate::verify::machine::Machine;
 

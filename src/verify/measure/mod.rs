@@ -30,9 +30,28 @@ pub use tally::MOST_NEAR_JUMP_MISSES;
 pub use verifier::Verifier;
 
 use crate::base::graph::NodeId;
-use crate::driver::report::{Coverage, ErrorKind};
 use crate::formula::Tolerance;
 use crate::verify::machine::Trap;
+
+/// How a figure was obtained.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Coverage {
+    Sampled,
+    Exhaustive,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum ErrorKind {
+    Absolute,
+    /// A fraction of the exact value: 0.01 for 1%.
+    Relative,
+    /// For `R% or A`: the largest share of the allowed error that is used, times A.
+    Mixed,
+}
 
 /// What one output is held to.
 #[derive(Clone, Copy, Debug, PartialEq)]

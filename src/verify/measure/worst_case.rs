@@ -6,7 +6,6 @@
 
 use std::collections::BTreeSet;
 
-use super::Verdict;
 use super::bisect::{Bracket, narrow};
 use super::noise::NoiseSweep;
 use super::peaks::{Peak, distinct, rank, stretch_peaks};
@@ -15,7 +14,7 @@ use super::random::Random;
 use super::sample::Sample;
 use super::tally::{Scores, Tally};
 use super::verifier::Ground;
-use crate::driver::report::Coverage;
+use super::{Coverage, Verdict};
 use crate::verify::machine::Run;
 
 const BOUNDARIES: usize = 96;

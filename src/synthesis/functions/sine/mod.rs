@@ -11,10 +11,10 @@ use std::f64::consts::TAU;
 use super::{Call, Rule};
 use crate::base::graph::Real;
 use crate::base::interval::{Interval, LARGEST};
-use crate::driver::options::{Method, Reduction};
 use crate::synthesis::approx::{Approximation, CandidateSet, spread};
 use crate::synthesis::builder::Affine;
 use crate::synthesis::reduce::{Period, within_cap};
+use crate::synthesis::{Method, Reduction};
 
 use wave::Wave;
 

@@ -4,9 +4,9 @@ use std::f64::consts::TAU;
 
 use super::Wave;
 use crate::base::interval::Interval;
-use crate::driver::options::{Method, Reduction};
 use crate::synthesis::approx::CandidateSet;
 use crate::synthesis::reduce::{Fold, Period, Reducer, Wrap, within_cap};
+use crate::synthesis::{Method, Reduction};
 
 impl Wave {
     /// The wave about a rising zero, which every half period mirrors.

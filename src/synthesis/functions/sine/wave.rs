@@ -4,8 +4,8 @@ use std::f64::consts::TAU;
 
 use super::sine_of;
 use crate::base::interval::Interval;
-use crate::driver::options::Method;
 use crate::program::Native;
+use crate::synthesis::Method;
 use crate::synthesis::approx::{Approximation, Basis, CandidateSet, Problem, Shape};
 use crate::synthesis::builder::Affine;
 use crate::synthesis::functions::GAME_FUNCTION;
