@@ -6,8 +6,7 @@ use std::time::Instant;
 use mathscribe::formula::elaborate::formulas;
 use mathscribe::formula::{Builtin, Op};
 use mathscribe::verify::machine::Machine;
-use mathscribe::verify::measure::{Criterion, Verifier, Workers};
-use mathscribe::verify::reference;
+use mathscribe::verify::{Criterion, Verifier, Workers, reference};
 use rayon::prelude::*;
 
 use crate::emitted::{Snippet, source};

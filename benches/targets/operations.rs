@@ -3,7 +3,7 @@
 use mathscribe::formula::elaborate;
 use mathscribe::options::Options;
 use mathscribe::verify::machine::Machine;
-use mathscribe::verify::measure::{Criterion, Verifier};
+use mathscribe::verify::{Criterion, Verifier};
 
 use crate::baselines;
 use crate::emitted::{self, Snippet};

@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use mathscribe::verify::measure::Workers;
+use mathscribe::verify::Workers;
 use rayon::prelude::*;
 
 const BAR: &str = "{msg}: trying {human_len} inputs {wide_bar} {percent}%, {eta} left";

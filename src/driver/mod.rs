@@ -3,6 +3,8 @@
 pub mod audit;
 pub mod compare;
 pub(crate) mod compile;
+mod entries;
+pub(crate) mod figures;
 pub mod options;
 pub mod plot;
 pub mod report;

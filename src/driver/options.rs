@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::games::Target;
 use crate::languages::emit::Templates;
 pub use crate::synthesis::{Method, Reduction};
-pub use crate::verify::measure::Workers;
+pub use crate::verify::Workers;
 
 #[derive(Clone, Debug)]
 #[non_exhaustive]

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::base::diagnostic::Diagnostic;
-pub use crate::verify::measure::{Coverage, ErrorKind};
+pub use crate::verify::{Coverage, ErrorKind};
 
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]

@@ -5,8 +5,8 @@ mod builder;
 mod fit;
 mod functions;
 mod lower;
-mod method;
 mod reduce;
 pub mod search;
+mod settings;
 
-pub use method::{Method, Reduction};
+pub use settings::{Method, Reduction};

@@ -2,13 +2,13 @@
 
 use super::Audited;
 use crate::base::diagnostic::Diagnostic;
-use crate::driver::compile::requirement::{Requirement, worst_of};
-use crate::driver::compile::{entries, figures};
 use crate::driver::options::Options;
 use crate::driver::report::FunctionReport;
+use crate::driver::{entries, figures};
 use crate::formula::Formula;
 use crate::verify::machine::Machine;
-use crate::verify::measure::{Verdict, Verifier, count_inputs};
+use crate::verify::requirement::{Requirement, worst_of};
+use crate::verify::{Verdict, Verifier, count_inputs};
 
 #[derive(Clone, Debug)]
 pub struct Checked {

@@ -1,13 +1,13 @@
 //! Compiles and measures the scripts that are compared.
 
 use super::table::Kind;
-use crate::driver::compile::{MOST_TERMS, Requirement, Synthesised, worst_of};
+use crate::driver::compile::{MOST_TERMS, Synthesised};
 use crate::driver::options::{Method, Options};
 use crate::formula::Formula;
 use crate::formula::elaborate::Source;
 use crate::program::{Expr, Native, Program, visit};
 use crate::verify::machine::Machine;
-use crate::verify::measure::{Profile, Verdict, Verifier};
+use crate::verify::{Profile, Requirement, Verdict, Verifier, worst_of};
 
 const SERIES: [(Method, Kind); 3] =
     [(Method::Taylor, Kind::Taylor), (Method::Minimax, Kind::Minimax), (Method::Rational, Kind::Rational)];

@@ -11,7 +11,7 @@ use crate::driver::options::{Method, Options};
 use crate::formula::Formula;
 use crate::formula::elaborate::Source;
 use crate::program::Program;
-use crate::verify::measure::{Profile, Verifier};
+use crate::verify::{Profile, Verifier};
 
 use entrants::Contest;
 

@@ -3,9 +3,10 @@
 use serde::Serialize;
 
 use super::entrants::Entrant;
-use crate::driver::compile::{Requirement, figures};
+use crate::driver::figures;
 use crate::driver::report::{Coverage, ErrorKind};
 use crate::formula::{Formula, Tolerance};
+use crate::verify::Requirement;
 
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]

@@ -2,14 +2,15 @@
 
 use std::slice;
 
-use super::requirement::worst_of;
-use super::{Synthesised, figures, interface, read_back};
+use super::{Synthesised, interface, read_back};
 use crate::base::diagnostic::Diagnostic;
+use crate::driver::figures;
 use crate::driver::options::Options;
 use crate::formula::elaborate::Source;
 use crate::languages::emit::{self, Rendered, Templates, Unit};
+use crate::verify::Verifier;
 use crate::verify::machine::Machine;
-use crate::verify::measure::Verifier;
+use crate::verify::requirement::worst_of;
 
 use crate::games::Language;
 use crate::synthesis::search::{self, Found};

@@ -2,14 +2,15 @@
 
 use std::ops::Range;
 
-use super::entries::held_by_variables;
-use super::requirement::{OutputRequirement, worst_of};
-use super::{Synthesised, figures, hazards, messages};
+use super::{Synthesised, hazards, messages};
+use crate::driver::entries::held_by_variables;
+use crate::driver::figures;
 use crate::driver::report::{Coverage, ErrorKind};
 use crate::formula::Tolerance;
 use crate::games::Language;
 use crate::languages::emit::{Header, InputNote, OutputNote};
-use crate::verify::{measure, reference};
+use crate::verify::requirement::{OutputRequirement, worst_of};
+use crate::verify::{self, reference};
 
 pub(super) fn header(function: &Synthesised) -> Header {
     let formula = function.formula;
@@ -54,7 +55,7 @@ fn may_miss_jumps(function: &Synthesised) -> bool {
         return !verdict.near_jump_misses.is_empty();
     }
     let has_jump = formula.graph.ids().any(|id| reference::is_step(&formula.graph[id].op));
-    has_jump && !measure::jump_feeds(formula).is_empty()
+    has_jump && !verify::jump_feeds(formula).is_empty()
 }
 
 fn accuracy(function: &Synthesised, held: Range<usize>) -> String {

@@ -2,15 +2,15 @@
 
 use std::ops::Range;
 
-use super::figures;
-use super::requirement::{Loosening, OutputRequirement, Requirement, worst_of};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::graph::Scalar;
+use crate::driver::figures;
 use crate::driver::options::{Method, Options, Reduction};
 use crate::driver::report::ErrorKind;
 use crate::formula::{Formula, Output, Tolerance, syntax};
 use crate::verify::machine::Machine;
-use crate::verify::measure::{Criterion, MOST_NEAR_JUMP_MISSES, Undefined, Verdict, Verifier, Worst};
+use crate::verify::requirement::{Loosening, OutputRequirement, Requirement, worst_of};
+use crate::verify::{Criterion, MOST_NEAR_JUMP_MISSES, Undefined, Verdict, Verifier, Worst};
 
 /// What the script gives at an input where part of the formula is undefined. It is run to find out, because an
 /// approximation may step over a pole, and a curve may bridge a gap such as that of `sin(x) / x`.

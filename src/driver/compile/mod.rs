@@ -1,18 +1,15 @@
 //! The whole compiler, from source text to verified scripts.
 
 mod custom_templates;
-pub(crate) mod entries;
-pub(crate) mod figures;
 mod hazards;
 mod header;
 mod instrumented;
 mod interface;
 mod messages;
 mod read_back;
-pub(crate) mod requirement;
-mod test_cases;
 
 use crate::base::diagnostic::Diagnostic;
+use crate::driver::entries;
 use crate::driver::options::Options;
 use crate::driver::report::Compiled;
 use crate::formula::elaborate::{self, Source};
@@ -21,9 +18,7 @@ use crate::languages::emit::{self, Instrument, Templates, TestCase, Unit};
 use crate::program::Program;
 use crate::synthesis::search::{Found, Search};
 use crate::verify::machine::Machine;
-use crate::verify::measure::{self, Verdict, Verifier, Workers};
-
-pub(crate) use requirement::{Requirement, worst_of};
+use crate::verify::{self, Requirement, Verdict, Verifier, Workers, requirement};
 
 /// More terms than this add nothing that f32 can hold.
 pub(crate) const MOST_TERMS: usize = 24;
@@ -37,7 +32,7 @@ pub fn compile(source: &Source, within: Option<Tolerance>, options: &Options) ->
     instrumented::require_possible(options)?;
     let formulas = elaborate::select(elaborate::formulas(source, within)?, options.function.as_deref())?;
     if options.exhaustive.is_some() {
-        formulas.iter().try_for_each(|formula| measure::count_inputs(formula).map(drop))?;
+        formulas.iter().try_for_each(|formula| verify::count_inputs(formula).map(drop))?;
     }
     let mut functions = Vec::new();
     for formula in &formulas {
@@ -80,7 +75,7 @@ pub(crate) fn require_terms_in_range(options: &Options) -> Result<(), Diagnostic
 
 /// One function, compiled and measured.
 pub(crate) struct Synthesised<'a> {
-    formula: &'a Formula,
+    pub formula: &'a Formula,
     options: &'a Options,
     pub requirement: Requirement,
     pub found: Found,
@@ -170,7 +165,7 @@ impl<'a> Synthesised<'a> {
             notes.extend(messages::skip_note(formula, &found.verdict));
         }
         let test_cases = if options.debug || options.self_test {
-            test_cases::pick(formula, verifier, &machine, &reported, &found.verdict)
+            crate::verify::self_test::pick(formula, verifier, &machine, &reported, &found.verdict)
         } else {
             Vec::new()
         };

@@ -4,7 +4,7 @@ use plotters::prelude::*;
 
 use super::panel::{ALARM, Drawn, FAINT, INK, Panel, Symbol};
 use super::subject::{Plotted, jitter};
-use crate::driver::compile::figures;
+use crate::driver::figures;
 
 const CELLS: [usize; 2] = [81, 46];
 const POINTS_PER_CELL: usize = 9;

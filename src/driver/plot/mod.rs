@@ -13,7 +13,7 @@ use crate::driver::report::{ErrorKind, FunctionReport};
 use crate::formula::{Formula, Tolerance};
 use crate::program::Program;
 use crate::verify::machine::Machine;
-use crate::verify::measure::{Criterion, Verifier};
+use crate::verify::{Criterion, Verifier};
 
 use subject::Plotted;
 

@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use super::scale::Scale;
-use crate::driver::compile::figures;
+use crate::driver::figures;
 use crate::driver::report::{Coverage, OutputReport};
 use crate::formula::Formula;
 use crate::verify::machine::Machine;
-use crate::verify::measure::{Criterion, Profile, Verifier};
+use crate::verify::{Criterion, Profile, Verifier};
 
 /// Its multiples fall evenly in 0..1 without ever repeating, so that no period of the error lines up with them.
 const GOLDEN: f64 = 0.618_033_988_749_895;

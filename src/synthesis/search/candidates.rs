@@ -1,9 +1,9 @@
 //! Gathers the candidates for every site.
 
 use super::Search;
-use super::attempt::Attempt;
 use super::plans::Plan;
 use super::region::Region;
+use super::strategy::Attempt;
 use crate::base::graph::{NodeId, Scalar};
 use crate::base::interval::{Interval, to_f32};
 use crate::driver::options::Method;

@@ -3,7 +3,7 @@
 use super::{Found, Search};
 use crate::base::diagnostic::Diagnostic;
 use crate::verify::machine::Machine;
-use crate::verify::measure::{Criterion, Workers};
+use crate::verify::{Criterion, Workers};
 
 const MOST_REFITS: usize = 3;
 /// A refit aims this much lower than the miss alone calls for.
@@ -58,8 +58,8 @@ mod tests {
     use crate::formula::Tolerance;
     use crate::formula::elaborate::{Source, SourceKind, formulas};
     use crate::games::Target;
-    use crate::verify::measure::Coverage;
-    use crate::verify::measure::Verifier;
+    use crate::verify::Coverage;
+    use crate::verify::Verifier;
 
     #[derive(Debug)]
     struct InOrder;

@@ -3,12 +3,12 @@
 //! Each call, and each stretch that can be fitted whole, offers candidates with a known cost and a known share of
 //! its allowed error. Plans combine them, the cheapest plan is built and measured, and so on until one holds.
 
-mod attempt;
 mod candidates;
 mod exhaustive;
 mod plans;
 mod region;
-mod trial;
+mod shortlist;
+mod strategy;
 
 use std::collections::VecDeque;
 
@@ -18,11 +18,11 @@ use crate::formula::Formula;
 use crate::program::Program;
 use crate::synthesis::lower::Lowering;
 use crate::verify::machine::Machine;
-use crate::verify::measure::{Criterion, Verdict, Verifier};
+use crate::verify::{Criterion, Verdict, Verifier};
 
-use attempt::Attempt;
 use candidates::SiteCandidates;
-use trial::Trial;
+use shortlist::Trial;
+use strategy::Attempt;
 
 pub struct Search<'a> {
     pub formula: &'a Formula,
@@ -71,7 +71,7 @@ impl Search<'_> {
 
     /// `counterexamples` are the inputs at which earlier scripts failed. Attempts share the tolerance out with these in view.
     fn run_knowing(&self, mut counterexamples: Vec<Vec<f64>>) -> Result<Found, Diagnostic> {
-        let mut attempts = VecDeque::from(attempt::attempts(self));
+        let mut attempts = VecDeque::from(strategy::attempts(self));
         let mut best: Option<Found> = None;
         let mut last_form = None;
         while let Some(attempt) = attempts.pop_front() {
@@ -80,7 +80,7 @@ impl Search<'_> {
                 break;
             }
             let lowering =
-                Lowering::new(self.formula, attempt.style, attempt::abilities(self.options), self.options.clamp);
+                Lowering::new(self.formula, attempt.style, strategy::abilities(self.options), self.options.clamp);
             // A style that concerns nothing in this formula would only repeat the last attempt.
             let form = attempt.is_thorough.then(|| lowering.form());
             if form.is_some() && form == last_form {

@@ -1,8 +1,8 @@
 //! The reference: exact values, domains and rounding limits.
 
 use mathscribe::formula::{Builtin, Op};
-use mathscribe::verify::measure::{Criterion, Verifier};
 use mathscribe::verify::reference::{Reference, value};
+use mathscribe::verify::{Criterion, Verifier};
 
 use super::{criteria, formula, machine, verify};
 

@@ -2,7 +2,7 @@
 
 use mathscribe::report::Coverage;
 use mathscribe::verify::machine::Trap;
-use mathscribe::verify::measure::{Verdict, Verifier, Workers, count_inputs};
+use mathscribe::verify::{Verdict, Verifier, Workers, count_inputs};
 
 use super::{criteria, formula, machine, verify};
 

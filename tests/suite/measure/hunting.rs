@@ -1,7 +1,7 @@
 //! Faults that an even spread of points would miss.
 
 use mathscribe::report::Coverage;
-use mathscribe::verify::measure::Verifier;
+use mathscribe::verify::Verifier;
 
 use super::{formula, verify};
 

@@ -1,7 +1,7 @@
 //! Which side of a jump a script may take.
 
 use mathscribe::formula::Tolerance;
-use mathscribe::verify::measure::jump_feeds;
+use mathscribe::verify::jump_feeds;
 
 use super::{formula, verify};
 

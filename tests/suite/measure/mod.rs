@@ -12,7 +12,7 @@ use mathscribe::formula::elaborate::{Source, SourceKind, formulas};
 use mathscribe::formula::{Builtin, Formula, Op, Tolerance};
 use mathscribe::program::{Expr, Native, Operator, Program, Statement, Type, VarId};
 use mathscribe::verify::machine::Machine;
-use mathscribe::verify::measure::{Criterion, Verdict, Verifier};
+use mathscribe::verify::{Criterion, Verdict, Verifier};
 
 fn formula(text: &str) -> Formula {
     let source = Source { text: text.to_owned(), kind: SourceKind::File };

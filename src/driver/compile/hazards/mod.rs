@@ -3,8 +3,8 @@
 //! Bounds followed over all numbers at once see a zero in many a divisor that has none, such as a continued fraction.
 //! So an input that is blamed is tried again on smaller and smaller stretches, and cleared if all of them are safe.
 
+mod bounds;
 mod facts;
-mod walk;
 
 use std::collections::BTreeSet;
 
@@ -19,7 +19,7 @@ const NARROWEST: i64 = 1 << 14;
 
 /// By their place among the program's inputs.
 pub fn inputs(program: &Program) -> BTreeSet<usize> {
-    let mut blamed = walk::blamed(program, None);
+    let mut blamed = bounds::blamed(program, None);
     let walks = MOST_WORK / (bulk(&program.body) * blamed.len()).max(1);
     blamed.retain(|&input| !is_cleared(program, input, walks));
     blamed
@@ -35,7 +35,7 @@ fn is_cleared(program: &Program, input: usize, walks: usize) -> bool {
     let mut stretches = vec![(-infinity, infinity)];
     for _ in 0..walks {
         let Some((low, high)) = stretches.pop() else { return true };
-        if walk::blamed(program, Some((input, Interval::new(value(low), value(high))))).contains(&input) {
+        if bounds::blamed(program, Some((input, Interval::new(value(low), value(high))))).contains(&input) {
             if high - low <= NARROWEST {
                 return false;
             }

@@ -18,7 +18,7 @@ use crate::synthesis::builder::Abilities;
 use crate::synthesis::functions::{
     Arcsine, Arctangent, Atan2, Exponential, Family, Hyperbolic, Logarithm, Modulo, Sine, Tangent,
 };
-use crate::verify::{measure, reference};
+use crate::verify::{self, reference};
 
 /// The forms in which a formula can be written. The search starts with the cheapest.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -72,7 +72,7 @@ pub fn expand(formula: &Formula, style: Style, abilities: Abilities) -> LoweredG
     LoweredGraph {
         outputs,
         condition: formula.condition.as_ref().map(|condition| moved[condition.node.index()]),
-        held: measure::jump_feeds(formula).into_iter().map(held).collect(),
+        held: verify::jump_feeds(formula).into_iter().map(held).collect(),
         names: formula.bindings.iter().map(|binding| (moved[binding.node.index()], binding.name.clone())).collect(),
         ..expander.lowered
     }

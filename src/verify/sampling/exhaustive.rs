@@ -9,9 +9,9 @@ use std::sync::OnceLock;
 
 use super::points::Points;
 use super::sample::{HARMLESS_ERROR, Sample};
+use super::sampler::run;
 use super::space::Space;
 use super::tally::{LARGEST, Tally};
-use super::verifier::run;
 use super::{Coverage, Criterion, Verdict, Verifier};
 use crate::base::diagnostic::Diagnostic;
 use crate::formula::{Formula, Tolerance};

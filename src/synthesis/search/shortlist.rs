@@ -7,8 +7,8 @@ use crate::base::diagnostic::{Diagnostic, Span};
 use crate::languages::emit;
 use crate::program::Program;
 use crate::synthesis::lower::Lowering;
+use crate::verify::Verdict;
 use crate::verify::machine::Machine;
-use crate::verify::measure::Verdict;
 
 const MOST_BUILT: usize = 24;
 /// How many plans get the full hunt.

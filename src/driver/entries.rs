@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
-use super::requirement::{Requirement, worst_of};
-use super::{Synthesised, figures};
+use super::compile::Synthesised;
+use super::figures;
 use crate::base::diagnostic::Span;
 use crate::driver::report::{Choice, FunctionReport, InputReport, OutputReport};
 use crate::formula::{Formula, syntax};
 use crate::languages::emit::Placed;
-use crate::verify::measure::Verdict;
+use crate::verify::Verdict;
+use crate::verify::requirement::{Requirement, worst_of};
 
 /// For each of a program's `count` inputs or outputs, the positions of the formula's that it holds. That is all of a
 /// group where the game has vectors.

@@ -12,8 +12,8 @@ use super::peaks::{Peak, distinct, rank, stretch_peaks};
 use super::points::{Points, thinned};
 use super::random::Random;
 use super::sample::Sample;
+use super::sampler::Ground;
 use super::tally::{Scores, Tally};
-use super::verifier::Ground;
 use super::{Coverage, Verdict};
 use crate::verify::machine::Run;
 

@@ -6,8 +6,8 @@
 use super::peaks::{Peak, rank};
 use super::points::Points;
 use super::random::Random;
+use super::sampler::Ground;
 use super::tally::{LARGEST, Subject};
-use super::verifier::Ground;
 use super::worst_case::scaled;
 use crate::formula::Tolerance;
 

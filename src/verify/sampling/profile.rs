@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::points::Points;
 use super::random::Random;
 use super::sample::Sample;
+use super::sampler::run;
 use super::space::Space;
-use super::verifier::run;
 use super::{Criterion, Verifier, Worst};
 use crate::verify::machine::Machine;
 

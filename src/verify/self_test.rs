@@ -6,8 +6,7 @@ use crate::formula::Formula;
 use crate::languages::emit::{Check, TestCase};
 use crate::synthesis::approx::short_decimal;
 use crate::verify::machine::Machine;
-use crate::verify::measure::{Criterion, Verdict, Verifier};
-use crate::verify::reference;
+use crate::verify::{Criterion, Verdict, Verifier, reference};
 
 const CASES: usize = 32;
 const TURN: f64 = 65_536.0;

@@ -1,33 +1,4 @@
-//! Compares a script with the exact formula, hunting for the worst input.
-
-mod bisect;
-mod columns;
-mod degenerate;
-mod domain;
-mod exhaustive;
-mod forks;
-mod landmarks;
-mod noise;
-mod orientation;
-mod peaks;
-mod points;
-mod profile;
-mod random;
-mod sample;
-mod scatter;
-mod sides;
-mod slack;
-mod space;
-mod tally;
-mod turns;
-mod verifier;
-mod worst_case;
-
-pub use exhaustive::{Workers, count_inputs};
-pub use profile::Profile;
-pub use slack::jump_feeds;
-pub use tally::MOST_NEAR_JUMP_MISSES;
-pub use verifier::Verifier;
+//! What a script is held to, and what was found out about it.
 
 use crate::base::graph::NodeId;
 use crate::formula::Tolerance;
@@ -102,13 +73,13 @@ impl Verdict {
         self.trap.is_none() && self.outputs.iter().all(|worst| worst.estimated_max <= 1.0)
     }
 
-    fn note_skip(&mut self, error: f64, input: &[f64]) {
+    pub(super) fn note_skip(&mut self, error: f64, input: &[f64]) {
         if error > self.widest_skip.as_ref().map_or(0.0, |(widest, _)| *widest) {
             self.widest_skip = Some((error, input.to_vec()));
         }
     }
 
-    fn is_stuck(&self) -> bool {
+    pub(super) fn is_stuck(&self) -> bool {
         matches!(self.trap, Some((_, Trap::EndlessLoop)))
     }
 }

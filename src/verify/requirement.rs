@@ -2,14 +2,13 @@
 
 use std::ops::Range;
 
-use super::figures;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::graph::Scalar;
 use crate::base::interval::Interval;
+use crate::driver::figures;
 use crate::driver::options::Options;
 use crate::formula::{Formula, Output, Tolerance};
-use crate::verify::measure::{Criterion, Verdict, Verifier, Worst};
-use crate::verify::reference;
+use crate::verify::{Criterion, Verdict, Verifier, Worst, reference};
 
 /// Up to this many times the default, a rounding limit loosens the tolerance everywhere. A larger one comes from a
 /// pole or from total cancellation, and would excuse any script at all, so it applies only where it arises.

@@ -8,7 +8,7 @@ use crate::program::Native;
 use crate::synthesis::approx::FitOptions;
 use crate::synthesis::builder::Abilities;
 use crate::synthesis::lower::{NativeVectors, Nudge, Style};
-use crate::verify::measure;
+use crate::verify;
 
 /// All are below the 0.001% from a jump within which a result may be on the wrong side. The first moves nothing,
 /// and only asks for all the accuracy there is.
@@ -78,7 +78,7 @@ pub fn attempts(search: &Search) -> Vec<Attempt> {
     }
     attempts.push(first);
     let has_whole_inputs = search.formula.inputs.iter().all(|input| input.ty != Scalar::Float);
-    if has_whole_inputs && !measure::jump_feeds(search.formula).is_empty() {
+    if has_whole_inputs && !verify::jump_feeds(search.formula).is_empty() {
         attempts.extend(NUDGES.map(|nudge| Attempt { style: Style { nudge: Some(nudge), ..thrifty }, ..first }));
     }
     let exact_near_zero = Style { series_near_zero: true, ..thrifty };
