@@ -5,7 +5,6 @@ use std::time::Instant;
 
 use mathscribe::formula::elaborate::formulas;
 use mathscribe::formula::{Builtin, Op};
-use mathscribe::verify::machine::Machine;
 use mathscribe::verify::{Criterion, Verifier, Workers, reference};
 use rayon::prelude::*;
 
@@ -55,7 +54,7 @@ fn race(
 ) {
     let text = format!("fn F(a in {low}..{high}) within 0.001 = {formula}");
     let parsed = &formulas(&source(&text), None).unwrap()[0];
-    let (machine, criteria) = (Machine::new(&snippet.program()), [Criterion::new(parsed.outputs[0].within.unwrap())]);
+    let (script, criteria) = (snippet.program(), [Criterion::new(parsed.outputs[0].within.unwrap())]);
     let [first, last] = [parsed.inputs[0].low, parsed.inputs[0].high].map(|end| (end as f32).to_bits());
     let worst_in_chunk = |start: u32| {
         let floats = (start..(start + CHUNK).min(last + 1)).map(f32::from_bits);
@@ -67,7 +66,7 @@ fn race(
         let chunks = (first..last + 1).into_par_iter().step_by(CHUNK as usize).with_max_len(1);
         let error = chunks.map(worst_in_chunk).reduce(|| 0.0, f64::max);
         let middle = Instant::now();
-        let verdict = Verifier::new(parsed).unwrap().exhaust(&machine, &criteria, &Threads).unwrap();
+        let verdict = Verifier::new(parsed, Some(&Threads)).unwrap().judge(&script, &criteria);
         ours = ours.min(middle.elapsed().as_secs_f64());
         plain = plain.min((middle - start).as_secs_f64());
         assert_eq!(verdict.tried, u64::from(count));

@@ -2,7 +2,6 @@
 
 use mathscribe::formula::elaborate;
 use mathscribe::options::Options;
-use mathscribe::verify::machine::Machine;
 use mathscribe::verify::{Criterion, Verifier};
 
 use crate::baselines;
@@ -33,7 +32,7 @@ fn measure(function: &str, snippet: &Snippet) -> (u32, f64) {
     let formula = elaborate::formulas(&emitted::source(function), None).unwrap().remove(0);
     let criteria: Vec<Criterion> =
         formula.outputs.iter().map(|output| Criterion::new(output.within.unwrap())).collect();
-    let verdict = Verifier::new(&formula).unwrap().verify(&Machine::new(&snippet.program()), &criteria);
+    let verdict = Verifier::new(&formula, None).unwrap().judge(&snippet.program(), &criteria);
     (verdict.operations, verdict.outputs.iter().map(|worst| worst.error).fold(0.0, f64::max))
 }
 

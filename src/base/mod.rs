@@ -1,5 +1,6 @@
 //! What every stage uses, and that knows nothing of formulas or scripts.
 
+pub mod decimal;
 pub mod diagnostic;
 pub mod graph;
 pub mod interval;

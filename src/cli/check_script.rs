@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use mathscribe::driver::audit::{self, Bindings};
+use mathscribe::driver::audit::{Bindings, Findings, Obstacle};
 use mathscribe::driver::plot::{self, Measured};
 use mathscribe::formula::elaborate::{self, Source};
 
@@ -17,21 +17,17 @@ pub fn execute(arguments: &Check, path: &Path) -> Result<(), Failure> {
     let source = Source { text: text.content.clone(), kind };
     let options = job::options(&arguments.compile, None)?;
     let formulas = elaborate::formulas(&source, arguments.compile.within).map_err(|error| text.failure(&[error]))?;
-    let formulas = audit::chosen_formulas(formulas, arguments.function.as_deref())?;
     let bindings = Bindings { function: arguments.function.clone(), pairs: arguments.bindings.clone() };
 
-    let (mut reports, mut programs, mut misses) = (Vec::new(), Vec::new(), Vec::new());
-    for formula in &formulas {
-        let audited = audit::measure_script(formula, &script.content, options.target, &bindings)
-            .map_err(|errors| script.failure(&errors))?;
-        script.remark(&audited.warnings);
-        let mut checked = audit::check_script(formula, &audited, &script.content, &options)
-            .map_err(|error| text.failure(&[error]))?;
-        checked.report.file.clone_from(&script.origin);
-        reports.push(checked.report);
-        programs.push(audited.program);
-        misses.extend(checked.misses);
-    }
+    let mut findings = Findings::default();
+    let outcome = findings.gather(formulas, &script.content, &bindings, &options);
+    let Findings { formulas, programs, mut reports, warnings, misses } = findings;
+    script.remark(&warnings);
+    outcome.map_err(|obstacle| match obstacle {
+        Obstacle::InFormula(error) => text.failure(&[error]),
+        Obstacle::InScript(errors) => script.failure(&errors),
+    })?;
+    reports.iter_mut().for_each(|report| report.file.clone_from(&script.origin));
     check::show(arguments, options.target.name, &reports)?;
     if let Some(path) = &arguments.plot {
         let functions = formulas.iter().zip(&programs).zip(&reports);

@@ -8,8 +8,7 @@ use crate::base::diagnostic::Span;
 use crate::driver::report::{Choice, FunctionReport, InputReport, OutputReport};
 use crate::formula::{Formula, syntax};
 use crate::languages::emit::Placed;
-use crate::verify::Verdict;
-use crate::verify::requirement::{Requirement, worst_of};
+use crate::verify::{Requirement, Verdict, worst_of};
 
 /// For each of a program's `count` inputs or outputs, the positions of the formula's that it holds. That is all of a
 /// group where the game has vectors.
@@ -27,15 +26,15 @@ fn with_variables(groups: Vec<Range<usize>>, names: &[String]) -> impl Iterator<
 }
 
 pub(super) fn report(function: &Synthesised, placed: &Placed, source: &str) -> FunctionReport {
-    let Synthesised { formula, requirement, found, figures: measured, .. } = function;
+    let Synthesised { formula, requirement, found, .. } = function;
     let choice = |(span, how): &(Span, String)| Choice { call: syntax::plain_text(span.of(source)), how: how.clone() };
     FunctionReport {
         name: formula.name.clone(),
         symbol: placed.symbol.clone(),
         file: placed.file.clone(),
-        operations: measured.operations,
+        operations: found.verdict.operations,
         inputs: inputs(formula, &placed.inputs),
-        outputs: outputs(formula, &placed.outputs, requirement, &found.verdict, measured),
+        outputs: outputs(formula, &placed.outputs, requirement, &found.verdict),
         choices: found.choices.iter().map(choice).collect(),
     }
 }
@@ -50,30 +49,23 @@ pub fn inputs(formula: &Formula, names: &[String]) -> Vec<InputReport> {
     with_variables(formula.input_groups(), names).map(input).collect()
 }
 
-/// `verdict` decides what is met, and `measured` gives the figures.
-pub fn outputs(
-    formula: &Formula,
-    names: &[String],
-    requirement: &Requirement,
-    verdict: &Verdict,
-    measured: &Verdict,
-) -> Vec<OutputReport> {
+pub fn outputs(formula: &Formula, names: &[String], requirement: &Requirement, verdict: &Verdict) -> Vec<OutputReport> {
     let output = |(group, variables): (Range<usize>, Vec<String>)| {
-        let index = worst_of(&measured.outputs, group.clone());
+        let index = worst_of(&verdict.figures, group.clone());
         OutputReport {
             name: formula.outputs[index].name.clone(),
             variables,
-            max_error: measured.outputs[index].error.min(f64::MAX),
-            worst_input: figures::input_object(formula, &measured.outputs[index].input),
-            worst_input_text: figures::assignments(formula, &measured.outputs[index].input),
-            worst_point: measured.outputs[index].input.clone(),
+            max_error: verdict.figures[index].error.min(f64::MAX),
+            worst_input: figures::input_object(formula, &verdict.figures[index].input),
+            worst_input_text: figures::assignments(formula, &verdict.figures[index].input),
+            worst_point: verdict.figures[index].input.clone(),
             held_to: requirement.reported()[index].tolerance,
-            method: measured.coverage,
+            method: verdict.coverage,
             error_kind: requirement.reported()[index].error_kind(),
-            tolerance: requirement.outputs[index].describe(&formula.outputs[index]),
+            tolerance: figures::requirement(&requirement.outputs[index], &formula.outputs[index]),
             within_tolerance: requirement.is_met(group, verdict),
-            inputs_tried: measured.tried,
-            inputs_in_doubt: measured.in_doubt,
+            inputs_tried: verdict.tried,
+            inputs_in_doubt: verdict.in_doubt,
         }
     };
     with_variables(formula.output_groups(), names).map(output).collect()

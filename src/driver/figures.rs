@@ -4,36 +4,11 @@ use std::ops::Range;
 
 use serde_json::{Map, Value};
 
+use crate::base::decimal::{number, rough};
 use crate::base::graph::Scalar;
 use crate::driver::report::ErrorKind;
 use crate::formula::{Component, Formula, Input, Output, Tolerance};
-
-fn to_two_digits(value: f64, round: fn(f64) -> f64) -> f64 {
-    if value == 0.0 || !value.is_finite() {
-        return value;
-    }
-    let exponent = pxfm::f_log10(value.abs()).floor() - 1.0;
-    format!("{}e{exponent}", round(value / pxfm::f_exp10(exponent))).parse().unwrap_or(value)
-}
-
-pub fn rounded_down(value: f64) -> f64 {
-    to_two_digits(value, f64::floor)
-}
-
-/// Never smaller than the value, so that it can follow "at most".
-pub fn rounded_up(value: f64) -> f64 {
-    to_two_digits(value, |digits| (digits - 1e-9).ceil())
-}
-
-/// Plain decimals, unless they would be hard to count.
-fn number<T: std::fmt::Display + std::fmt::LowerExp + Into<f64> + Copy>(value: T) -> String {
-    let size = value.into().abs();
-    if size == 0.0 || (1e-8..1e10).contains(&size) { format!("{value}") } else { format!("{value:e}") }
-}
-
-pub fn rough(value: f64) -> String {
-    if value.is_finite() { number(rounded_up(value.abs()).copysign(value)) } else { "infinity".to_owned() }
-}
+use crate::verify::{Loosening, OutputRequirement};
 
 pub fn value(value: f64, ty: Scalar) -> String {
     match ty {
@@ -54,7 +29,7 @@ pub fn tolerance(tolerance: Tolerance, output: &Output) -> String {
 
 /// `here.x`, or a single value's name.
 pub fn component_name(name: &str, component: Option<Component>) -> String {
-    component.map_or(name.to_owned(), |Component { of, axis }| format!("{name}.{}", of.axes()[axis]))
+    component.map_or(name.to_owned(), |component| component.of_name(name))
 }
 
 /// Names an output: by its function's name alone, if that has no other.
@@ -105,4 +80,17 @@ pub fn input_object(formula: &Formula, point: &[f64]) -> Map<String, Value> {
         (input.name.clone(), if let [x] = values { number(x) } else { values.iter().map(number).collect() })
     };
     inputs_at(formula, point).map(entry).collect()
+}
+
+/// What an output is held to, unless its error is only reported.
+pub fn requirement(requirement: &OutputRequirement, output: &Output) -> Option<String> {
+    let tolerance = tolerance(requirement.criterion().tolerance, output);
+    match requirement {
+        OutputRequirement::None => None,
+        OutputRequirement::Exact => Some("exact".to_owned()),
+        OutputRequirement::Default { loosening: Loosening::NearPoles, .. } => {
+            Some(format!("{tolerance} where f32 allows"))
+        }
+        _ => Some(tolerance),
+    }
 }

@@ -38,6 +38,13 @@ pub struct Component {
     pub axis: usize,
 }
 
+impl Component {
+    /// `here.x`.
+    pub fn of_name(self, name: &str) -> String {
+        format!("{name}.{}", self.of.axes()[self.axis])
+    }
+}
+
 /// The positions that each input or output as written takes up: three for a vector or a rotator, and otherwise one.
 pub(super) fn groups(components: impl Iterator<Item = Option<Component>>) -> Vec<Range<usize>> {
     let group = |(start, component): (usize, Option<Component>)| match component {

@@ -1,6 +1,7 @@
 //! Finds which variables a program sets, and which it may read while they are still unset.
 
-use crate::program::{Expr, Program, Statement, VarId, visit};
+use crate::program::interpret::{Domain, interpret};
+use crate::program::{Expr, Program, Statement, VarId, marks, visit};
 
 /// The lists are indexed by variable.
 pub struct Flow {
@@ -14,121 +15,72 @@ pub struct Flow {
 impl Flow {
     pub fn of(program: &Program) -> Self {
         let none = vec![false; program.variables.len()];
-        let mut walk = Walk {
-            program,
-            is_set: vec![[false; 4]; none.len()],
-            trail: Vec::new(),
-            read_before_set: none.clone(),
-            ever_set: none,
-        };
-        let reaches_end = walk.block(&program.body);
-        if reaches_end {
-            walk.read_outputs();
+        let start = vec![0; none.len()];
+        let flow = Self { read_before_set: none.clone(), ever_set: none, reaches_end: false };
+        let mut analysis = DefiniteAssignment { program, flow };
+        if let Some(end) = interpret(&mut analysis, &program.body, start) {
+            analysis.read_outputs(&end);
+            analysis.flow.reaches_end = true;
         }
-        Self { read_before_set: walk.read_before_set, ever_set: walk.ever_set, reaches_end }
+        analysis.flow
     }
 }
 
-/// A variable and one of its fields. A number counts as its own first field.
-type Slot = (VarId, usize);
-
-struct Walk<'a> {
+struct DefiniteAssignment<'a> {
     program: &'a Program,
-    /// Whether every path to the current statement sets the slot.
-    is_set: Vec<[bool; 4]>,
-    /// The order in which `is_set` was filled, so that an arm's part can be undone.
-    trail: Vec<Slot>,
-    read_before_set: Vec<bool>,
-    ever_set: Vec<bool>,
+    flow: Flow,
 }
 
-impl Walk<'_> {
-    /// Returns whether the block's end can be reached.
-    fn block(&mut self, statements: &[Statement]) -> bool {
-        statements.iter().all(|statement| self.statement(statement))
-    }
+impl Domain for DefiniteAssignment<'_> {
+    /// For each variable, a bit for each field that every path has set. A number counts as its own first field.
+    type State = Vec<u8>;
 
-    fn statement(&mut self, statement: &Statement) -> bool {
-        match statement {
-            Statement::Set(variable, value) => {
-                self.read(value);
-                self.set(*variable);
-            }
-            Statement::SetField(variable, index, value) => {
-                self.read(value);
-                self.set_slot((*variable, *index));
-            }
-            Statement::SetAxes(axes, _, rotator) => {
-                self.read(rotator);
-                axes.iter().for_each(|&axis| self.set(axis));
-            }
-            Statement::If(condition, then, otherwise) => {
-                self.read(condition);
-                let set_by_both = match (self.arm(then), self.arm(otherwise)) {
-                    (None, None) => return false,
-                    (Some(only), None) | (None, Some(only)) => only,
-                    (Some(mut first), Some(mut second)) => {
-                        second.sort_unstable();
-                        first.retain(|slot| second.binary_search(slot).is_ok());
-                        first
-                    }
-                };
-                set_by_both.into_iter().for_each(|slot| self.set_slot(slot));
-            }
-            Statement::While(condition, body) => {
-                self.read(condition);
-                self.arm(body);
-            }
-            Statement::Return(result) => {
-                if let Some((variable, value)) = result {
-                    self.read(value);
-                    self.set(*variable);
-                }
-                self.read_outputs();
-                return false;
-            }
+    fn step(&mut self, set: &mut Vec<u8>, statement: &Statement) -> bool {
+        visit::head(statement).into_iter().for_each(|expr| self.read(set, expr));
+        for &variable in marks::written(statement) {
+            self.flow.ever_set[variable.0] = true;
+            set[variable.0] |=
+                if let Statement::SetField(_, index, _) = statement { 1 << index } else { self.fields(variable) };
+        }
+        if matches!(statement, Statement::Return(_)) {
+            self.read_outputs(set);
         }
         true
     }
 
-    /// Walks a block that may not run. Gives what it sets, or `None` if it always returns.
-    fn arm(&mut self, statements: &[Statement]) -> Option<Vec<Slot>> {
-        let mark = self.trail.len();
-        let reaches_end = self.block(statements);
-        let set = self.trail.split_off(mark);
-        set.iter().for_each(|&(variable, index)| self.is_set[variable.0][index] = false);
-        reaches_end.then_some(set)
+    fn branch(&mut self, set: Vec<u8>, _: &Expr) -> [Option<Vec<u8>>; 2] {
+        [Some(set.clone()), Some(set)]
     }
 
-    fn width(&self, variable: VarId) -> usize {
-        self.program.variables[variable.0].ty.width()
+    fn join(&mut self, _: &Expr, mut held: Vec<u8>, failed: Vec<u8>) -> Vec<u8> {
+        held.iter_mut().zip(failed).for_each(|(one, other)| *one &= other);
+        held
     }
 
-    fn set(&mut self, variable: VarId) {
-        (0..self.width(variable)).for_each(|index| self.set_slot((variable, index)));
+    /// A pass only ever sets more, so the state on entry covers every later one.
+    fn widen(&mut self, _: &mut Vec<u8>, _: Vec<u8>) -> bool {
+        false
+    }
+}
+
+impl DefiniteAssignment<'_> {
+    fn fields(&self, variable: VarId) -> u8 {
+        (1 << self.program.variables[variable.0].ty.width()) - 1
     }
 
-    fn set_slot(&mut self, (variable, index): Slot) {
-        self.ever_set[variable.0] = true;
-        if !std::mem::replace(&mut self.is_set[variable.0][index], true) {
-            self.trail.push((variable, index));
-        }
+    fn read_outputs(&mut self, set: &[u8]) {
+        self.program.outputs.iter().for_each(|&output| self.read(set, &Expr::Var(output)));
     }
 
-    fn read_outputs(&mut self) {
-        self.program.outputs.iter().for_each(|&output| self.read(&Expr::Var(output)));
-    }
-
-    fn read(&mut self, expr: &Expr) {
-        match expr {
-            Expr::Var(variable) => {
-                self.read_before_set[variable.0] |= self.is_set[variable.0][..self.width(*variable)].contains(&false);
-            }
+    fn read(&mut self, set: &[u8], expr: &Expr) {
+        let (variable, fields) = match expr {
+            Expr::Var(variable) => (*variable, self.fields(*variable)),
             Expr::Field(whole, index) => match **whole {
-                Expr::Var(variable) => self.read_before_set[variable.0] |= !self.is_set[variable.0][*index],
-                _ => self.read(whole),
+                Expr::Var(variable) => (variable, 1 << index),
+                _ => return self.read(set, whole),
             },
-            _ => visit::operands(expr).for_each(|operand| self.read(operand)),
-        }
+            _ => return visit::operands(expr).for_each(|operand| self.read(set, operand)),
+        };
+        self.flow.read_before_set[variable.0] |= set[variable.0] & fields != fields;
     }
 }

@@ -1,6 +1,7 @@
 //! The one form of a script that lowering builds, emitters print, readers return and the machine runs.
 
 pub(crate) mod flow;
+pub(crate) mod interpret;
 pub(crate) mod marks;
 mod native;
 pub mod optimise;

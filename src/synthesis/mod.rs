@@ -9,4 +9,4 @@ mod reduce;
 pub mod search;
 mod settings;
 
-pub use settings::{Method, Reduction};
+pub use settings::{Method, Reduction, Settings};

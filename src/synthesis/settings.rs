@@ -1,4 +1,36 @@
-//! What the user can choose about how functions are approximated.
+//! What the user can choose about how a script is found.
+
+use super::builder::Abilities;
+use crate::driver::options::Form;
+use crate::games::Target;
+
+/// Each field is the library's option of the same name.
+#[derive(Clone, Copy)]
+pub struct Settings {
+    pub target: &'static Target,
+    pub form: Option<Form>,
+    pub method: Method,
+    pub terms: Option<usize>,
+    pub reduction: Reduction,
+    pub natives: bool,
+    pub clamp: bool,
+}
+
+impl Settings {
+    pub(super) fn abilities(&self) -> Abilities {
+        Abilities { target: self.target, natives: self.natives }
+    }
+
+    /// How functions are approximated. A number of terms asks for a polynomial, whatever the game has.
+    pub(super) fn fit_method(&self) -> Method {
+        match self.method {
+            Method::Auto | Method::Native if self.terms.is_some() => Method::Minimax,
+            // It only changes which candidates are gathered.
+            Method::Native => Method::Auto,
+            method => method,
+        }
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -1,12 +1,14 @@
-//! Holds a script to a formula.
+//! Holds a script to a formula. Every figure that any command reports comes from the [`Verifier`].
 
 pub mod machine;
 pub mod reference;
-pub(crate) mod requirement;
+mod requirement;
 mod sampling;
-pub(crate) mod self_test;
+mod self_test;
 mod verdict;
+mod verifier;
 
-pub use requirement::{Requirement, worst_of};
-pub use sampling::{MOST_NEAR_JUMP_MISSES, Profile, Verifier, Workers, count_inputs, jump_feeds};
+pub use requirement::{Loosening, OutputRequirement, Requirement, require_ints_fit, worst_of};
+pub use sampling::{MOST_NEAR_JUMP_MISSES, Profile, Workers, count_inputs, jump_feeds};
 pub use verdict::{Coverage, Criterion, ErrorKind, Undefined, Verdict, Worst};
+pub use verifier::Verifier;

@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
+use crate::base::decimal::{rough, rounded_down};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::graph::Scalar;
 use crate::base::interval::Interval;
-use crate::driver::figures;
-use crate::driver::options::Options;
 use crate::formula::{Formula, Output, Tolerance};
 use crate::verify::{Criterion, Verdict, Verifier, Worst, reference};
 
@@ -47,10 +46,10 @@ impl OutputRequirement {
     pub fn even_loosening(&self) -> Option<f64> {
         let Self::Default { limit, loosening, .. } = self else { return None };
         let most = if *loosening == Loosening::Everywhere { 1e30 } else { MOST_EVEN_LOOSENING };
-        Some(figures::rounded_down(2.0 * limit.error_ratio)).filter(|factor| (1.01..=most).contains(factor))
+        Some(rounded_down(2.0 * limit.error_ratio)).filter(|factor| (1.01..=most).contains(factor))
     }
 
-    fn criterion(&self) -> Criterion {
+    pub fn criterion(&self) -> Criterion {
         match self {
             Self::Stated(tolerance) => Criterion::new(*tolerance),
             Self::Exact => Criterion::new(Tolerance::EXACT),
@@ -59,16 +58,6 @@ impl OutputRequirement {
             }
             Self::Default { default, .. } => Criterion::new(default.scaled(self.even_loosening().unwrap_or(1.0))),
             Self::None => Criterion::new(Tolerance { absolute: 1e30, relative: 0.0 }),
-        }
-    }
-
-    pub fn describe(&self, output: &Output) -> Option<String> {
-        let tolerance = figures::tolerance(self.criterion().tolerance, output);
-        match self {
-            Self::None => None,
-            Self::Exact => Some("exact".to_owned()),
-            Self::Default { loosening: Loosening::NearPoles, .. } => Some(format!("{tolerance} where f32 allows")),
-            _ => Some(tolerance),
         }
     }
 }
@@ -94,17 +83,17 @@ pub fn worst_of(outputs: &[Worst], group: Range<usize>) -> usize {
 }
 
 impl Requirement {
-    pub fn new(formula: &Formula, verifier: &Verifier, options: &Options) -> Self {
+    /// A script that `has_terms` of the user's choosing is held only to a stated tolerance, and in `textbook` form to none.
+    pub fn new(verifier: &Verifier, has_terms: bool, textbook: bool) -> Self {
+        let formula = verifier.formula;
         let is_default = |output: &Output| !output.is_exact() && output.within.is_none();
-        let has_terms = options.terms.is_some();
         let limits = if !has_terms && formula.outputs.iter().any(is_default) {
-            shared_within_vectors(formula, verifier.rounding_limits(&defaults(formula)))
+            shared_within_vectors(formula, verifier.sampler.rounding_limits(&defaults(formula)))
         } else {
             Vec::new()
         };
-        let only_reports =
-            has_terms && (options.textbook || formula.outputs.iter().all(|output| output.within.is_none()));
-        let demand = |(index, output): (usize, &Output)| match output.within {
+        let only_reports = has_terms && (textbook || formula.outputs.iter().all(|output| output.within.is_none()));
+        let required = |(index, output): (usize, &Output)| match output.within {
             _ if only_reports => OutputRequirement::None,
             _ if output.is_exact() => OutputRequirement::Exact,
             Some(tolerance) => OutputRequirement::Stated(tolerance),
@@ -120,7 +109,7 @@ impl Requirement {
                 },
             },
         };
-        Self { outputs: formula.outputs.iter().enumerate().map(demand).collect(), only_reports }
+        Self { outputs: formula.outputs.iter().enumerate().map(required).collect(), only_reports }
     }
 
     pub fn criteria(&self) -> Vec<Criterion> {
@@ -133,15 +122,15 @@ impl Requirement {
     }
 
     pub fn is_loosened(&self) -> bool {
-        self.outputs.iter().any(|demand| {
-            demand.even_loosening().is_some()
-                || matches!(demand, OutputRequirement::Default { loosening: Loosening::NearPoles, .. })
+        self.outputs.iter().any(|required| {
+            required.even_loosening().is_some()
+                || matches!(required, OutputRequirement::Default { loosening: Loosening::NearPoles, .. })
         })
     }
 
     /// Takes the next step away from the default for each output that missed it. Returns whether there was one.
-    pub fn loosen(&mut self, formula: &Formula, verdict: &Verdict, verifier: &Verifier) -> bool {
-        let before = self.criteria();
+    pub fn loosen(&mut self, verdict: &Verdict, verifier: &Verifier) -> bool {
+        let (formula, before) = (verifier.formula, self.criteria());
         let mut missed = vec![false; before.len()];
         for group in formula.output_groups() {
             let is_missed =
@@ -153,9 +142,9 @@ impl Requirement {
             return false;
         }
         // The first look at the limits was a quick one.
-        let limits = shared_within_vectors(formula, verifier.thorough_rounding_limits(&defaults(formula)));
-        for ((demand, is_missed), found) in self.outputs.iter_mut().zip(missed).zip(limits) {
-            let (OutputRequirement::Default { limit, loosening, .. }, true) = (demand, is_missed) else { continue };
+        let limits = shared_within_vectors(formula, verifier.sampler.thorough_rounding_limits(&defaults(formula)));
+        for ((required, is_missed), found) in self.outputs.iter_mut().zip(missed).zip(limits) {
+            let (OutputRequirement::Default { limit, loosening, .. }, true) = (required, is_missed) else { continue };
             let has_grown = found.error_ratio > limit.error_ratio * 1.1;
             if has_grown {
                 *limit = found;
@@ -174,7 +163,7 @@ impl Requirement {
     pub fn is_last_resort(&self) -> bool {
         self.outputs
             .iter()
-            .any(|demand| matches!(demand, OutputRequirement::Default { loosening: Loosening::Everywhere, .. }))
+            .any(|required| matches!(required, OutputRequirement::Default { loosening: Loosening::Everywhere, .. }))
     }
 
     pub fn is_met(&self, mut group: Range<usize>, verdict: &Verdict) -> bool {
@@ -189,13 +178,13 @@ pub fn require_ints_fit(formula: &Formula, verifier: &Verifier) -> Result<(), Di
     if formula.outputs.iter().all(|output| output.ty != Scalar::Int) {
         return Ok(());
     }
-    for (output, range) in formula.outputs.iter().zip(output_ranges(formula, verifier.probes())) {
+    for (output, range) in formula.outputs.iter().zip(output_ranges(formula, verifier.sampler.probes())) {
         if output.ty == Scalar::Int && (range.low < f64::from(i32::MIN) || range.high > f64::from(i32::MAX)) {
             let extreme = if range.high >= -range.low { range.high } else { range.low };
             return Err(Diagnostic::error(format!(
                 "`{}` is an `int` and can reach {}, which does not fit 32 bits",
-                figures::component_name(&output.name, output.component),
-                figures::rough(extreme)
+                output.component.map_or(output.name.clone(), |part| part.of_name(&output.name)),
+                rough(extreme)
             ))
             .at(formula.graph[output.node].span)
             .help("narrow the inputs' ranges, `clamp` it, or make it a `float` by multiplying by 1.0"));

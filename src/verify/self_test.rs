@@ -1,43 +1,42 @@
 //! Picks the inputs that a self-test tries in the game, with their exact results.
 
+use crate::base::decimal::short_decimal;
 use crate::base::graph::Scalar;
 use crate::base::interval::to_f32;
-use crate::formula::Formula;
+use crate::formula::{Formula, TURN};
+use crate::games::Costs;
 use crate::languages::emit::{Check, TestCase};
-use crate::synthesis::approx::short_decimal;
+use crate::program::Program;
 use crate::verify::machine::Machine;
-use crate::verify::{Criterion, Verdict, Verifier, reference};
+use crate::verify::{Criterion, Requirement, Verdict, Verifier, reference};
 
 const CASES: usize = 32;
-const TURN: f64 = 65_536.0;
 
-/// `criteria` are what the script is held to, and `verdict` is its measurement.
-pub fn pick(
-    formula: &Formula,
-    verifier: &Verifier,
-    machine: &Machine,
-    criteria: &[Criterion],
-    verdict: &Verdict,
-) -> Vec<TestCase> {
-    let probes = verifier.probes();
-    let worst = verdict.outputs.iter().map(|worst| worst.input.clone());
-    // A game may flush a tiny value to zero, and nobody can read one.
-    let is_ordinary = |point: &Vec<f64>| point.iter().all(|&x| x == 0.0 || x.abs() > 1e-9);
-    // The probes serve when a `where` rejects most of an even spread.
-    let reserve = (0..verifier.probe_count()).map(|row| probes.iter().map(|column| column[row]).collect());
-    let mut cases: Vec<TestCase> = Vec::new();
-    for point in worst.chain((0..2 * CASES).map(|step| spread(formula, step))).chain(reserve).filter(is_ordinary) {
-        if cases.len() < CASES && cases.iter().all(|case| case.inputs != point) {
-            cases.extend(case_at(formula, point, machine, criteria));
+impl Verifier<'_> {
+    /// Inputs at which `script`, whose verdict this is, is plainly within its tolerance.
+    pub fn test_cases(&self, script: &Program, requirement: &Requirement, verdict: &Verdict) -> Vec<TestCase> {
+        let (formula, probes) = (self.formula, self.sampler.probes());
+        let (machine, criteria) = (&self.machine(script, Costs::UNIFORM), &requirement.reported());
+        let worst = verdict.outputs.iter().map(|worst| worst.input.clone());
+        // A game may flush a tiny value to zero, and nobody can read one.
+        let is_ordinary = |point: &Vec<f64>| point.iter().all(|&x| x == 0.0 || x.abs() > 1e-9);
+        // The probes serve when a `where` rejects most of an even spread.
+        let reserve = (0..self.sampler.probe_count()).map(|row| probes.iter().map(|column| column[row]).collect());
+        let mut cases: Vec<TestCase> = Vec::new();
+        for point in worst.chain((0..2 * CASES).map(|step| spread(formula, step))).chain(reserve).filter(is_ordinary) {
+            if cases.len() < CASES && cases.iter().all(|case| case.inputs != point) {
+                cases.extend(case_at(formula, point, machine, criteria));
+            }
         }
+        cases
     }
-    cases
 }
 
 /// Both ends of every range, and then round numbers between them that fall into no pattern.
 fn spread(formula: &Formula, step: usize) -> Vec<f64> {
     let place = |(axis, input): (usize, &crate::formula::Input)| {
         let width = input.high - input.low;
+        // The golden ratio and the root of 2, less 1: irrational strides fall in with no period, nor with each other.
         let stride = (0.618_034 + 0.414_214 * axis as f64).sqrt().fract();
         let inside = short_decimal(input.low + width * (step as f64 * stride).fract(), width / 2000.0);
         let x = [input.low, input.high].get(step).copied().unwrap_or(inside).clamp(input.low, input.high);

@@ -51,7 +51,10 @@ impl Criterion {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Verdict {
+    /// By the criteria that must be met.
     pub outputs: Vec<Worst>,
+    /// In the terms that are reported, which no loosening near a pole distorts. Empty until the verdict is concluded.
+    pub figures: Vec<Worst>,
     /// The most that any input took.
     pub operations: u32,
     /// The first input found at which the script goes wrong at run time.
@@ -71,6 +74,17 @@ pub struct Verdict {
 impl Verdict {
     pub fn passes(&self) -> bool {
         self.trap.is_none() && self.outputs.iter().all(|worst| worst.estimated_max <= 1.0)
+    }
+
+    /// The largest error ratio of any output, which a trap makes infinite.
+    pub fn worst_ratio(&self) -> f64 {
+        let ratios = self.outputs.iter().map(|worst| worst.error_ratio);
+        if self.trap.is_some() { f64::INFINITY } else { ratios.fold(0.0, f64::max) }
+    }
+
+    /// The inputs at which an output is outside its tolerance.
+    pub fn counterexamples(&self) -> impl Iterator<Item = &[f64]> {
+        self.outputs.iter().filter(|worst| worst.error_ratio > 1.0).map(|worst| worst.input.as_slice())
     }
 
     pub(super) fn note_skip(&mut self, error: f64, input: &[f64]) {

@@ -1,7 +1,7 @@
 //! Scripts as modders write them, measured against a formula.
 
 use mathscribe::diagnostic::Diagnostic;
-use mathscribe::driver::audit::{Bindings, check_script, measure_script};
+use mathscribe::driver::audit::{Bindings, Findings, Obstacle};
 use mathscribe::formula::elaborate::{self, Source, SourceKind};
 use mathscribe::games::Target;
 use mathscribe::options::Options;
@@ -16,17 +16,20 @@ pub struct Outcome {
 
 pub fn check(target: &str, formula: &str, text: &str, pairs: &[(&str, &str)]) -> Result<Outcome, String> {
     let (target, text) = (Target::named(target).unwrap(), text.replace('\n', "\r\n"));
-    let formula = &elaborate::formulas(&Source { text: formula.to_owned(), kind: SourceKind::File }, None).unwrap()[0];
+    let formulas = elaborate::formulas(&Source { text: formula.to_owned(), kind: SourceKind::File }, None).unwrap();
     let shown = |all: &[Diagnostic]| {
         let line = |fault: &Diagnostic| fault.span.map_or(0, |span| text[..span.start].matches('\n').count() + 1);
         Vec::from_iter(all.iter().map(|fault| format!("{}: {} {}", line(fault), fault.message, fault.help.join(" "))))
     };
     let pairs = pairs.iter().map(|&(name, variable)| (name.to_owned(), variable.to_owned())).collect();
-    let audited = measure_script(formula, &text, target, &Bindings { function: None, pairs })
-        .map_err(|errors| shown(&errors).pop().unwrap())?;
-    let checked = check_script(formula, &audited, &text, &Options::new(target)).unwrap();
-    let error = checked.report.outputs[0].max_error;
-    Ok(Outcome { error, warnings: shown(&audited.warnings), misses: shown(&checked.misses) })
+    let mut found = Findings::default();
+    match found.gather(formulas, &text, &Bindings { function: None, pairs }, &Options::new(target)) {
+        Err(Obstacle::InScript(errors)) => return Err(shown(&errors).pop().unwrap()),
+        Err(Obstacle::InFormula(error)) => panic!("{}", error.message),
+        Ok(()) => {}
+    }
+    let error = found.reports[0].outputs[0].max_error;
+    Ok(Outcome { error, warnings: shown(&found.warnings), misses: shown(&found.misses) })
 }
 
 #[track_caller]

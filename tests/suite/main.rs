@@ -20,6 +20,7 @@ mod hand_written;
 mod instruments;
 mod job;
 mod language;
+mod layout;
 mod machine;
 mod measure;
 mod mwse;

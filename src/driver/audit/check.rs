@@ -1,56 +1,78 @@
 //! Holds a bound script to the formula's tolerances, and reports as a compile does.
 
-use super::Audited;
+use super::{Audited, Bindings, measure_script};
+use crate::base::decimal::rough;
 use crate::base::diagnostic::Diagnostic;
 use crate::driver::options::Options;
 use crate::driver::report::FunctionReport;
 use crate::driver::{entries, figures};
 use crate::formula::Formula;
-use crate::verify::machine::Machine;
-use crate::verify::requirement::{Requirement, worst_of};
-use crate::verify::{Verdict, Verifier, count_inputs};
+use crate::program::Program;
+use crate::verify::{Requirement, Verdict, Verifier, worst_of};
 
-#[derive(Clone, Debug)]
-pub struct Checked {
-    /// Its `file` is left for the caller to fill.
-    pub report: FunctionReport,
-    /// An error for a fault at run time, and for each tolerance that was missed. They point into the script's text.
+/// What `check --script` finds, with one entry in the first three for each formula.
+#[derive(Default)]
+pub struct Findings {
+    pub formulas: Vec<Formula>,
+    pub programs: Vec<Program>,
+    /// Each `file` is left for the caller to fill.
+    pub reports: Vec<FunctionReport>,
+    /// These and the misses point into the script's text.
+    pub warnings: Vec<Diagnostic>,
+    /// An error for a fault at run time, and for each tolerance that was missed.
     pub misses: Vec<Diagnostic>,
 }
 
-/// Of the options, only `exhaustive` counts. An `Err` points into the formula's source.
-pub fn check_script(
-    formula: &Formula,
-    audited: &Audited,
-    text: &str,
-    options: &Options,
-) -> Result<Checked, Diagnostic> {
-    let workers = options.exhaustive.as_deref();
-    if workers.is_some() {
-        count_inputs(formula)?;
+/// Why a script could not be measured, by the text that it points into.
+pub enum Obstacle {
+    InFormula(Diagnostic),
+    InScript(Vec<Diagnostic>),
+}
+
+impl Findings {
+    /// Holds the script `text` to each of the formulas. Of the options, only the target and what is tried count.
+    pub fn gather(
+        &mut self,
+        formulas: Vec<Formula>,
+        text: &str,
+        bindings: &Bindings,
+        options: &Options,
+    ) -> Result<(), Obstacle> {
+        for formula in chosen_formulas(formulas, bindings.function.as_deref()).map_err(Obstacle::InFormula)? {
+            let audited = measure_script(&formula, text, options.target, bindings).map_err(Obstacle::InScript)?;
+            self.warnings.extend_from_slice(&audited.warnings);
+            let verifier = Verifier::new(&formula, options.exhaustive.as_deref()).map_err(Obstacle::InFormula)?;
+            let (report, misses) = check(&verifier, &audited, text, options);
+            self.reports.push(report);
+            self.misses.extend(misses);
+            self.programs.push(audited.program);
+            self.formulas.push(formula);
+        }
+        Ok(())
     }
-    let (verifier, machine) = (Verifier::new(formula)?, Machine::new(&audited.program));
-    let mut requirement = Requirement::new(formula, &verifier, options);
-    let mut verdict = verifier.verify(&machine, &requirement.criteria());
-    while verdict.trap.is_none() && !verdict.passes() && requirement.loosen(formula, &verdict, &verifier) {
-        verdict = verifier.verify(&machine, &requirement.criteria());
+}
+
+/// Of several formulas, `--function` picks the one of the same name.
+fn chosen_formulas(mut formulas: Vec<Formula>, function: Option<&str>) -> Result<Vec<Formula>, Diagnostic> {
+    let Some(function) = function.filter(|_| formulas.len() > 1) else { return Ok(formulas) };
+    formulas.retain(|formula| formula.name.eq_ignore_ascii_case(function));
+    if formulas.is_empty() {
+        return Err(Diagnostic::error(format!("there are several formulas, and none is named `{function}`"))
+            .help("give the `fn` the name of the script's function"));
     }
-    if let Some(workers) = workers {
-        verdict = verifier.exhaust(&machine, &requirement.criteria(), workers)?;
-    }
-    let reported = requirement.reported();
-    let measured = if reported == requirement.criteria() {
-        verdict.clone()
-    } else {
-        verifier.judge(&machine, &reported, workers)?
-    };
+    Ok(formulas)
+}
+
+fn check(verifier: &Verifier, audited: &Audited, text: &str, options: &Options) -> (FunctionReport, Vec<Diagnostic>) {
+    let mut requirement = Requirement::new(verifier, options.terms.is_some(), options.textbook);
+    let (formula, verdict) = (verifier.formula, verifier.verify_loosening(&audited.program, &mut requirement));
     let mut report = FunctionReport {
         name: formula.name.clone(),
         symbol: audited.symbol.clone(),
         file: String::new(),
-        operations: measured.operations,
+        operations: verdict.operations,
         inputs: entries::inputs(formula, &audited.inputs),
-        outputs: entries::outputs(formula, &audited.outputs, &requirement, &verdict, &measured),
+        outputs: entries::outputs(formula, &audited.outputs, &requirement, &verdict),
         choices: Vec::new(),
     };
     report.inputs.iter_mut().for_each(|input| input.variables.dedup());
@@ -60,7 +82,7 @@ pub fn check_script(
         Diagnostic { span: audited.line_of_trap(text, input), ..error }
             .help("mend the script, or narrow the ranges if the game never gives such an input")
     });
-    Ok(Checked { report, misses: trap.into_iter().chain(misses(formula, &requirement, &verdict)).collect() })
+    (report, trap.into_iter().chain(misses(formula, &requirement, &verdict)).collect())
 }
 
 fn misses(formula: &Formula, requirement: &Requirement, verdict: &Verdict) -> Vec<Diagnostic> {
@@ -70,11 +92,11 @@ fn misses(formula: &Formula, requirement: &Requirement, verdict: &Verdict) -> Ve
         }
         let index = worst_of(&verdict.outputs, group);
         let (output, worst) = (&formula.outputs[index], &verdict.outputs[index]);
-        let (name, tolerance) = (&output.name, requirement.outputs[index].describe(output)?);
+        let (name, tolerance) = (&output.name, figures::requirement(&requirement.outputs[index], output)?);
         let outcome = if worst.error_ratio > 1.0 { "misses" } else { "comes too close to be sure of" };
         let place = figures::place(formula, &worst.input);
         let detail = if output.is_rotator() {
-            format!("it is {} units out{place}", figures::rough(worst.error))
+            format!("it is {} units out{place}", rough(worst.error))
         } else if worst.exact.is_nan() {
             format!("it gives no finite number{place}, where the formula has no value")
         } else {

@@ -9,7 +9,7 @@ mod taint;
 mod trace;
 pub(crate) mod wiring;
 
-pub use check::{Checked, check_script};
+pub use check::{Findings, Obstacle};
 
 use crate::base::diagnostic::{Diagnostic, Span};
 use crate::formula::Formula;
@@ -48,17 +48,6 @@ pub struct Audited {
     pub inputs: Vec<String>,
     pub outputs: Vec<String>,
     marked: Program,
-}
-
-/// Of several formulas, `--function` picks the one of the same name.
-pub fn chosen_formulas(mut formulas: Vec<Formula>, function: Option<&str>) -> Result<Vec<Formula>, Diagnostic> {
-    let Some(function) = function.filter(|_| formulas.len() > 1) else { return Ok(formulas) };
-    formulas.retain(|formula| formula.name.eq_ignore_ascii_case(function));
-    if formulas.is_empty() {
-        return Err(Diagnostic::error(format!("there are several formulas, and none is named `{function}`"))
-            .help("give the `fn` the name of the script's function"));
-    }
-    Ok(formulas)
 }
 
 /// Reads a script and binds it to a formula. Errors point into the script's text.

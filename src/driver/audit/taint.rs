@@ -1,10 +1,11 @@
 //! Follows values that cannot be known through a script, and drops the statements that they reach.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use crate::program::interpret::{Domain, interpret};
 use crate::program::{Expr, Statement, VarId, marks, visit};
 
-/// After this many passes over a loop, all that it sets counts as unknown.
+/// After this many passes over a loop, all that it sets counts as unknown, which bounds the time that a long loop takes.
 const MOST_PASSES: usize = 32;
 
 /// Why a value is unknown.
@@ -22,92 +23,83 @@ pub struct Pruned {
     /// The variables that may be unknown when the script ends.
     pub unknown: Causes,
     /// The offsets of the tests, such as `if ( MenuMode == 1 )`, that only leave early and are taken not to.
-    pub skipped_exits: Vec<usize>,
+    pub skipped_exits: BTreeSet<usize>,
 }
 
 /// `sources` are unknown at the start. A test of one of `assumable` may be skipped, if all that it does is leave.
 pub fn prune(body: &[Statement], sources: &[VarId], assumable: &[VarId]) -> Pruned {
-    let mut walk = Walk {
-        assumable,
-        now: sources.iter().map(|&source| (source, Cause { source, holder: None })).collect(),
-        at_exits: Causes::new(),
-        after_exit: None,
-        is_in_loop: false,
-        offset: 0,
-        skipped_exits: Vec::new(),
-    };
-    let body = walk.block(body);
-    walk.leave();
-    walk.skipped_exits.sort_unstable();
-    walk.skipped_exits.dedup();
-    Pruned { body, unknown: walk.at_exits, skipped_exits: walk.skipped_exits }
+    let mut taint = Taint { assumable, ..Taint::default() };
+    let unknown = sources.iter().map(|&source| (source, Cause { source, holder: None })).collect();
+    let end = interpret(&mut taint, body, Unknowns { values: unknown, may_have_left: None });
+    taint.at_exits.extend(end.into_iter().flat_map(|end| end.values));
+    Pruned { body: taint.kept(body), unknown: taint.at_exits, skipped_exits: taint.skipped_exits }
 }
 
-struct Walk<'a> {
+#[derive(Default)]
+struct Taint<'a> {
     assumable: &'a [VarId],
-    now: Causes,
     at_exits: Causes,
-    /// Set once it is unknown whether the script is still running.
-    after_exit: Option<Cause>,
-    /// In a loop nothing becomes known again, so that its passes settle.
-    is_in_loop: bool,
+    dropped: BTreeSet<*const Statement>,
+    passes: HashMap<*const Statement, usize>,
     offset: usize,
-    skipped_exits: Vec<usize>,
+    skipped_exits: BTreeSet<usize>,
 }
 
-impl Walk<'_> {
-    fn block(&mut self, block: &[Statement]) -> Vec<Statement> {
-        block.iter().filter_map(|statement| self.statement(statement)).collect()
-    }
+#[derive(Clone)]
+struct Unknowns {
+    values: Causes,
+    /// Set once it is unknown whether the script is still running.
+    may_have_left: Option<Cause>,
+}
 
-    fn statement(&mut self, statement: &Statement) -> Option<Statement> {
+impl Domain for Taint<'_> {
+    type State = Unknowns;
+
+    fn step(&mut self, state: &mut Unknowns, statement: &Statement) -> bool {
         if let Some(offset) = marks::offset(statement) {
             self.offset = offset;
-            return Some(statement.clone());
+            return true;
         }
-        if let Some(cause) = self.after_exit.or_else(|| self.cause_of(visit::head(statement)?)) {
-            return self.drop_statement(statement, cause);
+        let mut cause = state.may_have_left;
+        if let Some(expr) = visit::head(statement) {
+            visit::each_read(expr, &mut |id| cause = cause.or(state.values.get(&id).copied()));
         }
-        match statement {
-            Statement::If(condition, then, otherwise) => {
-                let before = self.now.clone();
-                let then = self.block(then);
-                let after_then = std::mem::replace(&mut self.now, before);
-                let otherwise = self.block(otherwise);
-                self.now.extend(after_then);
-                return Some(Statement::If(condition.clone(), then, otherwise));
-            }
-            Statement::While(condition, body) => return self.repeat(statement, condition, body),
-            Statement::SetField(..) => {}
-            _ if self.is_in_loop => {}
-            _ => marks::written(statement).iter().for_each(|id| _ = self.now.remove(id)),
+        if matches!(statement, Statement::While(..)) {
+            let passes = self.passes.entry(statement).and_modify(|passes| *passes += 1).or_default();
+            cause = cause.or(state.values.values().next().copied().filter(|_| *passes > MOST_PASSES));
         }
-        if matches!(statement, Statement::Return(_)) {
-            self.leave();
+        match cause {
+            Some(cause) => self.drop_statement(state, statement, cause),
+            None if matches!(statement, Statement::SetField(..)) => {}
+            None => marks::written(statement).iter().for_each(|id| _ = state.values.remove(id)),
         }
-        Some(statement.clone())
+        let leaves = matches!(statement, Statement::Return(_));
+        if leaves {
+            self.at_exits.extend(&state.values);
+        }
+        leaves || cause.is_none()
     }
 
-    fn repeat(&mut self, whole: &Statement, condition: &Expr, body: &[Statement]) -> Option<Statement> {
-        if self.is_in_loop {
-            return Some(Statement::While(condition.clone(), self.block(body)));
-        }
-        for _ in 0..MOST_PASSES {
-            let before = self.now.len();
-            self.is_in_loop = true;
-            let kept = self.block(body);
-            self.is_in_loop = false;
-            if let Some(cause) = self.after_exit.or_else(|| self.cause_of(condition)) {
-                return self.drop_statement(whole, cause);
-            }
-            if self.now.len() == before {
-                return Some(Statement::While(condition.clone(), kept));
-            }
-        }
-        self.drop_statement(whole, *self.now.values().next()?)
+    fn branch(&mut self, state: Unknowns, _: &Expr) -> [Option<Unknowns>; 2] {
+        [Some(state.clone()), Some(state)]
     }
 
-    fn drop_statement(&mut self, statement: &Statement, cause: Cause) -> Option<Statement> {
+    fn join(&mut self, _: &Expr, mut held: Unknowns, failed: Unknowns) -> Unknowns {
+        self.widen(&mut held, failed);
+        held
+    }
+
+    fn widen(&mut self, state: &mut Unknowns, other: Unknowns) -> bool {
+        let before = (state.values.len(), state.may_have_left.is_some());
+        other.values.into_iter().for_each(|(id, cause)| _ = state.values.entry(id).or_insert(cause));
+        state.may_have_left = state.may_have_left.or(other.may_have_left);
+        before != (state.values.len(), state.may_have_left.is_some())
+    }
+}
+
+impl Taint<'_> {
+    fn drop_statement(&mut self, state: &mut Unknowns, statement: &Statement, cause: Cause) {
+        self.dropped.insert(statement);
         let (mut leaves, mut written, mut computes) = (false, Vec::new(), false);
         visit::each_statement(std::slice::from_ref(statement), &mut |inner| {
             leaves |= matches!(inner, Statement::Return(_));
@@ -118,29 +110,26 @@ impl Walk<'_> {
             };
         });
         let is_guard = matches!(statement, Statement::If(_, _, otherwise) if otherwise.is_empty());
-        if is_guard && leaves && !computes && self.after_exit.is_none() && self.assumable.contains(&cause.source) {
-            self.skipped_exits.push(self.offset);
-            return None;
+        if is_guard && leaves && !computes && state.may_have_left.is_none() && self.assumable.contains(&cause.source) {
+            self.skipped_exits.insert(self.offset);
+            return;
         }
         let holder = cause.holder.or(if let Statement::Set(id, _) = statement { Some(*id) } else { None });
-        self.now.extend(written.into_iter().map(|id| (id, Cause { holder, ..cause })));
-        if matches!(statement, Statement::Return(_)) {
-            self.leave();
-            return Some(Statement::Return(None));
-        }
-        if leaves {
-            self.after_exit.get_or_insert(cause);
-        }
-        None
+        state.values.extend(written.into_iter().map(|id| (id, Cause { holder, ..cause })));
+        state.may_have_left = state.may_have_left.or(leaves.then_some(cause));
     }
 
-    fn leave(&mut self) {
-        self.at_exits.extend(&self.now);
-    }
-
-    fn cause_of(&self, expr: &Expr) -> Option<Cause> {
-        let mut cause = None;
-        visit::each_read(expr, &mut |id| cause = cause.or(self.now.get(&id).copied()));
-        cause
+    fn kept(&self, block: &[Statement]) -> Vec<Statement> {
+        let keep = |statement: &Statement| match statement {
+            _ if self.dropped.contains(&(statement as _)) => {
+                matches!(statement, Statement::Return(_)).then_some(Statement::Return(None))
+            }
+            Statement::If(test, then, otherwise) => {
+                Some(Statement::If(test.clone(), self.kept(then), self.kept(otherwise)))
+            }
+            Statement::While(test, body) => Some(Statement::While(test.clone(), self.kept(body))),
+            _ => Some(statement.clone()),
+        };
+        block.iter().filter_map(keep).collect()
     }
 }

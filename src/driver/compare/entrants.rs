@@ -5,8 +5,8 @@ use crate::driver::compile::{MOST_TERMS, Synthesised};
 use crate::driver::options::{Method, Options};
 use crate::formula::Formula;
 use crate::formula::elaborate::Source;
+use crate::games::Costs;
 use crate::program::{Expr, Native, Program, visit};
-use crate::verify::machine::Machine;
 use crate::verify::{Profile, Requirement, Verdict, Verifier, worst_of};
 
 const SERIES: [(Method, Kind); 3] =
@@ -25,7 +25,6 @@ pub struct Entrant {
     pub terms: Option<usize>,
     pub script: Option<String>,
     pub flags: Option<Vec<String>>,
-    /// In the terms that are reported.
     pub verdict: Verdict,
     /// One for each output as it was written.
     pub scores: Vec<Score>,
@@ -123,13 +122,13 @@ impl Contest<'_> {
     }
 
     fn compile<'f>(&'f self, options: &'f Options) -> Option<Synthesised<'f>> {
-        Synthesised::compile(self.formula, self.verifier, self.source, options).ok()
+        Synthesised::compile(self.verifier, self.source, options).ok()
     }
 
     fn searched(&self, kind: Kind, function: &Synthesised, flags: &[&str]) -> Entrant {
-        let Synthesised { found, figures, requirement, misses, .. } = function;
+        let Synthesised { found, requirement, misses, .. } = function;
         let entrant = if requirement.criteria() == self.requirement.criteria() {
-            self.scored(kind, &found.as_read, figures.clone(), &found.verdict)
+            self.scored(kind, &found.as_read, found.verdict.clone())
         } else {
             self.measured(kind, &found.as_read)
         };
@@ -137,25 +136,20 @@ impl Contest<'_> {
     }
 
     fn measured(&self, kind: Kind, program: &Program) -> Entrant {
-        let (machine, criteria, reported) =
-            (Machine::new(program), self.requirement.criteria(), self.requirement.reported());
-        let held = self.verifier.verify(&machine, &criteria);
-        let verdict = if reported == criteria { held.clone() } else { self.verifier.verify(&machine, &reported) };
-        self.scored(kind, program, verdict, &held)
+        self.scored(kind, program, self.verifier.verify(program, self.requirement))
     }
 
-    /// `held` is the verdict by the standards that must be met.
-    fn scored(&self, kind: Kind, program: &Program, verdict: Verdict, held: &Verdict) -> Entrant {
-        let (machine, reported) = (Machine::new(program), self.requirement.reported());
+    fn scored(&self, kind: Kind, program: &Program, verdict: Verdict) -> Entrant {
+        let (machine, reported) = (self.verifier.machine(program, Costs::UNIFORM), self.requirement.reported());
         let scores = self.formula.output_groups().into_iter().map(|group| {
-            let worst = &verdict.outputs[worst_of(&verdict.outputs, group.clone())];
+            let worst = &verdict.figures[worst_of(&verdict.figures, group.clone())];
             let halt = verdict.trap.as_ref().filter(|(_, trap)| trap.halts());
             Score {
                 max: if halt.is_some() { f64::INFINITY } else { worst.error },
                 // Each endless run takes a long time.
                 rms: if halt.is_some() { None } else { self.even.rms(&machine, &reported, group.clone()) },
                 worst_input: halt.map_or(&worst.input, |(input, _)| input).clone(),
-                is_within_tolerance: self.requirement.is_met(group, held),
+                is_within_tolerance: self.requirement.is_met(group, &verdict),
             }
         });
         Entrant { kind, terms: None, script: None, flags: None, scores: scores.collect(), verdict }

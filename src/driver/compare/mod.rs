@@ -28,15 +28,14 @@ pub fn compare(
         return Err(Diagnostic::error("`compare` does not take `--exhaustive`")
             .help("choose a row, and give its flags to `check --exhaustive`"));
     }
-    let verifier = Verifier::new(formula)?;
+    let verifier = Verifier::new(formula, None)?;
     let unforced = Options { method: Method::Auto, terms: None, textbook: false, ..options.clone() };
-    let auto =
-        Synthesised::compile(formula, &verifier, source, &unforced).map_err(|error| error.or_at(formula.span))?;
+    let auto = Synthesised::compile(&verifier, source, &unforced).map_err(|error| error.or_at(formula.span))?;
     let contest = Contest {
         formula,
         source,
         verifier: &verifier,
-        even: Profile::even(&verifier),
+        even: Profile::even(&verifier.sampler),
         requirement: &auto.requirement,
     };
     let mut entrants = vec![contest.automatic(&auto)];

@@ -100,7 +100,7 @@ impl Table {
             function,
             output: name,
             error_kind: criterion.error_kind(),
-            tolerance: requirement.outputs[first].describe(&formula.outputs[first]),
+            tolerance: figures::requirement(&requirement.outputs[first], &formula.outputs[first]),
             held_to: criterion.tolerance,
             rows,
         }

@@ -8,16 +8,14 @@ use crate::driver::figures;
 use crate::driver::options::Options;
 use crate::formula::elaborate::Source;
 use crate::languages::emit::{self, Rendered, Templates, Unit};
-use crate::verify::Verifier;
-use crate::verify::machine::Machine;
-use crate::verify::requirement::worst_of;
+use crate::verify::{Verifier, worst_of};
 
 use crate::games::Language;
-use crate::synthesis::search::{self, Found};
+use crate::synthesis::search::Found;
 
 pub(super) fn verify<'a>(
     function: Synthesised<'a>,
-    verifier: &Verifier,
+    verifier: &Verifier<'a>,
     source: &Source,
 ) -> Result<Synthesised<'a>, Diagnostic> {
     let (formula, options, unit) = (function.formula, function.options, function.unit());
@@ -31,8 +29,7 @@ pub(super) fn verify<'a>(
         return refuse(reason);
     }
     let Synthesised { requirement, found, .. } = function;
-    let machine = search::with_tables(formula, Machine::new(&as_read));
-    let verdict = verifier.judge(&machine, &requirement.criteria(), options.exhaustive.as_deref())?;
+    let verdict = verifier.verify(&as_read, &requirement);
     if let Some((point, trap)) = &verdict.trap {
         return refuse(format!("it {trap}{}", figures::place(formula, point)));
     }
@@ -47,7 +44,7 @@ pub(super) fn verify<'a>(
             figures::place(formula, &worst.input)
         ));
     }
-    Synthesised::describe(formula, verifier, source, options, requirement, Found { as_read, verdict, ..found })
+    Ok(Synthesised::describe(verifier, source, options, requirement, Found { as_read, verdict, ..found }))
 }
 
 pub(super) fn require_same_interface(units: &[Unit], rendered: &Rendered, options: &Options) -> Result<(), Diagnostic> {

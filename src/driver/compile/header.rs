@@ -3,14 +3,14 @@
 use std::ops::Range;
 
 use super::{Synthesised, hazards, messages};
+use crate::base::decimal::rough;
 use crate::driver::entries::held_by_variables;
 use crate::driver::figures;
 use crate::driver::report::{Coverage, ErrorKind};
 use crate::formula::Tolerance;
 use crate::games::Language;
 use crate::languages::emit::{Header, InputNote, OutputNote};
-use crate::verify::requirement::{OutputRequirement, worst_of};
-use crate::verify::{self, reference};
+use crate::verify::{self, OutputRequirement, reference, worst_of};
 
 pub(super) fn header(function: &Synthesised) -> Header {
     let formula = function.formula;
@@ -43,7 +43,7 @@ pub(super) fn header(function: &Synthesised) -> Header {
             .collect(),
         condition: formula.condition.as_ref().map(|condition| condition.text.clone()),
         outputs: outputs.into_iter().map(|held| OutputNote { accuracy: accuracy(function, held) }).collect(),
-        operations: function.figures.operations,
+        operations: function.found.verdict.operations,
         remarks,
     }
 }
@@ -59,9 +59,9 @@ fn may_miss_jumps(function: &Synthesised) -> bool {
 }
 
 fn accuracy(function: &Synthesised, held: Range<usize>) -> String {
-    let index = worst_of(&function.figures.outputs, held);
-    let (demand, worst) = (&function.requirement.outputs[index], &function.figures.outputs[index]);
-    let how = match (function.figures.coverage, function.figures.in_doubt) {
+    let index = worst_of(&function.found.verdict.figures, held);
+    let (required, worst) = (&function.requirement.outputs[index], &function.found.verdict.figures[index]);
+    let how = match (function.found.verdict.coverage, function.found.verdict.in_doubt) {
         (Coverage::Sampled, _) => "sampled".to_owned(),
         (_, 0) if function.options.exhaustive.is_some() => "certain: every input tried".to_owned(),
         (_, 0) => "every input tried".to_owned(),
@@ -74,12 +74,12 @@ fn accuracy(function: &Synthesised, held: Range<usize>) -> String {
         // A mixed tolerance is absolute for small results and relative for large ones, and so is its error.
         ErrorKind::Mixed if worst.error_ratio > 0.0 => {
             let percentage = figures::error(relative * worst.error_ratio, ErrorKind::Relative);
-            format!("{}, or {percentage} beyond {}", figures::rough(worst.error), figures::rough(absolute / relative))
+            format!("{}, or {percentage} beyond {}", rough(worst.error), rough(absolute / relative))
         }
         kind => figures::error(worst.error, kind),
     };
-    match demand.describe(&function.formula.outputs[index]) {
-        _ if matches!(demand, OutputRequirement::Exact) && worst.error == 0.0 => {
+    match figures::requirement(required, &function.formula.outputs[index]) {
+        _ if matches!(required, OutputRequirement::Exact) && worst.error == 0.0 => {
             format!("exact{} ({how})", if may_miss_jumps(function) { " away from its jumps" } else { "" })
         }
         Some(tolerance) => format!("within {tolerance}; worst error {error} ({how})"),

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::base::decimal::{rough, rounded_up};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::graph::Scalar;
 use crate::driver::figures;
@@ -9,8 +10,10 @@ use crate::driver::options::{Method, Options, Reduction};
 use crate::driver::report::ErrorKind;
 use crate::formula::{Formula, Output, Tolerance, syntax};
 use crate::verify::machine::Machine;
-use crate::verify::requirement::{Loosening, OutputRequirement, Requirement, worst_of};
-use crate::verify::{Criterion, MOST_NEAR_JUMP_MISSES, Undefined, Verdict, Verifier, Worst};
+use crate::verify::{
+    Criterion, Loosening, MOST_NEAR_JUMP_MISSES, OutputRequirement, Requirement, Undefined, Verdict, Verifier, Worst,
+    worst_of,
+};
 
 /// What the script gives at an input where part of the formula is undefined. It is run to find out, because an
 /// approximation may step over a pole, and a curve may bridge a gap such as that of `sin(x) / x`.
@@ -43,9 +46,9 @@ pub fn guard_remark(formula: &Formula, place: &Undefined, machine: &Machine, sou
 
 pub fn loosened_notes(formula: &Formula, requirement: &Requirement) -> Vec<Diagnostic> {
     let note = |group: Range<usize>| {
-        let (output, demand) = (&formula.outputs[group.start], &requirement.outputs[group.start]);
-        let OutputRequirement::Default { default, limit, loosening } = demand else { return None };
-        let outcome = match demand.even_loosening() {
+        let (output, required) = (&formula.outputs[group.start], &requirement.outputs[group.start]);
+        let OutputRequirement::Default { default, limit, loosening } = required else { return None };
+        let outcome = match required.even_loosening() {
             Some(factor) => format!("it is held to twice that, {}", figures::tolerance(default.scaled(factor), output)),
             None if *loosening == Loosening::NearPoles => "it is held to the default only where f32 allows".to_owned(),
             None => return None,
@@ -72,7 +75,7 @@ pub fn loosened_notes(formula: &Formula, requirement: &Requirement) -> Vec<Diagn
 /// An error in a default's own terms, which are relative above 1.
 fn size_of(worst: &Worst, output: &Output) -> String {
     if output.is_rotator() {
-        return format!("{} units", figures::rough(worst.error));
+        return format!("{} units", rough(worst.error));
     }
     figures::error(worst.error, if worst.exact.abs() > 1.0 { ErrorKind::Relative } else { ErrorKind::Absolute })
 }
@@ -91,13 +94,13 @@ pub fn near_jump_note(formula: &Formula, verdict: &Verdict) -> Option<Diagnostic
 /// For the header, where "exact away from its jumps" would otherwise promise too much.
 pub fn skip_remark(formula: &Formula, verdict: &Verdict) -> Option<String> {
     let (error, input) = verdict.widest_skip.as_ref()?;
-    let (error, place) = (figures::rough(*error), figures::place(formula, input));
+    let (error, place) = (rough(*error), figures::place(formula, input));
     Some(format!("Rounding a large value can be several steps out: the result is wrong by {error}{place}."))
 }
 
 pub fn skip_note(formula: &Formula, verdict: &Verdict) -> Option<Diagnostic> {
     let (error, input) = verdict.widest_skip.as_ref()?;
-    let (error, place) = (figures::rough(*error), figures::place(formula, input));
+    let (error, place) = (rough(*error), figures::place(formula, input));
     let message =
         format!("this rounds so large a value that it can be several steps out: it is wrong by {error}{place}");
     let help = "narrow the ranges, or put the value in a `let` with a tighter `within`; a float holds about 7 digits";
@@ -122,7 +125,7 @@ pub fn misses(
     let mut missed = formula.output_groups();
     missed.retain(|group| !requirement.is_met(group.clone(), verdict));
     let criteria = requirement.reported();
-    let limits = if missed.is_empty() { Vec::new() } else { verifier.thorough_rounding_limits(&criteria) };
+    let limits = if missed.is_empty() { Vec::new() } else { verifier.sampler.thorough_rounding_limits(&criteria) };
     missed
         .into_iter()
         .map(|group| worst_of(&verdict.outputs, group))
@@ -146,7 +149,7 @@ fn miss(
         kind => figures::error(worst.error, kind),
     };
     let [at_worst, at_limit] = [worst, limit].map(|worst| figures::place(formula, &worst.input));
-    let demand = if output.is_exact() {
+    let required = if output.is_exact() {
         "exact".to_owned()
     } else {
         format!("within {}", figures::tolerance(tolerance, output))
@@ -190,9 +193,10 @@ fn miss(
     }
     lines.extend((!output.is_exact() && limit.error_ratio.is_finite()).then(|| looser(tolerance, worst)).flatten());
     lines.push("narrow the ranges, or add a `where` that leaves such inputs out".to_owned());
-    lines
-        .into_iter()
-        .fold(Diagnostic::error(format!("`{}` cannot be made {demand}", output.name)).at(output.span), Diagnostic::help)
+    lines.into_iter().fold(
+        Diagnostic::error(format!("`{}` cannot be made {required}", output.name)).at(output.span),
+        Diagnostic::help,
+    )
 }
 
 /// A tolerance that the nearest miss suggests.
@@ -205,7 +209,7 @@ fn looser(tolerance: Tolerance, worst: &Worst) -> Option<String> {
             "f32 holds only about seven digits of a large value: write `within 0.01% or {tolerance}`"
         ));
     }
-    let part = |size: f64| figures::rounded_up(size * worst.estimated_max.max(worst.error_ratio) * 1.1);
+    let part = |size: f64| rounded_up(size * worst.estimated_max.max(worst.error_ratio) * 1.1);
     let suggestion = Tolerance { absolute: part(tolerance.absolute), relative: part(tolerance.relative) };
     worst.error_ratio.is_finite().then(|| format!("ask for `within {suggestion}`"))
 }

@@ -14,11 +14,12 @@ use crate::driver::options::Options;
 use crate::driver::report::Compiled;
 use crate::formula::elaborate::{self, Source};
 use crate::formula::{Formula, Tolerance};
+use crate::games::Costs;
 use crate::languages::emit::{self, Instrument, Templates, TestCase, Unit};
 use crate::program::Program;
-use crate::synthesis::search::{Found, Search};
-use crate::verify::machine::Machine;
-use crate::verify::{self, Requirement, Verdict, Verifier, Workers, requirement};
+use crate::synthesis::Settings;
+use crate::synthesis::search::{self, Found};
+use crate::verify::{self, Requirement, Verifier};
 
 /// More terms than this add nothing that f32 can hold.
 pub(crate) const MOST_TERMS: usize = 24;
@@ -36,8 +37,8 @@ pub fn compile(source: &Source, within: Option<Tolerance>, options: &Options) ->
     }
     let mut functions = Vec::new();
     for formula in &formulas {
-        let function =
-            Verifier::new(formula).and_then(|verifier| Synthesised::compile(formula, &verifier, source, options));
+        let function = Verifier::new(formula, options.exhaustive.as_deref())
+            .and_then(|verifier| Synthesised::compile(&verifier, source, options));
         functions.push(function.map_err(|error| error.or_at(formula.span))?);
     }
     let units: Vec<Unit> = functions.iter().map(Synthesised::unit).collect();
@@ -79,8 +80,6 @@ pub(crate) struct Synthesised<'a> {
     options: &'a Options,
     pub requirement: Requirement,
     pub found: Found,
-    /// In the terms that are reported, which no loosening near a pole distorts.
-    pub figures: Verdict,
     guards: Vec<String>,
     /// Only for `--debug` and `--self-test`.
     test_cases: Vec<TestCase>,
@@ -89,47 +88,17 @@ pub(crate) struct Synthesised<'a> {
 }
 
 impl<'a> Synthesised<'a> {
-    pub fn compile(
-        formula: &'a Formula,
-        verifier: &Verifier,
-        source: &Source,
-        options: &'a Options,
-    ) -> Result<Self, Diagnostic> {
-        requirement::require_ints_fit(formula, verifier)?;
+    pub fn compile(verifier: &Verifier<'a>, source: &Source, options: &'a Options) -> Result<Self, Diagnostic> {
+        let formula = verifier.formula;
+        verify::require_ints_fit(formula, verifier)?;
         // A user's template may need the header, which exists only once the search is over.
         let plain = Options { templates: Templates::default(), ..options.clone() };
         let read_back = |program: &Program| read_back::alone(formula, program, &plain);
-        let search = |requirement: &Requirement, sampled: Option<(Found, &dyn Workers)>| {
-            let search = Search {
-                formula,
-                verifier,
-                criteria: &requirement.criteria(),
-                options,
-                only_reports: requirement.only_reports,
-                is_ill_conditioned: requirement.is_loosened(),
-                read_back: &read_back,
-            };
-            sampled.map_or_else(|| search.run(), |(found, workers)| search.exhaust(found, workers))
-        };
-        let mut requirement = Requirement::new(formula, verifier, options);
-        let mut found = search(&requirement, None)?;
-        while !found.verdict.passes() && requirement.loosen(formula, &found.verdict, verifier) {
-            // So loose a tolerance would let the search pick a script that is poor everywhere.
-            if requirement.is_last_resort() {
-                found.verdict = verifier.verify(&Machine::new(&found.as_read), &requirement.criteria());
-            }
-            if !found.verdict.passes() {
-                found = search(&requirement, None)?;
-            }
-        }
-        let workers = options.exhaustive.as_deref();
-        if let Some(workers) = workers {
-            found = search(&requirement, Some((found, workers)))?;
-        } else if !found.verdict.passes() && !requirement.only_reports {
-            // The search may have given up on a glance.
-            found.verdict = verifier.verify(&Machine::new(&found.as_read), &requirement.criteria());
-        }
-        let function = Self::describe(formula, verifier, source, options, requirement, found)?;
+        let Options { target, form, method, terms, reduction, natives, clamp, .. } = *options;
+        let settings = Settings { target, form, method, terms, reduction, natives, clamp };
+        let mut requirement = Requirement::new(verifier, terms.is_some(), options.textbook);
+        let found = search::cheapest(verifier, &mut requirement, settings, &read_back)?;
+        let function = Self::describe(verifier, source, options, requirement, found);
         if options.templates.are_custom() && function.misses.is_empty() {
             return custom_templates::verify(function, verifier, source);
         }
@@ -138,21 +107,14 @@ impl<'a> Synthesised<'a> {
 
     /// Works out the figures and messages of what was found.
     fn describe(
-        formula: &'a Formula,
-        verifier: &Verifier,
+        verifier: &Verifier<'a>,
         source: &Source,
         options: &'a Options,
         requirement: Requirement,
         found: Found,
-    ) -> Result<Self, Diagnostic> {
-        let workers = options.exhaustive.as_deref();
-        let (machine, reported) = (Machine::new(&found.as_read), requirement.reported());
-        let figures = if reported == requirement.criteria() {
-            found.verdict.clone()
-        } else {
-            verifier.judge(&machine, &reported, workers)?
-        };
-        let undefined = &verifier.undefined()[..verifier.undefined().len().min(MOST_GUARD_NOTES)];
+    ) -> Self {
+        let (formula, machine) = (verifier.formula, verifier.machine(&found.as_read, Costs::UNIFORM));
+        let undefined = &verifier.sampler.undefined()[..verifier.sampler.undefined().len().min(MOST_GUARD_NOTES)];
         let guards =
             undefined.iter().map(|place| messages::guard_remark(formula, place, &machine, &source.text)).collect();
         let misses = messages::misses(formula, &requirement, &found.verdict, verifier, options);
@@ -165,11 +127,11 @@ impl<'a> Synthesised<'a> {
             notes.extend(messages::skip_note(formula, &found.verdict));
         }
         let test_cases = if options.debug || options.self_test {
-            crate::verify::self_test::pick(formula, verifier, &machine, &reported, &found.verdict)
+            verifier.test_cases(&found.as_read, &requirement, &found.verdict)
         } else {
             Vec::new()
         };
-        Ok(Self { formula, options, requirement, found, figures, guards, test_cases, notes, misses })
+        Self { formula, options, requirement, found, guards, test_cases, notes, misses }
     }
 
     fn unit(&self) -> Unit {

@@ -4,6 +4,7 @@ use plotters::prelude::*;
 
 use super::panel::{ALARM, Drawn, FAINT, INK, Panel, Symbol};
 use super::subject::{Plotted, jitter};
+use crate::base::decimal::rounded_up;
 use crate::driver::figures;
 
 const CELLS: [usize; 2] = [81, 46];
@@ -77,8 +78,8 @@ fn classes(subject: &Plotted, cells: &[Option<f64>]) -> Vec<ErrorBand> {
         let figure = figures::error(most, subject.output.error_kind);
         ErrorBand { most, colour, meaning: if most == 0.0 { "no error".to_owned() } else { format!("up to {figure}") } }
     };
-    let top = figures::rounded_up(largest).max(largest).min(limit);
-    let round = |most: f64, is_last: bool| if is_last { most } else { figures::rounded_up(most) };
+    let top = rounded_up(largest).max(largest).min(limit);
+    let round = |most: f64, is_last: bool| if is_last { most } else { rounded_up(most) };
     let mut classes = Vec::from(WITHIN.map(|(share, colour)| class(round(top * share, share == 1.0), colour)));
     if largest > limit {
         // An exact output has no tolerance to start from, and its least error is 1.

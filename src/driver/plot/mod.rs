@@ -11,8 +11,8 @@ use crate::base::diagnostic::Diagnostic;
 use crate::driver::compare::Table;
 use crate::driver::report::{ErrorKind, FunctionReport};
 use crate::formula::{Formula, Tolerance};
+use crate::games::Costs;
 use crate::program::Program;
-use crate::verify::machine::Machine;
 use crate::verify::{Criterion, Verifier};
 
 use subject::Plotted;
@@ -26,17 +26,17 @@ pub struct Measured<'a> {
 
 /// Error against input, with a panel for each output. `origin` says in the titles where the scripts are from.
 pub fn errors(functions: &[Measured], origin: &str) -> Result<String, Diagnostic> {
-    let yardsticks: Vec<Verifier> =
-        functions.iter().map(|function| Verifier::new(function.formula)).collect::<Result<_, _>>()?;
+    let verifiers: Vec<Verifier> =
+        functions.iter().map(|function| Verifier::new(function.formula, None)).collect::<Result<_, _>>()?;
     let mut subjects = Vec::new();
-    for (Measured { formula, program, report }, verifier) in functions.iter().zip(&yardsticks) {
+    for (Measured { formula, program, report }, verifier) in functions.iter().zip(&verifiers) {
         let outputs = || formula.output_groups().into_iter().zip(&report.outputs);
         let criteria =
             Vec::from_iter(outputs().flat_map(|(group, output)| group.map(|_| Criterion::new(output.held_to))));
         subjects.extend(outputs().map(|(group, output)| Plotted {
             formula,
             verifier,
-            machine: Machine::new(program),
+            machine: verifier.machine(program, Costs::UNIFORM),
             criteria: criteria.clone(),
             operations: report.operations,
             group,

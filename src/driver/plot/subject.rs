@@ -42,7 +42,7 @@ impl Plotted<'_> {
             moved.into_iter().zip(place).for_each(|(input, value)| point[input] = value);
             point
         });
-        Profile::at(self.verifier, points).errors(&self.machine, &self.criteria, self.group.clone())
+        Profile::at(&self.verifier.sampler, points).errors(&self.machine, &self.criteria, self.group.clone())
     }
 
     /// How many points to try in each column or cell.

@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
-use super::grid::{Grid, Problem, short_decimal};
+use super::grid::{Grid, Problem};
 use super::{FitOptions, Shape};
+use crate::base::decimal::short_decimal;
 use crate::base::interval::{Interval, to_f32};
 use crate::synthesis::builder::{Abilities, Number, Value};
 use crate::synthesis::fit::Kernel;

@@ -1,6 +1,7 @@
 //! A function to be fitted, and the points at which a fit looks at it.
 
 use super::Basis;
+use crate::base::decimal::short_decimal;
 use crate::base::interval::{Interval, to_f32};
 
 pub struct Problem<'a> {
@@ -32,20 +33,6 @@ pub(super) struct Grid {
     pub nodes: Vec<GridNode>,
     /// The zeros at which a fit gains by being exact.
     pub zeros: Vec<Zero>,
-}
-
-/// The decimal with the fewest digits within `slack` of `value`.
-pub fn short_decimal(value: f64, slack: f64) -> f64 {
-    if value.abs() <= slack {
-        return 0.0;
-    }
-    let magnitude = pxfm::f_log10(value.abs()).floor();
-    let rounded_to = |digits: i32| {
-        let places = f64::from(digits) - magnitude;
-        let unit = pxfm::f_exp10(places.abs());
-        if places < 0.0 { (value / unit).round() * unit } else { (value * unit).round() / unit }
-    };
-    (0..15).map(rounded_to).find(|rounded| (rounded - value).abs() <= slack).unwrap_or(value)
 }
 
 /// Ascending f32 values across `domain`: `count` that crowd toward the ends, where a fit's error turns fastest,

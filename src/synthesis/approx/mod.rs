@@ -13,7 +13,7 @@ pub use allowance::{Allowance, AllowedAt};
 pub use approximation::Approximation;
 pub use basis::Basis;
 pub use candidate_set::{Candidate, CandidateSet, Probes};
-pub use grid::{Problem, short_decimal, spread};
+pub use grid::{Problem, spread};
 pub use shape::Shape;
 
 use crate::games::Costs;

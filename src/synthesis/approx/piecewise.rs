@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
-use super::grid::{Problem, short_decimal, spread};
+use super::grid::{Problem, spread};
 use super::piece::{Fitter, Piece, USELESS_RATIO};
 use super::{Approximation, FitOptions};
+use crate::base::decimal::short_decimal;
 use crate::base::interval::{Interval, to_f32};
 use crate::games::Costs;
 use crate::synthesis::Method;

@@ -7,10 +7,11 @@ use std::f64::consts::{LN_2, LOG2_E};
 
 use super::series::inverse_factorial;
 use super::{Call, GAME_FUNCTION, Rule};
+use crate::base::decimal::short_decimal;
 use crate::base::graph::Comparison::{Greater, Less};
 use crate::base::interval::{Interval, LARGEST};
 use crate::program::Native;
-use crate::synthesis::approx::{Approximation, Basis, CandidateSet, Problem, Shape, short_decimal};
+use crate::synthesis::approx::{Approximation, Basis, CandidateSet, Problem, Shape};
 use crate::synthesis::builder::{Affine, Value};
 use crate::synthesis::reduce::{Ladder, Progression};
 use crate::synthesis::{Method, Reduction};

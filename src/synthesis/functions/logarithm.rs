@@ -6,10 +6,11 @@
 use std::f64::consts::LN_2;
 
 use super::{Call, GAME_FUNCTION, Rule};
+use crate::base::decimal::short_decimal;
 use crate::base::graph::Comparison::Greater;
 use crate::base::interval::{Interval, TINIEST};
 use crate::program::Native;
-use crate::synthesis::approx::{Approximation, Basis, CandidateSet, FitOptions, Problem, Shape, short_decimal};
+use crate::synthesis::approx::{Approximation, Basis, CandidateSet, FitOptions, Problem, Shape};
 use crate::synthesis::builder::Affine;
 use crate::synthesis::reduce::{Ladder, Progression};
 use crate::synthesis::{Method, Reduction};

@@ -5,11 +5,12 @@
 
 use super::logarithm::{above_zero, every_octave};
 use super::{Call, Rule, series};
+use crate::base::decimal::short_decimal;
 use crate::base::graph::Comparison::{Greater, Less};
 use crate::base::graph::Real;
 use crate::base::interval::{Interval, LARGEST, TINIEST};
 use crate::program::Native;
-use crate::synthesis::approx::{Approximation, Basis, CandidateSet, FitOptions, Problem, Shape, short_decimal};
+use crate::synthesis::approx::{Approximation, Basis, CandidateSet, FitOptions, Problem, Shape};
 use crate::synthesis::builder::{Affine, Number, Value};
 use crate::synthesis::reduce::{Ladder, Progression};
 use crate::synthesis::{Method, Reduction};

@@ -40,6 +40,9 @@ pub struct Lowering<'a> {
 /// For each site, the way that it is computed, if it is.
 pub type Choices<'c> = [Option<&'c Candidate>];
 
+/// The steps of a lowering, and the parts of its style that act after them.
+pub type Outline = (Vec<(Step, Vec<NodeId>)>, [bool; 2]);
+
 impl<'a> Lowering<'a> {
     pub fn new(formula: &'a Formula, style: Style, abilities: Abilities, clamp: bool) -> Self {
         let expanded = expand::expand(formula, style, abilities);
@@ -63,7 +66,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// Equal for styles that make no difference to this formula.
-    pub fn form(&self) -> (Vec<(Step, Vec<NodeId>)>, [bool; 2]) {
+    pub fn outline(&self) -> Outline {
         let steps = self
             .lowered
             .graph

@@ -5,10 +5,10 @@
 //! part in order of size, so that the running difference stays exact.
 
 use super::looped::floor_in_loops;
+use crate::base::decimal::short_decimal;
 use crate::base::graph::Comparison;
 use crate::base::interval::{Interval, to_f32};
 use crate::program::Native;
-use crate::synthesis::approx::short_decimal;
 use crate::synthesis::builder::Value;
 
 const DIGIT_BITS: i32 = 10;

@@ -3,11 +3,11 @@
 use super::Search;
 use super::plans::Plan;
 use super::region::Region;
-use super::strategy::Attempt;
+use super::strategy::Strategy;
 use crate::base::graph::{NodeId, Scalar};
 use crate::base::interval::{Interval, to_f32};
-use crate::driver::options::Method;
 use crate::formula::Tolerance;
+use crate::synthesis::Method;
 use crate::synthesis::approx::{
     Allowance, AllowedAt, Approximation, Candidate, CandidateSet, FitOptions, Probes, Problem, spread,
 };
@@ -29,11 +29,12 @@ pub struct SiteCandidates {
 }
 
 impl SiteCandidates {
-    pub fn new(search: &Search, lowering: &Lowering, attempt: Attempt, counterexamples: &[Vec<f64>]) -> Self {
+    pub fn new(search: &Search, lowering: &Lowering, strategy: Strategy, counterexamples: &[Vec<f64>]) -> Self {
         let sites = &lowering.sites;
-        let options = attempt.options(search);
+        let options = strategy.options(search);
         let tolerances: Vec<Tolerance> = search.criteria.iter().map(|criterion| criterion.tolerance).collect();
-        let budget = Budget::new(&lowering.lowered, sites, &tolerances, search.verifier.probes(), counterexamples);
+        let budget =
+            Budget::new(&lowering.lowered, sites, &tolerances, search.verifier.sampler.probes(), counterexamples);
         let mut crowds = vec![1; sites.len()];
         for goal in &budget.goals {
             let calls = goal.iter().filter(|&&index| !sites[index].is_region()).count();
@@ -53,14 +54,14 @@ impl SiteCandidates {
             let candidates = match &site.kind {
                 SiteKind::Call { .. } => gatherer
                     .for_call(site, FitOptions { aim: options.aim / crowds[index] as f64, has_sibling, ..options }),
-                SiteKind::Region { .. } if !attempt.fuses(search.options) => Vec::new(),
+                SiteKind::Region { .. } if !strategy.fuses(search.settings) => Vec::new(),
                 SiteKind::Region { nodes } => {
                     let inside: Vec<usize> = (0..index)
                         .filter(|&call| !sites[call].is_region() && nodes.binary_search(&sites[call].root).is_ok())
                         .collect();
                     let aim = options.aim / (crowds[index] + 1).saturating_sub(inside.len()).max(1) as f64;
                     let apart = all.cost_apart(lowering, nodes, &inside, &readers, aim);
-                    let room = if attempt.is_thorough { UNLIMITED } else { apart };
+                    let room = if strategy.is_thorough { UNLIMITED } else { apart };
                     let candidates = gatherer.for_region(site, nodes, FitOptions { aim, ..options }, room);
                     all.looks_cheaper[index] =
                         candidates.iter().any(|curve| curve.error_ratio <= aim * 1.6 && curve.operations < apart);
@@ -115,7 +116,7 @@ impl Gatherer<'_> {
     }
 
     fn allowance(&self, site: &Site, scale: f64) -> Allowance {
-        if self.search.only_reports {
+        if self.search.requirement.only_reports {
             return Allowance::uniform(Tolerance { relative: 0.0, ..Tolerance::DEFAULT });
         }
         let [arguments, values] = [site.variables[0], site.root].map(|id| &self.budget.values[id.index()]);
@@ -125,7 +126,7 @@ impl Gatherer<'_> {
             value: values[row],
             allowed: allowed * scale.abs(),
         });
-        Allowance::under(samples.collect(), self.search.formula.inputs.len() == 1 && site.variables.len() == 1)
+        Allowance::under(samples.collect(), self.search.verifier.formula.inputs.len() == 1 && site.variables.len() == 1)
     }
 
     /// The arguments to measure at: the formula's own, an even spread, and `awkward`.
@@ -177,7 +178,8 @@ impl Gatherer<'_> {
         let rule = function.rule();
         let call = Call { inner, outer, domains: self.domains(site) };
         let allowance = self.allowance(site, outer.scale);
-        let is_rounded = self.search.is_ill_conditioned
+        // Where the formula's own rounding is near the tolerance, a call need be no better than its argument.
+        let is_rounded = self.search.requirement.is_loosened()
             && (inner.scale != 1.0 || !self.lowering.lowered.graph[site.variables[0]].args.is_empty());
         let mut probes = Probes { args: vec![Vec::new(); site.variables.len()], ..Probes::default() };
         let is_reached = call.domains.iter().all(|domain| !domain.is_empty());
@@ -198,7 +200,7 @@ impl Gatherer<'_> {
         let constant =
             if probes.values.is_empty() { Some(if has_cancelled { 0.0 } else { outer.offset }) } else { only_value };
         let mut candidates = self.candidates(site, &call.domains, options, &allowance, probes, UNLIMITED);
-        match (constant, self.search.options.method) {
+        match (constant, self.search.settings.method) {
             (None, Method::Native) => candidates.fitting_last(|candidates| rule.offer(&call, candidates)),
             (None, _) => rule.offer(&call, &mut candidates),
             (Some(_), _) => {}

@@ -26,8 +26,8 @@ pub struct Plan {
 }
 
 /// Cheapest first.
-pub fn plans(lowering: &Lowering, candidates: &SiteCandidates, inputs: usize) -> Vec<Plan> {
-    let hopeful = if inputs <= 2 { HOPEFUL_BUDGETS.as_slice() } else { &[] };
+pub fn plans(lowering: &Lowering, candidates: &SiteCandidates) -> Vec<Plan> {
+    let hopeful = if lowering.formula.inputs.len() <= 2 { HOPEFUL_BUDGETS.as_slice() } else { &[] };
     let budgets = [hopeful, &SAFE_BUDGETS].concat();
     let mut plans: Vec<Plan> = Vec::new();
     for fused in fusions(lowering, candidates) {

@@ -1,108 +1,120 @@
-//! Builds plans in order of cost and measures them, until one holds.
+//! The plans of one strategy, built and screened in order of cost.
+
+use std::collections::VecDeque;
 
 use super::candidates::SiteCandidates;
-use super::plans::Plan;
-use super::{Found, Search, worst_ratio};
-use crate::base::diagnostic::{Diagnostic, Span};
+use super::plans::{self, Plan};
+use super::strategy::Strategy;
+use super::{Found, Search};
+use crate::base::diagnostic::Diagnostic;
 use crate::languages::emit;
 use crate::program::Program;
 use crate::synthesis::lower::Lowering;
-use crate::verify::Verdict;
-use crate::verify::machine::Machine;
 
+/// These two bound the time that one strategy takes.
 const MOST_BUILT: usize = 24;
-/// How many plans get the full hunt.
 const MOST_VERIFIED: usize = 5;
 /// A plan's estimated cost may be this far from its true one.
 const ESTIMATE_SLACK: u32 = 2;
 
-pub struct Trial<'a> {
-    pub search: &'a Search<'a>,
-    pub lowering: &'a Lowering<'a>,
-    pub candidates: &'a SiteCandidates,
+pub struct Shortlist<'a> {
+    search: &'a Search<'a>,
+    lowering: Lowering<'a>,
+    candidates: SiteCandidates,
+    plans: VecDeque<Plan>,
+    /// Built, and not yet read back. Their operations are weighted by the target's costs.
+    promising: VecDeque<Found>,
+    screened_out: Vec<Found>,
+    rejected: Vec<Found>,
+    /// What the screening saw of the last proposal.
+    last_ratio: f64,
+    /// A plan that looks little better on the probes than one that was rejected would be rejected too.
+    hopeless_ratio: f64,
 }
 
-struct Screened {
-    program: Program,
-    /// Its operations are weighted by the target's costs.
-    screened: Verdict,
-    choices: Vec<(Span, String)>,
-    statements: usize,
-}
-
-impl Trial<'_> {
-    /// The first plan that holds, or else the nearest miss. There is at least one plan.
-    pub fn best_of(&self, plans: Vec<Plan>) -> Result<Found, Diagnostic> {
-        let mut plans = plans.into_iter().take(MOST_BUILT).peekable();
-        let mut rejected: Vec<Screened> = Vec::new();
-        let mut failed: Vec<Found> = Vec::new();
-        // A plan that looks little better on the probes than one that failed the hunt would fail it too.
-        let mut hopeless = f64::INFINITY;
-        while plans.peek().is_some() && failed.len() < MOST_VERIFIED {
-            let mut promising: Vec<Screened> = Vec::new();
-            let mut dearest = u32::MAX;
-            while let Some(plan) = plans.next_if(|plan| plan.estimate <= dearest) {
-                let built = self.build(&plan)?;
-                if worst_ratio(&built.screened) <= 1.0 || self.search.only_reports {
-                    dearest = dearest.min(plan.estimate + ESTIMATE_SLACK);
-                    promising.push(built);
-                } else {
-                    rejected.push(built);
-                }
-            }
-            promising.sort_by(Screened::cheapest_first);
-            promising.dedup_by(|a, b| a.program == b.program);
-            for built in promising {
-                let glimpse = worst_ratio(&built.screened);
-                if glimpse >= hopeless || failed.len() == MOST_VERIFIED {
-                    continue;
-                }
-                let found =
-                    self.read_back(built, |machine, _| self.search.verifier.verify(machine, self.search.criteria))?;
-                if self.search.accepts(&found.verdict) {
-                    return Ok(found);
-                }
-                let estimated_max = found.verdict.outputs.iter().map(|worst| worst.estimated_max).fold(1.0, f64::max);
-                if glimpse > 0.0 && found.verdict.trap.is_none() {
-                    hopeless = glimpse / estimated_max.min(2.0).sqrt();
-                }
-                failed.push(found);
-            }
+impl<'a> Shortlist<'a> {
+    pub fn new(search: &'a Search, lowering: Lowering<'a>, strategy: Strategy, counterexamples: &[Vec<f64>]) -> Self {
+        let candidates = SiteCandidates::new(search, &lowering, strategy, counterexamples);
+        let plans = plans::plans(&lowering, &candidates).into_iter().take(MOST_BUILT).collect();
+        let (promising, screened_out, rejected) = Default::default();
+        Self {
+            search,
+            lowering,
+            candidates,
+            plans,
+            promising,
+            screened_out,
+            rejected,
+            last_ratio: 0.0,
+            hopeless_ratio: f64::INFINITY,
         }
-        let nearer = |a: &Verdict, b: &Verdict| worst_ratio(a).total_cmp(&worst_ratio(b));
-        if let Some(found) = failed.into_iter().min_by(|a, b| nearer(&a.verdict, &b.verdict)) {
-            return Ok(found);
-        }
-        let nearest = rejected.into_iter().min_by(|a, b| nearer(&a.screened, &b.screened));
-        self.read_back(nearest.expect("every plan is verified or rejected"), |_, screened| screened)
     }
 
-    fn build(&self, plan: &Plan) -> Result<Screened, Diagnostic> {
+    /// The cheapest script that is still worth verifying.
+    pub fn next(&mut self) -> Result<Option<Found>, Diagnostic> {
+        while self.rejected.len() < MOST_VERIFIED {
+            match self.promising.pop_front() {
+                Some(found) if found.verdict.worst_ratio() < self.hopeless_ratio || self.rejected.is_empty() => {
+                    self.last_ratio = found.verdict.worst_ratio();
+                    return self.read_back(found).map(Some);
+                }
+                Some(_) => {}
+                None if self.plans.is_empty() => break,
+                None => self.screen_cheapest()?,
+            }
+        }
+        Ok(None)
+    }
+
+    pub fn reject(&mut self, found: Found) {
+        let excess = found.verdict.outputs.iter().map(|worst| worst.estimated_max).fold(1.0, f64::max);
+        if self.last_ratio > 0.0 && found.verdict.trap.is_none() {
+            self.hopeless_ratio = self.last_ratio / excess.min(2.0).sqrt();
+        }
+        self.rejected.push(found);
+    }
+
+    pub fn nearest_miss(mut self) -> Result<Found, Diagnostic> {
+        let nearer = |a: &Found, b: &Found| a.verdict.worst_ratio().total_cmp(&b.verdict.worst_ratio());
+        let rejected = self.rejected.drain(..).min_by(nearer);
+        let screened_out = self.screened_out.drain(..).min_by(nearer);
+        rejected.map_or_else(|| self.read_back(screened_out.expect("there is at least one plan")), Ok)
+    }
+
+    /// Builds plans up to the first that passes the screening, and those that may truly cost as little.
+    fn screen_cheapest(&mut self) -> Result<(), Diagnostic> {
+        let (mut promising, mut dearest) = (Vec::new(), u32::MAX);
+        while self.plans.front().is_some_and(|plan| plan.estimate <= dearest) {
+            let plan = self.plans.pop_front().expect("it has a front");
+            let (found, size) = self.build(&plan)?;
+            if found.verdict.worst_ratio() <= 1.0 || self.search.requirement.only_reports {
+                dearest = dearest.min(plan.estimate + ESTIMATE_SLACK);
+                promising.push((found, size));
+            } else {
+                self.screened_out.push(found);
+            }
+        }
+        // At equal cost the more accurate comes first, and then the shorter.
+        promising.sort_by_key(|(found, size)| (found.verdict.operations, found.verdict.worst_ratio().to_bits(), *size));
+        promising.dedup_by(|a, b| a.0.program == b.0.program);
+        self.promising = promising.into_iter().map(|(found, _)| found).collect();
+        Ok(())
+    }
+
+    /// With the number of values that it computes.
+    fn build(&self, plan: &Plan) -> Result<(Found, usize), Diagnostic> {
+        let Search { verifier, criteria, settings, .. } = self.search;
         let chosen = self.candidates.choices(plan);
         let lowered = self.lowering.program(&chosen);
-        let statements = lowered.variables.len();
-        let program = emit::legalise_as(lowered, self.search.options.target, self.search.options.form)?;
-        let machine =
-            super::with_tables(self.search.formula, Machine::priced(&program, self.search.options.target.costs));
-        let screened = self.search.verifier.screen(&machine, self.search.criteria);
+        let size = lowered.variables.len();
+        let program = emit::legalise_as(lowered, settings.target, settings.form)?;
+        let verdict = verifier.screen(&program, settings.target.costs, criteria);
         let sites = self.lowering.sites.iter().zip(chosen);
         let choices = sites.filter_map(|(site, choice)| Some((site.span, choice?.approximation.how.clone()))).collect();
-        Ok(Screened { program, screened, choices, statements })
+        Ok((Found { program, as_read: Program::default(), verdict, choices }, size))
     }
 
-    fn read_back(&self, built: Screened, judge: impl Fn(&Machine, Verdict) -> Verdict) -> Result<Found, Diagnostic> {
-        let as_read = (self.search.read_back)(&built.program)?;
-        let verdict = judge(&super::with_tables(self.search.formula, Machine::new(&as_read)), built.screened);
-        Ok(Found { program: built.program, as_read, verdict, choices: built.choices })
-    }
-}
-
-impl Screened {
-    /// At equal cost the more accurate comes first, and then the shorter.
-    fn cheapest_first(a: &Self, b: &Self) -> std::cmp::Ordering {
-        let by_cost = a.screened.operations.cmp(&b.screened.operations);
-        by_cost
-            .then(worst_ratio(&a.screened).total_cmp(&worst_ratio(&b.screened)))
-            .then(a.statements.cmp(&b.statements))
+    fn read_back(&self, built: Found) -> Result<Found, Diagnostic> {
+        Ok(Found { as_read: (self.search.read_back)(&built.program)?, ..built })
     }
 }

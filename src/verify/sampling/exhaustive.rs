@@ -12,7 +12,7 @@ use super::sample::{HARMLESS_ERROR, Sample};
 use super::sampler::run;
 use super::space::Space;
 use super::tally::{LARGEST, Tally};
-use super::{Coverage, Criterion, Verdict, Verifier};
+use super::{Coverage, Criterion, Sampler, Verdict};
 use crate::base::diagnostic::Diagnostic;
 use crate::formula::{Formula, Tolerance};
 use crate::verify::machine::Machine;
@@ -53,31 +53,18 @@ pub fn count_inputs(formula: &Formula) -> Result<u64, Diagnostic> {
         .help("a float range that reaches 0 holds about 1e9 values, so make an input an `int` if it is always whole"))
 }
 
-impl Verifier<'_> {
-    /// On every input if there are workers for that, and otherwise by a hunt.
-    pub fn judge(
-        &self,
-        machine: &Machine,
-        criteria: &[Criterion],
-        workers: Option<&dyn Workers>,
-    ) -> Result<Verdict, Diagnostic> {
-        workers.map_or_else(|| Ok(self.verify(machine, criteria)), |workers| self.exhaust(machine, criteria, workers))
-    }
-
-    /// Judges every input by the rules of [`Self::verify`]. An endless loop cuts this short, with a sampled verdict.
+impl Sampler<'_> {
+    /// Judges every input by the rules of [`Self::sample`]. `sampled` sets a record that few batches beat, and only
+    /// those need a close look.
     pub fn exhaust(
         &self,
         machine: &Machine,
         criteria: &[Criterion],
+        sampled: Verdict,
         workers: &dyn Workers,
-    ) -> Result<Verdict, Diagnostic> {
+    ) -> Verdict {
         let formula = self.ground.reference.formula;
-        let total = count_inputs(formula)?;
-        // The hunt sets a record that few batches beat, and only those need a close look.
-        let sampled = self.verify(machine, criteria);
-        if sampled.coverage == Coverage::Exhaustive || sampled.is_stuck() {
-            return Ok(sampled);
-        }
+        let total = self.ground.space.axes.iter().map(|axis| axis.count()).product();
         let mut verdict = Verdict { tried: 0, ..sampled };
         for wave in pieces(0..total, WAVE) {
             workers.progress(&formula.name, wave.start, total);
@@ -96,7 +83,7 @@ impl Verifier<'_> {
         workers.progress(&formula.name, total, total);
         verdict.outputs.iter_mut().for_each(|worst| worst.estimated_max = worst.error_ratio);
         verdict.coverage = if verdict.is_stuck() { Coverage::Sampled } else { Coverage::Exhaustive };
-        Ok(verdict)
+        verdict
     }
 
     fn try_chunk(&self, machine: &Machine, criteria: &[Criterion], record: &Verdict, numbers: Range<u64>) -> Verdict {

@@ -25,7 +25,7 @@ mod worst_case;
 
 pub use exhaustive::{Workers, count_inputs};
 pub use profile::Profile;
-pub use sampler::Verifier;
+pub use sampler::Sampler;
 pub use slack::jump_feeds;
 pub use tally::MOST_NEAR_JUMP_MISSES;
 

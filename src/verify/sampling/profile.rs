@@ -7,14 +7,14 @@ use super::random::Random;
 use super::sample::Sample;
 use super::sampler::run;
 use super::space::Space;
-use super::{Criterion, Verifier, Worst};
+use super::{Criterion, Sampler, Worst};
 use crate::verify::machine::Machine;
 
 const EVEN_POINTS: usize = 1 << 13;
 
 /// Some inputs and the exact values there, against which any number of scripts can be measured.
 pub struct Profile<'a> {
-    verifier: &'a Verifier<'a>,
+    sampler: &'a Sampler<'a>,
     sample: Sample,
     /// How many points there were before the `where` had its say.
     offered: usize,
@@ -22,31 +22,31 @@ pub struct Profile<'a> {
 
 impl<'a> Profile<'a> {
     /// Each point is moved to the nearest that a script can be given.
-    pub fn at(verifier: &'a Verifier, points: impl IntoIterator<Item = Vec<f64>>) -> Self {
-        let space = &verifier.ground.space;
+    pub fn at(sampler: &'a Sampler, points: impl IntoIterator<Item = Vec<f64>>) -> Self {
+        let space = &sampler.ground.space;
         let mut snapped = space.no_points();
         for point in points {
             snapped.push_with(|input| space.axes[input].snap(point[input]));
         }
-        Self::new(verifier, snapped)
+        Self::new(sampler, snapped)
     }
 
     /// Every input if there are few, and otherwise an even spread.
-    pub fn even(verifier: &'a Verifier) -> Self {
-        Self::new(verifier, evenly_spread(&verifier.ground.space))
+    pub fn even(sampler: &'a Sampler) -> Self {
+        Self::new(sampler, evenly_spread(&sampler.ground.space))
     }
 
-    fn new(verifier: &'a Verifier, points: Points) -> Self {
-        Self { verifier, offered: points.len(), sample: Sample::new(&verifier.ground.reference, points) }
+    fn new(sampler: &'a Sampler, points: Points) -> Self {
+        Self { sampler, offered: points.len(), sample: Sample::new(&sampler.ground.reference, points) }
     }
 
     /// The error of the output whose components are `group`, at each point: negative where the script's result is too
     /// low, infinite where it has none, and `None` where the tolerance does not apply.
     pub fn errors(&self, machine: &Machine, criteria: &[Criterion], group: Range<usize>) -> Vec<Option<f64>> {
         let subject = |points: &Points| run(machine, points);
-        let mut tally = self.verifier.tally(criteria, &subject);
+        let mut tally = self.sampler.tally(criteria, &subject);
         let results = subject(&self.sample.points);
-        let is_angle = self.verifier.ground.reference.formula.outputs[group.start].is_rotator();
+        let is_angle = self.sampler.ground.reference.formula.outputs[group.start].is_rotator();
         let signed = |point: Worst| if point.got < point.exact && !is_angle { -point.error } else { point.error };
         let mut errors: Vec<Option<f64>> = vec![None; self.offered];
         for output in group.take(if is_angle { 1 } else { usize::MAX }) {

@@ -42,7 +42,7 @@ pub(super) struct Ground<'a> {
 }
 
 /// Measures scripts against one formula.
-pub struct Verifier<'a> {
+pub struct Sampler<'a> {
     pub(super) ground: Ground<'a>,
     jumps: Option<Jumps>,
     landmarks: Points,
@@ -51,7 +51,7 @@ pub struct Verifier<'a> {
     undefined: Vec<Undefined>,
 }
 
-impl<'a> Verifier<'a> {
+impl<'a> Sampler<'a> {
     /// Fails if nothing meets the `where`, or if an output has no value anywhere in range.
     pub fn new(formula: &'a Formula) -> Result<Self, Diagnostic> {
         let (reference, space) = (Reference::new(formula), Space::new(formula));
@@ -116,7 +116,7 @@ impl<'a> Verifier<'a> {
     }
 
     /// The full hunt, or every input if there are few.
-    pub fn verify(&self, machine: &Machine, criteria: &[Criterion]) -> Verdict {
+    pub fn sample(&self, machine: &Machine, criteria: &[Criterion]) -> Verdict {
         let subject = |points: &Points| run(machine, points);
 
         let mut tally = self.tally(criteria, &subject);

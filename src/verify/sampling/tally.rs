@@ -53,6 +53,7 @@ impl<'a> Tally<'a> {
         let unmeasured = Worst { error_ratio: LEFT_OUT, ..Worst::default() };
         let verdict = Verdict {
             outputs: vec![unmeasured; criteria.len()],
+            figures: Vec::new(),
             operations: 0,
             trap: None,
             coverage: Coverage::Sampled,

@@ -1,15 +1,15 @@
 //! The sampled maximum and its ceiling, against every f32 in range and the standard library's functions.
 
-use mathscribe::verify::machine::Rounding;
+use mathscribe::verify::machine::{Machine, Rounding};
 
-use super::{criteria, formula, machine, verify};
+use super::{criteria, formula, program, verify};
 use crate::job::Job;
 
 /// Run with `--nocapture` to see the figures.
 fn calibrate(low: f32, high: f32, within: &str, exact: (&str, fn(f64) -> f64), script: &str) {
     let header = format!("(x in {low}..{high}) within {within}");
     let tolerance = criteria(&formula(&format!("fn F{header} = x")))[0].tolerance;
-    let machine = machine(&header, script);
+    let machine = Machine::new(&program(&header, script));
     let mut most: f64 = 0.0;
     for start in (low.to_bits()..=high.to_bits()).step_by(1 << 14) {
         let bits = start..=high.to_bits().min(start + (1 << 14) - 1);

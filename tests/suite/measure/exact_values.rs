@@ -4,7 +4,7 @@ use mathscribe::formula::{Builtin, Op};
 use mathscribe::verify::reference::{Reference, value};
 use mathscribe::verify::{Criterion, Verifier};
 
-use super::{criteria, formula, machine, verify};
+use super::{criteria, formula, program, verify};
 
 fn precisely(body: &str, input: f64) -> Option<f64> {
     Reference::new(&formula(&format!("fn F(v) = {body}"))).precisely(&[input])[0]
@@ -90,8 +90,8 @@ fn an_undefined_point_needs_a_finite_result_and_no_stop() {
 fn undefined_operations_are_found_only_in_chosen_arms() {
     let text = "fn F(a in -5..5, b in -5..5) = sqrt(a + 4) + (if b > 0.5 then a / b else 0)";
     let formula = formula(text);
-    let verifier = Verifier::new(&formula).unwrap();
-    let [undefined] = verifier.undefined() else { panic!("{:?}", verifier.undefined()) };
+    let verifier = Verifier::new(&formula, None).unwrap();
+    let [undefined] = verifier.sampler.undefined() else { panic!("{:?}", verifier.sampler.undefined()) };
     assert_eq!(formula.graph[undefined.node].op, Op::Call(Builtin::Sqrt));
     assert_eq!(undefined.input[0], -5.0);
 }
@@ -99,7 +99,7 @@ fn undefined_operations_are_found_only_in_chosen_arms() {
 #[test]
 fn a_pole_that_f64_steps_over_is_found() {
     let formula = formula("fn F(v in 0..1) = tan(pi * v)");
-    assert_eq!(Verifier::new(&formula).unwrap().undefined()[0].input, [0.5]);
+    assert_eq!(Verifier::new(&formula, None).unwrap().sampler.undefined()[0].input, [0.5]);
 }
 
 #[test]
@@ -110,16 +110,16 @@ fn a_formula_with_no_value_is_an_error_that_marks_the_cause() {
         ("fn F(v in 100..200) = exp(v)", "exp(v)"),
         ("fn F(v in 0..1) where v > 2 = v", "v > 2"),
     ] {
-        let span = Verifier::new(&formula(text)).err().expect(text).span.unwrap();
+        let span = Verifier::new(&formula(text), None).err().expect(text).span.unwrap();
         assert!(text[span.start..span.end].ends_with(marked), "{text}: {}", &text[span.start..span.end]);
     }
-    assert!(Verifier::new(&formula("fn F(v) = sqrt(0.001 - abs(v - 77.3))")).is_ok());
+    assert!(Verifier::new(&formula("fn F(v) = sqrt(0.001 - abs(v - 77.3))"), None).is_ok());
 }
 
 #[test]
 fn the_rounding_limit_is_half_a_unit_for_one_operation() {
     let formula = formula("fn F(v in 1..3.9) within 1e-7 = sqrt(v)");
-    let limit = Verifier::new(&formula).unwrap().rounding_limits(&criteria(&formula)).remove(0);
+    let limit = Verifier::new(&formula, None).unwrap().sampler.rounding_limits(&criteria(&formula)).remove(0);
     let half_unit = f64::from(f32::EPSILON) / 2.0;
     assert!((0.99 * half_unit..=half_unit).contains(&limit.error), "{limit:?}");
 }
@@ -127,11 +127,11 @@ fn the_rounding_limit_is_half_a_unit_for_one_operation() {
 #[test]
 fn a_loosened_standard_gives_way_only_near_a_pole() {
     let (header, exact) = ("(v in 0..1)", formula("fn F(v in 0..1) = 1 / (v - 0.3)"));
-    let verifier = Verifier::new(&exact).unwrap();
+    let verifier = Verifier::new(&exact, None).unwrap();
     let [strict] = criteria(&exact)[..] else { panic!() };
-    let limit = verifier.rounding_limits(&[strict])[0].error_ratio;
+    let limit = verifier.sampler.rounding_limits(&[strict])[0].error_ratio;
     let passes = |script: &str, loosened: f64| {
-        verifier.verify(&machine(header, script), &[Criterion { loosened, ..strict }]).passes()
+        verifier.judge(&program(header, script), &[Criterion { loosened, ..strict }]).passes()
     };
     let as_written = "= 1 / (v - 0.3 - 1e-8)";
     assert!(!passes(as_written, 1.0));
@@ -148,12 +148,12 @@ fn one_correctly_rounded_call_is_within_the_default_on_any_range() {
         for &builtin in Builtin::ALL.iter().filter(|builtin| !matches!(builtin, Builtin::Lerp | Builtin::Wrap)) {
             let formula =
                 formula(&format!("fn F(a{range}, b in 1.5..3, c in 4..5) {{\nout y: float = {}\n}}", call(builtin)));
-            let Ok(verifier) = Verifier::new(&formula) else {
+            let Ok(verifier) = Verifier::new(&formula, None) else {
                 let plain = value(&Op::Call(builtin), &[formula.inputs[0].low, 1.5, 4.0][..builtin.parameters().len()]);
                 assert!(!(plain as f32).is_finite(), "{builtin:?} of a{range} has a value");
                 continue;
             };
-            let limit = verifier.rounding_limits(&criteria(&formula)).remove(0);
+            let limit = verifier.sampler.rounding_limits(&criteria(&formula)).remove(0);
             // A large whole number is itself rounded on its way into a function of floats.
             assert!(limit.error_ratio < 0.01 || range.contains("2000000000"), "{builtin:?} of a{range}: {limit:?}");
         }

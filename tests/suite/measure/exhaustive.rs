@@ -2,9 +2,9 @@
 
 use mathscribe::report::Coverage;
 use mathscribe::verify::machine::Trap;
-use mathscribe::verify::{Verdict, Verifier, Workers, count_inputs};
+use mathscribe::verify::{Requirement, Verdict, Verifier, Workers, count_inputs};
 
-use super::{criteria, formula, machine, verify};
+use super::{formula, program, verify};
 
 #[derive(Debug)]
 enum Order {
@@ -23,8 +23,8 @@ impl Workers for Order {
 
 fn exhaust_in(order: Order, header: &str, exact: &str, script: &str) -> Verdict {
     let exact = formula(&format!("fn F{header} {exact}"));
-    let verdict = Verifier::new(&exact).unwrap().exhaust(&machine(header, script), &criteria(&exact), &order);
-    verdict.unwrap()
+    let verifier = Verifier::new(&exact, Some(&order)).unwrap();
+    verifier.verify(&program(header, script), &Requirement::new(&verifier, false, false))
 }
 
 fn exhaust(header: &str, exact: &str, script: &str) -> Verdict {

@@ -72,9 +72,9 @@ fn points_outside_the_where_are_ignored_and_its_edge_is_tried() {
 #[test]
 fn a_narrow_where_is_found_and_filled() {
     let formula = formula("fn F(a, b, c) where abs(a - 77.3) < 0.01 and hypot(b - 1234, c + 55) < 1 = a * b * c");
-    let verifier = Verifier::new(&formula).unwrap();
-    assert!(verifier.probe_count() > 1000, "{}", verifier.probe_count());
-    assert!(verifier.probes()[0].iter().all(|a| (a - 77.3).abs() < 0.01));
+    let verifier = Verifier::new(&formula, None).unwrap();
+    assert!(verifier.sampler.probe_count() > 1000, "{}", verifier.sampler.probe_count());
+    assert!(verifier.sampler.probes()[0].iter().all(|a| (a - 77.3).abs() < 0.01));
 }
 
 #[test]

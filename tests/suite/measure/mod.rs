@@ -11,7 +11,6 @@ use mathscribe::base::graph::{NodeId, Scalar};
 use mathscribe::formula::elaborate::{Source, SourceKind, formulas};
 use mathscribe::formula::{Builtin, Formula, Op, Tolerance};
 use mathscribe::program::{Expr, Native, Operator, Program, Statement, Type, VarId};
-use mathscribe::verify::machine::Machine;
 use mathscribe::verify::{Criterion, Verdict, Verifier};
 
 fn formula(text: &str) -> Formula {
@@ -30,11 +29,11 @@ fn criteria(formula: &Formula) -> Vec<Criterion> {
 /// Measures `script` against `exact`. Both are the bodies of a `fn` that starts with `header`.
 fn verify(header: &str, exact: &str, script: &str) -> Verdict {
     let exact = formula(&format!("fn F{header} {exact}"));
-    Verifier::new(&exact).unwrap().verify(&machine(header, script), &criteria(&exact))
+    Verifier::new(&exact, None).unwrap().judge(&program(header, script), &criteria(&exact))
 }
 
 /// Runs a formula operation for operation, so that a test can write a script as one.
-fn machine(header: &str, body: &str) -> Machine {
+fn program(header: &str, body: &str) -> Program {
     let formula = formula(&format!("fn F{header} {body}"));
     let mut program = Program::default();
     for input in &formula.inputs {
@@ -46,7 +45,7 @@ fn machine(header: &str, body: &str) -> Machine {
         let variable = store(&formula, output.node, &mut program, &mut body);
         program.outputs.push(variable);
     }
-    Machine::new(&Program { body, ..program })
+    Program { body, ..program }
 }
 
 fn store(formula: &Formula, id: NodeId, program: &mut Program, body: &mut Vec<Statement>) -> VarId {

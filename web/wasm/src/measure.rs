@@ -1,10 +1,8 @@
 //! Measures the user's own script against the formula.
 
 use mathscribe::diagnostic::Diagnostic;
-use mathscribe::driver::audit::{self, Bindings};
-use mathscribe::formula::{Formula, elaborate};
-use mathscribe::program::Program;
-use mathscribe::report::FunctionReport;
+use mathscribe::driver::audit::{Bindings, Findings, Obstacle};
+use mathscribe::formula::elaborate;
 use serde::Deserialize;
 use serde_json::json;
 
@@ -20,48 +18,26 @@ pub struct OwnScript {
     function: String,
 }
 
-#[derive(Default)]
-struct Findings {
-    remarks: Vec<Remark>,
-    formulas: Vec<Formula>,
-    programs: Vec<Program>,
-    reports: Vec<FunctionReport>,
-}
-
 /// Replies with the outcome and the plots.
 pub fn measure(job: &Job, own: &OwnScript) {
+    // A text box drops the carriage returns of what is pasted, and MWScript would get a warning for that.
+    let text = own.text.replace('\n', "\r\n");
+    let in_script = |diagnostic: &Diagnostic| Remark::in_text(diagnostic, Field::Own, &text);
     let mut findings = Findings::default();
-    if let Err(errors) = findings.gather(job, own) {
-        findings.remarks.extend(errors);
-    }
-    let Findings { remarks, formulas, programs, reports } = findings;
-    reply("outcome", json!({ "remarks": remarks, "functions": figures::describe(&reports), "script": null }));
-    figures::send_plots(&formulas, &programs, &reports, "in your script");
-}
-
-impl Findings {
-    fn gather(&mut self, job: &Job, own: &OwnScript) -> Result<(), Vec<Remark>> {
-        // A text box drops the carriage returns of what is pasted, and MWScript would get a warning for that.
-        let text = own.text.replace('\n', "\r\n");
-        let in_formula = |error: Diagnostic| vec![job.remark(&error)];
-        let in_script = |diagnostics: &[Diagnostic]| {
-            Vec::from_iter(diagnostics.iter().map(|diagnostic| Remark::in_text(diagnostic, Field::Own, &text)))
-        };
+    let mut gather = || {
         let Prepared { source, within, options } = job.prepare().map_err(|error| vec![error])?;
         let bindings = own.bindings().map_err(|error| vec![error])?;
-        let formulas = elaborate::formulas(&source, within).map_err(in_formula)?;
-        for formula in audit::chosen_formulas(formulas, bindings.function.as_deref()).map_err(in_formula)? {
-            let audited = audit::measure_script(&formula, &text, options.target, &bindings)
-                .map_err(|errors| in_script(&errors))?;
-            self.remarks.extend(in_script(&audited.warnings));
-            let checked = audit::check_script(&formula, &audited, &text, &options).map_err(in_formula)?;
-            self.remarks.extend(in_script(&checked.misses));
-            self.formulas.push(formula);
-            self.programs.push(audited.program);
-            self.reports.push(checked.report);
-        }
-        Ok(())
-    }
+        let formulas = elaborate::formulas(&source, within).map_err(|error| vec![job.remark(&error)])?;
+        findings.gather(formulas, &text, &bindings, &options).map_err(|obstacle| match obstacle {
+            Obstacle::InFormula(error) => vec![job.remark(&error)],
+            Obstacle::InScript(errors) => errors.iter().map(in_script).collect(),
+        })
+    };
+    let errors = gather().err().unwrap_or_default();
+    let Findings { formulas, programs, reports, warnings, misses } = findings;
+    let remarks = Vec::from_iter(warnings.iter().chain(&misses).map(in_script).chain(errors));
+    reply("outcome", json!({ "remarks": remarks, "functions": figures::describe(&reports), "script": null }));
+    figures::send_plots(&formulas, &programs, &reports, "in your script");
 }
 
 impl OwnScript {

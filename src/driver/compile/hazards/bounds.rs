@@ -1,123 +1,107 @@
 //! Follows every path of a script with bounds, and blames the inputs behind each operation that may stop it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::facts::{Fact, join, narrow};
 use crate::base::interval::{Interval, TINIEST};
-use crate::program::{Expr, Native, Operator, Program, Statement, Type, VarId, visit};
+use crate::program::interpret::{Domain, interpret};
+use crate::program::{Expr, Native, Operator, Program, Statement, Type, VarId, marks, visit};
 
 /// Every input is unbounded, but for the one that is `narrowed`.
 pub fn blamed(program: &Program, narrowed: Option<(usize, Interval)>) -> BTreeSet<usize> {
-    let mut has_loop = false;
-    visit::each_statement(&program.body, &mut |statement| has_loop |= matches!(statement, Statement::While(..)));
     let mut facts = vec![Fact { range: Interval::ANY, inputs: Rc::default() }; program.variables.len()];
     for (index, input) in program.inputs.iter().enumerate() {
-        let range =
-            narrowed.filter(|(place, _)| *place == index && !has_loop).map_or(Interval::ANY, |(_, range)| range);
+        let range = narrowed.filter(|(place, _)| *place == index).map_or(Interval::ANY, |(_, range)| range);
         facts[input.0] = Fact { range, inputs: Rc::new(BTreeSet::from([index])) };
     }
-    let mut walk = Walk { program, blamed: BTreeSet::new(), has_loop, is_by_signs: false };
-    walk.block(&program.body, &mut facts);
-    walk.blamed
+    let mut blame = Blame { program, blamed: BTreeSet::new() };
+    interpret(&mut blame, &program.body, Cases { cases: BTreeMap::from([(0, facts)]), split_at: None });
+    blame.blamed
 }
 
-struct Walk<'a> {
+struct Blame<'a> {
     program: &'a Program,
     blamed: BTreeSet<usize>,
-    /// A loop is followed only once, so its bounds are too rough to rule a path out.
-    has_loop: bool,
-    is_by_signs: bool,
 }
 
-impl Walk<'_> {
-    /// Returns whether its end can be reached.
-    fn block(&mut self, statements: &[Statement], facts: &mut Vec<Fact>) -> bool {
-        for (index, statement) in statements.iter().enumerate() {
-            if let Some(pair) = self.related_pair(statement, facts) {
-                // After a `return`, the rest of the block is the other arm.
-                let returns =
-                    matches!(statement, Statement::If(_, then, _) if matches!(then.last(), Some(Statement::Return(_))));
-                let reaches_end =
-                    self.by_signs(pair, if returns { &statements[index..] } else { &statements[index..=index] }, facts);
-                if returns || !reaches_end {
-                    return reaches_end;
-                }
-                continue;
-            }
-            match statement {
-                Statement::Set(variable, expr) => facts[variable.0] = self.stored(*variable, expr, facts),
-                Statement::SetField(variable, _, expr) => {
-                    facts[variable.0] = self.expr(expr, facts).with(&facts[variable.0], Interval::ANY);
-                }
-                Statement::SetAxes(axes, _, rotator) => {
-                    let fact = Fact { range: Interval::ANY, ..self.expr(rotator, facts) };
-                    axes.iter().for_each(|axis| facts[axis.0] = fact.clone());
-                }
-                Statement::Return(result) => {
-                    if let Some((_, expr)) = result {
-                        self.expr(expr, facts);
-                    }
-                    return false;
-                }
-                Statement::If(test, then, otherwise) => {
-                    let outcomes = self.expr(test, facts).range;
-                    let mut other = facts.clone();
-                    narrow(test, true, facts);
-                    narrow(test, false, &mut other);
-                    let [may_fail, may_hold] =
-                        [0.0, 1.0].map(|truth| self.has_loop || outcomes != Interval::point(1.0 - truth));
-                    match (may_hold && self.block(then, facts), may_fail && self.block(otherwise, &mut other)) {
-                        (true, true) => join(facts, &other),
-                        (false, true) => *facts = other,
-                        (true, false) => {}
-                        (false, false) => return false,
-                    }
-                }
-                Statement::While(test, body) => {
-                    let before = facts.clone();
-                    self.block(body, facts);
-                    for (fact, before) in
-                        facts.iter_mut().zip(before).filter(|(fact, before)| fact.range != before.range)
-                    {
-                        // Our loops only ever scale a positive value, or shift one.
-                        let stays_positive = fact.range.low > 0.0 && before.range.low > 0.0;
-                        *fact =
-                            fact.with(&before, if stays_positive { Interval::at_least(0.0) } else { Interval::ANY });
-                    }
-                    narrow(test, false, facts);
-                }
+/// One case, or from a test of two variables until its arms meet, one for each pair of their signs.
+#[derive(Clone)]
+struct Cases {
+    cases: BTreeMap<usize, Vec<Fact>>,
+    split_at: Option<*const Expr>,
+}
+
+impl Domain for Blame<'_> {
+    type State = Cases;
+
+    fn step(&mut self, state: &mut Cases, statement: &Statement) -> bool {
+        let Some(expr) = visit::head(statement) else { return true };
+        for facts in state.cases.values_mut() {
+            for &variable in marks::written(statement) {
+                let fact = self.stored(variable, expr, facts);
+                let is_part = matches!(statement, Statement::SetField(..));
+                facts[variable.0] = if is_part { fact.with(&facts[variable.0], Interval::ANY) } else { fact };
             }
         }
         true
     }
 
-    /// The two variables of a test such as `x + y > 0`, which says nothing about either alone, if one may be zero.
-    fn related_pair(&self, statement: &Statement, facts: &[Fact]) -> Option<[VarId; 2]> {
-        let Statement::If(test, ..) = statement else { return None };
+    fn branch(&mut self, state: Cases, test: &Expr) -> [Option<Cases>; 2] {
+        let Cases { cases, split_at } = self.by_signs(&state, test).unwrap_or(state);
+        [true, false].map(|truth| {
+            let mut cases = cases.clone();
+            cases.retain(|_, facts| self.expr(test, facts).range != Interval::point(f64::from(!truth)));
+            cases.values_mut().for_each(|facts| narrow(test, truth, facts));
+            (!cases.is_empty()).then_some(Cases { cases, split_at })
+        })
+    }
+
+    fn join(&mut self, test: &Expr, held: Cases, failed: Cases) -> Cases {
+        let split_at = held.split_at.filter(|&at| failed.split_at == Some(at) && !std::ptr::eq(at, test));
+        let mut cases = BTreeMap::new();
+        for (case, facts) in held.cases.into_iter().chain(failed.cases) {
+            let case = if split_at.is_some() { case } else { 0 };
+            cases.entry(case).and_modify(|known: &mut Vec<Fact>| join(known, &facts)).or_insert(facts);
+        }
+        Cases { cases, split_at }
+    }
+
+    /// An end that moves goes to zero if it keeps its sign, and otherwise to infinity.
+    fn widen(&mut self, invariant: &mut Cases, other: Cases) -> bool {
+        let mut has_changed = false;
+        for facts in invariant.cases.values_mut() {
+            for (fact, other) in other.cases.values().flat_map(|others| others.iter().enumerate()) {
+                let (known, low) = (&facts[fact], if other.range.low >= 0.0 { 0.0 } else { f64::NEG_INFINITY });
+                let range =
+                    if known.range.hull(other.range) == known.range { known.range } else { Interval::at_least(low) };
+                let widened = known.with(other, known.range.hull(range));
+                has_changed |= widened.range != known.range || widened.inputs != known.inputs;
+                facts[fact] = widened;
+            }
+        }
+        has_changed
+    }
+}
+
+impl Blame<'_> {
+    /// A test such as `x + y > 0` says nothing about either variable alone, but it does once their signs are known.
+    fn by_signs(&self, state: &Cases, test: &Expr) -> Option<Cases> {
+        let facts = state.cases.values().next().filter(|_| state.split_at.is_none())?;
         let mut read = BTreeSet::new();
         visit::each_read(test, &mut |id| _ = read.insert(id));
         let pair = <[VarId; 2]>::try_from(Vec::from_iter(read)).ok()?;
-        let is_open = |id: &VarId| facts[id.0].range.contains(0.0);
         let are_numbers = pair.iter().all(|id| !self.program.variables[id.0].ty.is_struct());
-        (!self.has_loop && !self.is_by_signs && are_numbers && pair.iter().any(is_open)).then_some(pair)
-    }
-
-    /// Follows the statements once for each sign of each variable.
-    fn by_signs(&mut self, pair: [VarId; 2], statements: &[Statement], facts: &mut Vec<Fact>) -> bool {
         let signs = [Interval::at_most(-TINIEST), Interval::point(0.0), Interval::at_least(TINIEST)];
-        let mut ends: Option<Vec<Fact>> = None;
-        self.is_by_signs = true;
-        for case in signs.into_iter().flat_map(|first| signs.map(|second| [first, second])) {
+        let case = |number: usize| {
             let mut own = facts.clone();
-            pair.iter().zip(case).for_each(|(id, sign)| own[id.0].range = own[id.0].range.meet(sign));
-            if pair.iter().all(|id| !own[id.0].range.is_empty()) && self.block(statements, &mut own) {
-                ends.iter().for_each(|earlier| join(&mut own, earlier));
-                ends = Some(own);
-            }
-        }
-        self.is_by_signs = false;
-        ends.map(|ends| *facts = ends).is_some()
+            pair.iter()
+                .zip([number / 3, number % 3])
+                .for_each(|(id, sign)| own[id.0].range = own[id.0].range.meet(signs[sign]));
+            pair.iter().all(|id| !own[id.0].range.is_empty()).then_some((number, own))
+        };
+        (are_numbers && pair.iter().any(|id| facts[id.0].range.contains(0.0)))
+            .then(|| Cases { cases: (0..9).filter_map(case).collect(), split_at: Some(test) })
     }
 
     fn stored(&mut self, variable: VarId, expr: &Expr, facts: &[Fact]) -> Fact {
@@ -212,7 +196,8 @@ impl Walk<'_> {
     }
 }
 
-/// For `x * (x + c)`, which interval arithmetic takes to be unbounded below.
+/// For `x * (x + c)`, which interval arithmetic takes to be unbounded below. Its least is `-c * c / 4`, and
+/// dividing by a little less allows for rounding.
 fn least_of_parabola(x: &Expr, other: &Expr) -> Option<f64> {
     let Expr::Arithmetic(Operator::Add | Operator::Subtract, same, constant) = other else { return None };
     let constant = match **constant {

@@ -1,11 +1,11 @@
 //! Comparisons and branches. Comparing a call with a constant needs no call: `exp(x) > 2` is `x > ln(2)`.
 
 use super::{AffineForm, Simplifier};
+use crate::base::decimal::short_decimal;
 use crate::base::graph::Comparison::{self, Equal, Greater, GreaterOrEqual, NotEqual};
 use crate::base::graph::{NodeId, Real, Scalar};
 use crate::base::interval::Interval;
 use crate::program::Native;
-use crate::synthesis::approx::short_decimal;
 use crate::synthesis::functions::Quotient;
 use crate::synthesis::lower::Step;
 

@@ -1,9 +1,9 @@
 //! Arithmetic that gathers scales and offsets.
 
 use super::{AffineForm, Simplifier};
+use crate::base::decimal::short_decimal;
 use crate::base::graph::{NodeId, Real, Scalar};
 use crate::program::Native;
-use crate::synthesis::approx::short_decimal;
 use crate::synthesis::functions::Family;
 use crate::synthesis::lower::{NativeVectors, Step};
 

@@ -1,0 +1,96 @@
+//! Chooses the next script to verify, in the light of those that failed.
+
+use std::collections::VecDeque;
+
+use super::shortlist::Shortlist;
+use super::strategy::{self, Strategy};
+use super::{Found, Search};
+use crate::base::diagnostic::Diagnostic;
+use crate::synthesis::lower::{Lowering, Outline};
+
+pub struct Proposer<'a> {
+    search: &'a Search<'a>,
+    /// Those that are still to be tried, cheapest first.
+    strategies: VecDeque<Strategy>,
+    current: Option<(Strategy, Shortlist<'a>)>,
+    /// The inputs at which scripts failed. Later strategies share the tolerance out with these in view.
+    counterexamples: Vec<Vec<f64>>,
+    last_outline: Option<Outline>,
+    best: Option<Found>,
+}
+
+impl<'a> Proposer<'a> {
+    pub fn new(search: &'a Search<'a>) -> Self {
+        let strategies = strategy::strategies(search);
+        Self { search, strategies, current: None, counterexamples: Vec::new(), last_outline: None, best: None }
+    }
+
+    /// A proposal's verdict is only that of the screening.
+    pub fn propose(&mut self) -> Result<Option<Found>, Diagnostic> {
+        while let Some((strategy, mut shortlist)) = self.current.take().or_else(|| self.next_strategy()) {
+            let outcome = match shortlist.next() {
+                Ok(Some(proposal)) => {
+                    self.current = Some((strategy, shortlist));
+                    return Ok(Some(proposal));
+                }
+                Ok(None) => shortlist.nearest_miss(),
+                Err(error) => Err(error),
+            };
+            match outcome {
+                Ok(found) => self.end_strategy(strategy, found),
+                // The script is too long for its game.
+                Err(_) if !strategy.is_compact => {
+                    self.strategies.push_front(Strategy { is_compact: true, ..strategy });
+                    self.last_outline = None;
+                }
+                Err(error) => return if self.has_passed() { Ok(None) } else { Err(error) },
+            }
+        }
+        Ok(None)
+    }
+
+    /// Takes the verdict on the last proposal. One that passes, but for misses beside a jump, is its strategy's best.
+    pub fn learn(&mut self, found: Found) {
+        if let Some((strategy, _)) = self.current.take_if(|_| self.search.accepts(&found.verdict)) {
+            self.end_strategy(strategy, found);
+        } else if let Some((_, shortlist)) = &mut self.current {
+            shortlist.reject(found);
+        }
+    }
+
+    pub fn best(self) -> Found {
+        self.best.expect("there is at least one strategy")
+    }
+
+    fn has_passed(&self) -> bool {
+        self.best.as_ref().is_some_and(|best| best.verdict.passes())
+    }
+
+    fn next_strategy(&mut self) -> Option<(Strategy, Shortlist<'a>)> {
+        let Search { verifier, settings, .. } = self.search;
+        loop {
+            // What passes with misses beside a jump is only bettered by a nudge.
+            let strategy = self.strategies.pop_front().filter(|next| !(next.is_thorough && self.has_passed()))?;
+            let lowering = Lowering::new(verifier.formula, strategy.style, settings.abilities(), settings.clamp);
+            // A style that concerns nothing in this formula would only repeat the last strategy.
+            let outline = strategy.is_thorough.then(|| lowering.outline());
+            if outline.is_none() || outline != self.last_outline {
+                self.last_outline = outline;
+                return Some((strategy, Shortlist::new(self.search, lowering, strategy, &self.counterexamples)));
+            }
+        }
+    }
+
+    fn end_strategy(&mut self, strategy: Strategy, found: Found) {
+        let was_blind = self.counterexamples.is_empty();
+        self.counterexamples.extend(found.verdict.counterexamples().map(<[f64]>::to_vec));
+        // Only a verdict that went past the probes says anything that this strategy did not know.
+        let is_news = found.verdict.tried > self.search.verifier.sampler.probe_count() as u64;
+        if was_blind && is_news && !self.counterexamples.is_empty() {
+            self.strategies.push_front(strategy);
+        }
+        let shortfall =
+            |Found { verdict, .. }: &Found| (!verdict.passes(), verdict.worst_ratio().max(1.0), verdict.operations);
+        self.best = Some(self.best.take().filter(|best| shortfall(best) <= shortfall(&found)).unwrap_or(found));
+    }
+}

@@ -1,0 +1,85 @@
+//! The one judge of a script's accuracy.
+
+use super::machine::Machine;
+use super::sampling::Sampler;
+use super::{Coverage, Criterion, Requirement, Verdict, Workers, count_inputs};
+use crate::base::diagnostic::Diagnostic;
+use crate::formula::Formula;
+use crate::games::Costs;
+use crate::program::Program;
+
+/// Judges scripts against one formula. A script's inputs and outputs are the formula's, in order.
+pub struct Verifier<'a> {
+    pub formula: &'a Formula,
+    pub sampler: Sampler<'a>,
+    /// With these, every input is tried.
+    workers: Option<&'a dyn Workers>,
+}
+
+impl<'a> Verifier<'a> {
+    /// Fails if nothing meets the `where`, if an output has no value anywhere in range, or if there are `workers`
+    /// and too many inputs for them.
+    pub fn new(formula: &'a Formula, workers: Option<&'a dyn Workers>) -> Result<Self, Diagnostic> {
+        if workers.is_some() {
+            count_inputs(formula)?;
+        }
+        Ok(Self { formula, sampler: Sampler::new(formula)?, workers })
+    }
+
+    /// The game that a script is judged in. A tolerance that the user stated must hold even if rotators take their
+    /// sines from a table. The default is tighter than such a table, so it is judged with exact sines.
+    pub fn machine(&self, script: &Program, costs: Costs) -> Machine {
+        let machine = Machine::priced(script, costs);
+        if self.formula.outputs.iter().any(|output| output.within.is_some()) {
+            machine.with_sine_table()
+        } else {
+            machine
+        }
+    }
+
+    /// A quick look, which can only reject. Its operations are weighted by `costs`.
+    pub fn screen(&self, script: &Program, costs: Costs, criteria: &[Criterion]) -> Verdict {
+        self.sampler.screen(&self.machine(script, costs), criteria)
+    }
+
+    /// Whether a script passes. It stops short of trying every input once it has a counterexample.
+    pub fn judge(&self, script: &Program, criteria: &[Criterion]) -> Verdict {
+        let verdict = self.sampler.sample(&self.machine(script, Costs::UNIFORM), criteria);
+        if verdict.passes() { self.exhausted(script, criteria, verdict) } else { verdict }
+    }
+
+    /// The verdict that is reported.
+    pub fn verify(&self, script: &Program, requirement: &Requirement) -> Verdict {
+        self.conclude(script, requirement, self.judge(script, &requirement.criteria()))
+    }
+
+    /// The same for a script that cannot be changed, so that a default which it misses is loosened if f32 is to blame.
+    pub fn verify_loosening(&self, script: &Program, requirement: &mut Requirement) -> Verdict {
+        loop {
+            let verdict = self.judge(script, &requirement.criteria());
+            if verdict.trap.is_some() || verdict.passes() || !requirement.loosen(&verdict, self) {
+                return self.conclude(script, requirement, verdict);
+            }
+        }
+    }
+
+    /// Turns what [`Self::judge`] gave into the verdict that is reported.
+    pub fn conclude(&self, script: &Program, requirement: &Requirement, judged: Verdict) -> Verdict {
+        let (criteria, reported) = (requirement.criteria(), requirement.reported());
+        let verdict = self.exhausted(script, &criteria, judged);
+        let figures = if reported == criteria {
+            verdict.outputs.clone()
+        } else {
+            self.exhausted(script, &reported, self.judge(script, &reported)).outputs
+        };
+        Verdict { figures, ..verdict }
+    }
+
+    /// An endless loop cuts the run short, and leaves the verdict sampled.
+    fn exhausted(&self, script: &Program, criteria: &[Criterion], sampled: Verdict) -> Verdict {
+        match self.workers.filter(|_| sampled.coverage != Coverage::Exhaustive && !sampled.is_stuck()) {
+            Some(workers) => self.sampler.exhaust(&self.machine(script, Costs::UNIFORM), criteria, sampled, workers),
+            None => sampled,
+        }
+    }
+}
