@@ -1,8 +1,11 @@
 //! The games, as data. Lowering asks a target what it offers, and never tests for a game by name.
 
 mod costs;
+#[path = "../languages/mwscript/limits.rs"]
 pub mod limits;
+#[path = "../languages/mwscript/reserved.rs"]
 mod reserved;
+#[path = "../languages/cpp/reserved.rs"]
 mod reserved_cpp;
 mod tables;
 

@@ -1,17 +1,22 @@
 //! Turns a lowered program into script text: [`legalise`] decides its statements, and [`render`] prints them.
 
 mod comment;
+#[path = "../cpp/emit.rs"]
 mod cpp;
 mod instruments;
 mod legalise;
 mod literal;
+#[path = "../mwscript/emit/mod.rs"]
 mod mwscript;
+#[path = "../mwscript/emit/mwse.rs"]
 mod mwse;
 mod names;
+#[path = "../papyrus/emit.rs"]
 mod papyrus;
 mod provenance;
 mod syntax;
 mod templates;
+#[path = "../unrealscript/emit.rs"]
 mod unrealscript;
 mod view;
 

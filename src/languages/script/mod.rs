@@ -5,9 +5,12 @@ mod exits;
 mod faults;
 mod file;
 mod link;
+#[path = "../mwscript/read/mod.rs"]
 pub(crate) mod mwscript;
+#[path = "../papyrus/read/mod.rs"]
 mod papyrus;
 pub(crate) mod parse;
+#[path = "../unrealscript/read/mod.rs"]
 mod unrealscript;
 mod value;
 

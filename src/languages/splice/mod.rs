@@ -4,7 +4,9 @@ mod functions;
 mod host;
 pub(crate) mod lines;
 mod markers;
+#[path = "../mwscript/splice/blocks.rs"]
 mod mwscript_blocks;
+#[path = "../mwscript/splice/locals.rs"]
 mod mwscript_locals;
 
 pub use host::Host;

@@ -1,10 +1,14 @@
 //! Tidies a program and reshapes it to obey a language's rules, so that it can be printed one to one.
 
+#[path = "../../mwscript/legalise/blocks.rs"]
 mod blocks;
 mod conversions;
+#[path = "../../mwscript/legalise/flags.rs"]
 mod flags;
 mod logic;
+#[path = "../../mwscript/legalise/mwse.rs"]
 mod mwse;
+#[path = "../../mwscript/legalise/signs.rs"]
 mod signs;
 mod size;
 mod split;
