@@ -7,9 +7,13 @@ use super::{builtins, function, input, scope};
 use crate::base::diagnostic::{Diagnostic, closest};
 use crate::formula::syntax::tree::{Expression, Function, Name, Parameter, TermKind};
 use crate::formula::{Formula, syntax};
-use crate::games::Target;
 
 const MAX_DERIVED_NAME: usize = 16;
+/// The games' natives that start like one of our functions, so that `log(e, e)` or `ceil(ing)` would spell them.
+/// Users' scripts call a function by its derived name, so a new game must not add to these.
+const NATIVES: &str = "\
+    abs acos asin atan atan2 ceil ceiling clamp cos cross degreestoradians dot exp floor lerp log loge max min \
+    normalize pow radianstodegrees rotator round sin sqrt tan vector";
 
 pub fn formula(text: &str, arguments: &[String], name: Option<&str>) -> Result<Formula, Diagnostic> {
     if let Some(name) = name.filter(|name| !syntax::is_name(name)) {
@@ -104,14 +108,9 @@ fn derived_name(expression: &Expression) -> String {
     let mut name: String = pieces.map(|piece| piece[..1].to_ascii_uppercase() + &piece[1..]).collect();
     // Users' own words could spell anything that a game defines: `v * size` would be `VSize`.
     let starts_with_call = matches!(words[..], [(_, true), _, ..]);
-    if !starts_with_call || is_native(&name) {
+    if !starts_with_call || NATIVES.split(' ').any(|native| native.eq_ignore_ascii_case(&name)) {
         name.insert_str(0, "Calc");
     }
     name.truncate(MAX_DERIVED_NAME);
     name
-}
-
-fn is_native(name: &str) -> bool {
-    let mut spellings = Target::all().iter().flat_map(Target::natives).map(|(_, spelling)| spelling);
-    spellings.any(|spelling| spelling.trim_start_matches("Math.").eq_ignore_ascii_case(name))
 }
