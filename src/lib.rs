@@ -46,10 +46,9 @@ mod synthesis;
 #[doc(inline)]
 pub use {
     base::diagnostic,
-    driver::{compile::compile, options, report},
+    driver::{compile::compile, options, plugin, report, splice},
     formula::Tolerance,
     formula::elaborate::{Source, SourceKind},
     games::Target,
     languages::emit::{Templates, is_generated},
-    languages::{plugin, splice},
 };

@@ -1,8 +1,8 @@
 //! What the fuzz targets share. A panic, a hang or a great use of memory is a finding.
 
 use mathscribe::diagnostic::Diagnostic;
-use mathscribe::games::{Language, Target};
-use mathscribe::languages::script::{self, Function, Script};
+use mathscribe::games::{LanguageId, Target};
+use mathscribe::languages::script::{self, Script, ScriptFunction};
 
 /// Running reads the text again for each function, so only the first few are run.
 const MOST_FUNCTIONS_RUN: usize = 2;
@@ -15,7 +15,7 @@ pub fn check_message(message: &Diagnostic, text: &str) {
 }
 
 /// Reads the text and runs what it can. The text's length picks one of the language's targets.
-pub fn read_and_run(text: &str, language: Language) -> Script {
+pub fn read_and_run(text: &str, language: LanguageId) -> Script {
     let targets = Vec::from_iter(Target::all().iter().filter(|target| target.language == language));
     let target = targets[text.len() % targets.len()];
     let script = script::read(text, target, &[]);
@@ -29,7 +29,7 @@ pub fn read_and_run(text: &str, language: Language) -> Script {
 }
 
 /// A value for each input. Every type can hold 1.
-fn ones(function: &Function) -> Vec<(String, Vec<f64>)> {
+fn ones(function: &ScriptFunction) -> Vec<(String, Vec<f64>)> {
     let inputs = function.program.inputs.iter().map(|id| &function.program.variables[id.0]);
     inputs.filter_map(|input| Some((input.name.clone()?, vec![1.0; input.ty.width()]))).collect()
 }

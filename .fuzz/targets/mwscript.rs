@@ -4,7 +4,7 @@
 
 use std::sync::LazyLock;
 
-use mathscribe::games::Language;
+use mathscribe::games::LanguageId;
 use mathscribe::options::Options;
 use mathscribe::report::Compiled;
 use mathscribe::{Source, SourceKind, Target, plugin};
@@ -16,7 +16,7 @@ static BLANK: LazyLock<Compiled> = LazyLock::new(|| {
 });
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    if mathscribe_fuzz::read_and_run(text, Language::MwScript).faults.is_empty() {
+    if mathscribe_fuzz::read_and_run(text, LanguageId::MwScript).faults.is_empty() {
         let mut compiled = BLANK.clone();
         compiled.files[0].text = text.into();
         assert!(plugin::assemble(&[&compiled]).ok().is_none_or(|bytes| plugin::is_generated(&bytes)));

@@ -2,8 +2,8 @@
 
 #![no_main]
 
-use mathscribe::games::Language;
+use mathscribe::games::LanguageId;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    mathscribe_fuzz::read_and_run(text, Language::Papyrus);
+    mathscribe_fuzz::read_and_run(text, LanguageId::Papyrus);
 });

@@ -102,7 +102,7 @@ pub enum Command {
     Build(Build),
     /// Write the built-in templates to a directory, to change and use with --templates
     #[command(after_help = TEMPLATES_EXAMPLES)]
-    Templates(Templates),
+    Templates(WriteTemplates),
     /// Print a script that makes a shell complete mathscribe's commands and options
     #[command(after_help = COMPLETIONS_EXAMPLES)]
     Completions(Completions),
@@ -125,7 +125,7 @@ pub struct Build {
 }
 
 #[derive(Args)]
-pub struct Templates {
+pub struct WriteTemplates {
     /// Where to write them
     #[arg(value_name = "DIR")]
     pub directory: PathBuf,

@@ -3,10 +3,9 @@
 use std::path::{self, Path};
 
 use mathscribe::diagnostic::{Diagnostic, Severity};
-use mathscribe::games::Language;
 use mathscribe::options::{Form, Options};
-use mathscribe::plugin;
 use mathscribe::report::{Compiled, Global};
+use mathscribe::{languages, plugin};
 
 use crate::arguments::Compile;
 use crate::changes::{Changes, Content};
@@ -26,7 +25,7 @@ pub fn is_plugin(path: &Path) -> bool {
 }
 
 fn name_must_match_file(arguments: &Compile, path: &Path) -> bool {
-    matches!(arguments.target.language, Language::Papyrus | Language::UnrealScript)
+    languages::of(arguments.target).facts().is_named_like_file
         && arguments.form != Some(Form::Snippet)
         && !is_directory(path)
 }

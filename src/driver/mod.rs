@@ -7,6 +7,8 @@ mod entries;
 pub(crate) mod figures;
 pub mod options;
 pub mod plot;
+pub mod plugin;
 pub mod report;
 pub mod run;
+pub mod splice;
 pub mod wording;

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use crate::games::Target;
-use crate::languages::emit::Templates;
+pub use crate::languages::emit::Form;
+use crate::languages::emit::{PrintOptions, Templates};
 pub use crate::synthesis::{Method, Reduction};
 pub use crate::verify::Workers;
 
@@ -62,11 +63,10 @@ impl Options {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Form {
-    /// Text to paste into a script.
-    Snippet,
-    /// A whole script or class.
-    Script,
+#[doc(hidden)]
+impl<'a> From<&'a Options> for PrintOptions<'a> {
+    fn from(options: &'a Options) -> Self {
+        let [name, file_stem, prefix] = [&options.name, &options.file_stem, &options.prefix].map(Option::as_deref);
+        Self { target: options.target, form: options.form, name, file_stem, prefix, templates: &options.templates }
+    }
 }

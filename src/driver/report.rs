@@ -3,6 +3,8 @@
 use serde::Serialize;
 
 use crate::base::diagnostic::Diagnostic;
+pub use crate::languages::emit::{File, Global};
+use crate::languages::emit::{Placed, Rendered};
 pub use crate::verify::{Coverage, ErrorKind};
 
 #[derive(Clone, Debug, Serialize)]
@@ -20,6 +22,7 @@ pub struct Compiled {
     pub misses: Vec<Diagnostic>,
     /// What was measured, for each function.
     #[serde(skip)]
+    #[doc(hidden)]
     pub programs: Vec<crate::program::Program>,
 }
 
@@ -34,21 +37,19 @@ impl Compiled {
     pub fn require_tolerances(&self) -> Result<(), Diagnostic> {
         self.misses.first().cloned().map_or(Ok(()), Err)
     }
-}
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct File {
-    pub name: String,
-    pub text: String,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Global {
-    pub name: String,
-    #[serde(rename = "type")]
-    pub ty: String,
+    #[doc(hidden)]
+    pub fn rendered(&self) -> Rendered {
+        let placed = |function: &FunctionReport| Placed {
+            name: function.name.clone(),
+            symbol: function.symbol.clone(),
+            file: function.file.clone(),
+            inputs: function.inputs.iter().flat_map(|input| input.variables.clone()).collect(),
+            outputs: function.outputs.iter().flat_map(|output| output.variables.clone()).collect(),
+        };
+        let functions = self.functions.iter().map(placed).collect();
+        Rendered { files: self.files.clone(), globals: self.globals.clone(), functions }
+    }
 }
 
 #[derive(Clone, Debug, Serialize)]

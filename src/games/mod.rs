@@ -1,34 +1,19 @@
 //! The games, as data. Lowering asks a target what it offers, and never tests for a game by name.
 
 mod costs;
-#[path = "../languages/mwscript/limits.rs"]
-pub mod limits;
-#[path = "../languages/mwscript/reserved.rs"]
-mod reserved;
-#[path = "../languages/cpp/reserved.rs"]
-mod reserved_cpp;
 mod tables;
 
 pub use costs::Costs;
 
 use crate::program::Native;
 
+/// Names a folder of `languages`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Language {
+pub enum LanguageId {
     MwScript,
     Papyrus,
     UnrealScript,
     Cpp,
-}
-
-impl Language {
-    /// What starts a comment that runs to the end of its line.
-    pub fn comment_leader(self) -> &'static str {
-        match self {
-            Self::MwScript | Self::Papyrus => ";",
-            Self::UnrealScript | Self::Cpp => "//",
-        }
-    }
 }
 
 /// What is known about storing a float in an integer.
@@ -47,8 +32,11 @@ pub struct Target {
     pub aliases: &'static [&'static str],
     /// The games that run it, for people to read.
     pub games: &'static str,
-    pub language: Language,
+    #[doc(hidden)]
+    pub language: LanguageId,
+    #[doc(hidden)]
     pub conversion: Conversion,
+    #[doc(hidden)]
     pub costs: Costs,
     /// Whether there is a 16-bit integer type.
     pub has_short: bool,
@@ -64,8 +52,10 @@ pub struct Target {
     /// Whether a call needs a statement of its own, and a variable as its argument.
     pub calls_stand_alone: bool,
     /// The natives that are themselves written in script, and so are slower than the same code inline.
+    #[doc(hidden)]
     pub scripted: &'static [Native],
     /// The functions that a script extender adds to MWScript, which need `setx` and a compiler of their own.
+    #[doc(hidden)]
     pub extension: &'static [(Native, &'static str)],
     /// Groups of natives with their spellings. `Dot`, `Cross` and those that are not words are infix operators.
     natives: &'static [&'static [(Native, &'static str)]],
@@ -86,14 +76,17 @@ impl Target {
     }
 
     /// The game's own come first, and are preferred to an extender's.
+    #[doc(hidden)]
     pub fn natives(&self) -> impl Iterator<Item = (Native, &'static str)> {
         self.natives.iter().copied().chain([self.extension]).flatten().copied()
     }
 
+    #[doc(hidden)]
     pub fn is_extension(&self, native: Native) -> bool {
         self.extension.iter().any(|&(known, spelling)| known == native && self.spelling(native) == Some(spelling))
     }
 
+    #[doc(hidden)]
     pub fn spelling(&self, native: Native) -> Option<&'static str> {
         self.natives().find(|(known, _)| *known == native).map(|(_, spelling)| spelling)
     }

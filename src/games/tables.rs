@@ -1,6 +1,6 @@
 //! One table for each game.
 
-use super::{Conversion, Costs, Language, Target};
+use super::{Conversion, Costs, LanguageId, Target};
 use crate::program::Native::{self, *};
 
 type Natives = &'static [(Native, &'static str)];
@@ -97,26 +97,21 @@ const MORROWIND: Target = Target {
     name: "mwscript",
     aliases: &["morrowind", "openmw", "tribunal"],
     games: "Morrowind with Tribunal, and OpenMW",
-    language: Language::MwScript,
+    language: LanguageId::MwScript,
     conversion: Conversion::TruncatesWhenPositive,
-    costs: Costs::UNIFORM,
     has_short: true,
     divides_integers: false,
-    has_choice_operator: false,
-    log: "Log",
-    stopwatch: None,
-    has_vectors: false,
     calls_stand_alone: true,
-    scripted: &[],
-    extension: &[],
     natives: &[&[(Sqrt, "GetSquareRoot")]],
+    ..SKYRIM
 };
 
+/// The plainest game. The others say how they differ from it, or from their nearest kin.
 pub const SKYRIM: Target = Target {
     name: "papyrus",
     aliases: &["skyrim", "skyrimse", "sse"],
     games: "Skyrim, and every other Papyrus game",
-    language: Language::Papyrus,
+    language: LanguageId::Papyrus,
     conversion: Conversion::Truncates,
     costs: Costs::UNIFORM,
     has_short: false,
@@ -135,19 +130,11 @@ const ANY_UNREAL: Target = Target {
     name: "unrealscript",
     aliases: &["unreal"],
     games: "every Unreal Engine 1 to 3 game",
-    language: Language::UnrealScript,
+    language: LanguageId::UnrealScript,
     conversion: Conversion::MayRound,
-    costs: Costs::UNIFORM,
-    has_short: false,
-    divides_integers: true,
-    has_choice_operator: false,
-    log: "Log",
-    stopwatch: None,
     has_vectors: true,
-    calls_stand_alone: false,
-    scripted: &[],
-    extension: &[],
     natives: &[UNREAL],
+    ..SKYRIM
 };
 
 pub const ALL: &[Target] = &[
@@ -219,7 +206,7 @@ pub const ALL: &[Target] = &[
         name: "skse-cpp",
         aliases: &["cpp"],
         games: "a native SKSE plugin for Skyrim",
-        language: Language::Cpp,
+        language: LanguageId::Cpp,
         costs: Costs::PROCESSOR,
         divides_integers: false,
         natives: &[CPP],

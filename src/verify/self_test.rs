@@ -5,7 +5,7 @@ use crate::base::graph::Scalar;
 use crate::base::interval::to_f32;
 use crate::formula::{Formula, TURN};
 use crate::games::Costs;
-use crate::languages::emit::{Check, TestCase};
+use crate::languages::emit::{TestCase, TestCheck};
 use crate::program::Program;
 use crate::verify::machine::Machine;
 use crate::verify::{Criterion, Requirement, Verdict, Verifier, reference};
@@ -60,7 +60,7 @@ fn case_at(formula: &Formula, inputs: Vec<f64>, machine: &Machine, criteria: &[C
         let error = if output.is_rotator() { error.min((error - TURN).abs()) } else { error };
         let allowed = criteria[index].tolerance.allowed(exact);
         // The game compares with a literal, which is itself a little off.
-        let check = Check {
+        let check = TestCheck {
             exact: written,
             allowed: (allowed + (written - exact).abs()) * 1.000_001,
             wraps: output.is_rotator(),

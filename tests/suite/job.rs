@@ -5,7 +5,7 @@ use std::fmt;
 use mathscribe::diagnostic::Diagnostic;
 use mathscribe::formula::Tolerance;
 use mathscribe::formula::elaborate::{Source, SourceKind};
-use mathscribe::games::{Conversion, Language, Target};
+use mathscribe::games::{Conversion, LanguageId, Target};
 use mathscribe::languages::script;
 use mathscribe::options::{Form, Method, Options, Reduction};
 use mathscribe::program::{Program, Type};
@@ -68,7 +68,7 @@ impl Job {
             return Err(miss.clone());
         }
         let globals = globals(&compiled);
-        if self.target.language == Language::Cpp {
+        if self.target.language == LanguageId::Cpp {
             return Ok(Emitted { job: self.clone(), program: compiled.programs[0].clone(), compiled, globals });
         }
         let script = script::read(&compiled.files[0].text, self.target, &globals);

@@ -1,7 +1,7 @@
 //! Preparing and printing a program must keep its values, and the text must obey the game's rules.
 
 use mathscribe::base::graph::Comparison;
-use mathscribe::games::{Language, Target};
+use mathscribe::games::{LanguageId, Target};
 use mathscribe::languages::emit::{self, Header, Rendered, Unit};
 use mathscribe::languages::script;
 use mathscribe::options::{Form, Options};
@@ -35,7 +35,7 @@ pub fn read_back(rendered: &Rendered, index: usize, target: &Target) -> Program 
     let script = script::read(text, target, &globals);
     assert_eq!(script.faults, [], "\n{text}");
     assert!(text.is_ascii());
-    let function = &script.functions[if target.language == Language::MwScript { 0 } else { index }];
+    let function = &script.functions[if target.language == LanguageId::MwScript { 0 } else { index }];
     function.bound(&placed.inputs, &placed.outputs).unwrap_or_else(|error| panic!("{error:?}\n{text}"))
 }
 
@@ -58,14 +58,14 @@ pub fn round_trip(program: &Program, target: &'static Target, form: Form) -> (St
 
     let bits = |run: &Run| -> Vec<u64> {
         let value = |value: f64| match target.language {
-            Language::MwScript => value + 0.0,
+            LanguageId::MwScript => value + 0.0,
             _ => f64::from(value as f32),
         };
         run.outputs.iter().flatten().map(|&output| value(output).to_bits()).collect()
     };
     assert!(bits(&counted) == bits(&expected), "preparing changed a value\n{text}\n{program:?}");
     assert!(bits(&actual) == bits(&expected), "printing changed a value\n{text}");
-    let returns_array = target.language == Language::Papyrus && program.outputs.len() > 1;
+    let returns_array = target.language == LanguageId::Papyrus && program.outputs.len() > 1;
     let returning = if returns_array { actual.operations[0] - counted.operations[0] } else { 0 };
     assert!(returning as usize <= program.outputs.len() + 1, "{text}");
     assert!(
@@ -104,7 +104,7 @@ fn tidying_adds_no_operations() {
 #[test]
 fn long_programs_keep_their_values() {
     for target in targets() {
-        let sums = if target.language == Language::MwScript { 40 } else { 400 };
+        let sums = if target.language == LanguageId::MwScript { 40 } else { 400 };
         for seed in 0..4 {
             round_trip(&random_programs::program(seed, target, sums, 8), target, Form::Script);
         }

@@ -7,7 +7,7 @@ use super::wiring::{MOST_CANDIDATES, Ports, Roles, depends_on};
 use crate::base::diagnostic::{Diagnostic, Severity};
 use crate::base::graph::Scalar;
 use crate::formula::{Component, Formula, Triple};
-use crate::languages::script::{Function, RETURNED};
+use crate::languages::script::{RETURNED, ScriptFunction as Function};
 use crate::program::{Expr, Program, Type, VarId};
 
 /// An input or an output, or one component of it, that takes one variable.

@@ -2,7 +2,7 @@
 
 use crate::base::diagnostic::{Diagnostic, Severity, Span};
 use crate::games::Target;
-use crate::languages::script::{self, Function, Script};
+use crate::languages::script::{self, Script, ScriptFunction as Function};
 use crate::program::Type;
 
 /// Far more than any game's scripts take.

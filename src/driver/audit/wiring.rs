@@ -6,7 +6,7 @@ use super::names::{name_of, type_of};
 use super::overridden::Overridden;
 use super::taint::{self, Cause};
 use crate::base::diagnostic::{Diagnostic, Severity};
-use crate::languages::script::Function;
+use crate::languages::script::ScriptFunction as Function;
 use crate::program::flow::Flow;
 use crate::program::{Expr, Program, Statement, VarId, marks, visit};
 

@@ -10,7 +10,7 @@ use crate::formula::elaborate::Source;
 use crate::languages::emit::{self, Rendered, Templates, Unit};
 use crate::verify::{Verifier, worst_of};
 
-use crate::games::Language;
+use crate::languages;
 use crate::synthesis::search::Found;
 
 pub(super) fn verify<'a>(
@@ -25,7 +25,7 @@ pub(super) fn verify<'a>(
         return Ok(function);
     }
     let refuse = |reason: String| Err(refusal(&reason, options));
-    if let Some(reason) = interface::misused_variable(&as_read, options.target.language) {
+    if let Some(reason) = interface::misused_variable(&as_read, options.target) {
         return refuse(reason);
     }
     let Synthesised { requirement, found, .. } = function;
@@ -52,24 +52,8 @@ pub(super) fn require_same_interface(units: &[Unit], rendered: &Rendered, option
         return Ok(());
     }
     let built_in = emit::render(units, &Options { templates: Templates::default(), ..options.clone() })?;
-    match options.target.language {
-        // C++ has no reader, so only the comments and spacing of the header that holds the maths may change.
-        Language::Cpp if cpp_code(rendered) != cpp_code(&built_in) => Err(Diagnostic::error(
-            "mathscribe cannot read C++ back, so it cannot verify a header whose code your templates change",
-        )
-        .help("change only its indents and its lines of `//` comments")),
-        Language::Cpp => Ok(()),
-        language => match interface::breach(rendered, &built_in, language) {
-            Some(reason) => Err(refusal(&reason, options)),
-            None => Ok(()),
-        },
-    }
-}
-
-fn cpp_code(rendered: &Rendered) -> Vec<&str> {
-    let lines = rendered.files[0].text.split(['\r', '\n']).map(str::trim);
-    // A backslash at the end of a comment would swallow the next line.
-    lines.filter(|line| line.ends_with('\\') || !(line.is_empty() || line.starts_with("//"))).collect()
+    let breach = languages::of(options.target).breach(rendered, &built_in)?;
+    breach.map_or(Ok(()), |reason| Err(refusal(&reason, options)))
 }
 
 fn refusal(reason: &str, options: &Options) -> Diagnostic {

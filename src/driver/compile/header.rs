@@ -8,7 +8,7 @@ use crate::driver::entries::held_by_variables;
 use crate::driver::figures;
 use crate::driver::report::{Coverage, ErrorKind};
 use crate::formula::Tolerance;
-use crate::games::Language;
+use crate::languages;
 use crate::languages::emit::{Header, InputNote, OutputNote};
 use crate::verify::{self, OutputRequirement, reference, worst_of};
 
@@ -23,7 +23,7 @@ pub(super) fn header(function: &Synthesised) -> Header {
     remarks.extend(messages::skip_remark(formula, &function.found.verdict));
     if function.options.clamp {
         remarks.push("Every input is first clamped to its range.".to_owned());
-    } else if function.options.target.language != Language::Cpp {
+    } else if languages::of(function.options.target).facts().is_script {
         let mut names: Vec<&str> = hazards::inputs(&function.found.as_read)
             .into_iter()
             .map(|index| formula.inputs[inputs[index].start].name.as_str())

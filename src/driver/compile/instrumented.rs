@@ -3,17 +3,15 @@
 use super::{Synthesised, read_back};
 use crate::base::diagnostic::Diagnostic;
 use crate::driver::options::Options;
-use crate::games::Language;
+use crate::languages;
 use crate::languages::emit::{self, Instrument, Rendered, Unit};
 use crate::program::Program;
 use crate::verify::machine::Machine;
 
 pub(super) fn require_possible(options: &Options) -> Result<(), Diagnostic> {
-    if (options.debug || options.self_test) && options.target.language == Language::Cpp {
-        return Err(Diagnostic::error("`--debug` and `--self-test` are for game scripts, not for C++")
-            .help("call the header from a test program of your own, or use `-t papyrus`"));
-    }
-    Ok(())
+    let refusal =
+        languages::of(options.target).facts().refuses_instruments.filter(|_| options.debug || options.self_test);
+    refusal.map_or(Ok(()), |[message, help]| Err(Diagnostic::error(message).help(help)))
 }
 
 /// The new text is read back too, and its functions must give what the measured ones give.
@@ -30,8 +28,8 @@ pub(super) fn render(functions: &[Synthesised], units: &[Unit], options: &Option
     }
     let rendered = emit::render(&units, options)?;
     let programs = read_back::programs(&units, &rendered, options)?;
-    // An MWScript self-test sets its own inputs.
-    let takes_inputs = !options.self_test || options.target.language != Language::MwScript;
+    // With no function to call, a self-test sets its own inputs.
+    let takes_inputs = !options.self_test || languages::of(options.target).facts().has_functions;
     for (function, program) in functions.iter().zip(programs).filter(|_| takes_inputs) {
         if results(function, &program) != results(function, &function.found.as_read) {
             return Err(read_back::unreadable("its messages changed its results", options));

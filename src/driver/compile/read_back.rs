@@ -1,31 +1,27 @@
 //! Reads our own output as the game would. What is measured is always what was read, so a fault in a template
-//! cannot hide. C++ has no reader: it is printed one to one, and measured on the program.
+//! cannot hide. What is not a script has no reader: it is printed one to one, and measured on the program.
 
 use crate::base::diagnostic::Diagnostic;
 use crate::driver::options::Options;
 use crate::formula::Formula;
-use crate::games::Language;
+use crate::languages;
 use crate::languages::emit::{self, Header, Instrument, Placed, Rendered, Unit};
 use crate::languages::script::{self, Script};
 use crate::program::{Program, Type};
 
-/// Prints one prepared function by itself and reads it back.
+/// Prints one legalised function by itself and reads it back.
 pub fn alone(formula: &Formula, program: &Program, options: &Options) -> Result<Program, Diagnostic> {
-    let units = [Unit {
-        name: formula.name.clone(),
-        program: program.clone(),
-        header: Header::default(),
-        instrument: Instrument::None,
-    }];
+    let (name, program) = (formula.name.clone(), program.clone());
+    let units = [Unit { name, program, header: Header::default(), instrument: Instrument::None }];
     Ok(programs(&units, &emit::render(&units, options)?, options)?.remove(0))
 }
 
 /// One for each function.
 pub fn programs(units: &[Unit], rendered: &Rendered, options: &Options) -> Result<Vec<Program>, Diagnostic> {
-    if options.target.language == Language::Cpp {
+    if !languages::of(options.target).facts().is_script {
         return Ok(units.iter().map(|unit| unit.program.clone()).collect());
     }
-    let global = |global: &crate::driver::report::Global| (global.name.clone(), script::type_named(&global.ty));
+    let global = |global: &emit::Global| (global.name.clone(), script::type_named(&global.ty));
     let mut programs = Vec::new();
     for file in &rendered.files {
         let functions = || rendered.functions.iter().filter(|placed| placed.file == file.name);
@@ -53,7 +49,7 @@ fn bound(script: &Script, placed: &Placed, options: &Options) -> Result<Program,
         function.bound(&placed.inputs, &placed.outputs).map_err(|error| unreadable(&error.message, options))?;
     // A caller passes arguments by position, and they were bound by name.
     let parameters = |program: &Program| [program.inputs.clone(), program.outputs.clone()];
-    if options.target.language != Language::MwScript && parameters(&program) != parameters(&function.program) {
+    if languages::of(options.target).facts().has_functions && parameters(&program) != parameters(&function.program) {
         return Err(unreadable("its parameters and results are not the formula's, in order", options));
     }
     Ok(program)

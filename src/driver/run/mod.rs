@@ -12,8 +12,9 @@ use crate::driver::audit;
 use crate::driver::audit::load::{comments, load};
 use crate::driver::audit::names::{self, name_of};
 use crate::driver::audit::wiring::{MOST_CANDIDATES, Ports, Roles, Wired, depends_on, wire_partly};
-use crate::games::{Language, Target};
-use crate::languages::script::Function;
+use crate::games::Target;
+use crate::languages::script::ScriptFunction;
+use crate::languages::{self, LanguageFacts};
 use crate::program::{Program, Type, VarId};
 use crate::verify::machine::Machine;
 
@@ -35,27 +36,28 @@ pub fn run(
     values: &[(String, Vec<f64>)],
 ) -> Result<RunReport, Vec<Diagnostic>> {
     let (function, warnings) = load(text, target, function, None)?;
-    let mut report = run_function(&function, text, target.language, values).map_err(|error| vec![error])?;
+    let mut report =
+        run_function(&function, text, languages::of(target).facts(), values).map_err(|error| vec![error])?;
     report.warnings.splice(0..0, warnings);
     Ok(report)
 }
 
 fn run_function(
-    function: &Function,
+    function: &ScriptFunction,
     text: &str,
-    language: Language,
+    facts: &LanguageFacts,
     values: &[(String, Vec<f64>)],
 ) -> Result<RunReport, Diagnostic> {
     let roles = Roles::of(function);
     let mut program = function.program.clone();
-    let has_no_results = language == Language::MwScript || program.outputs.is_empty();
+    let has_no_results = !facts.has_functions || program.outputs.is_empty();
     if has_no_results {
         program.outputs = results(&program, &roles.set, text);
     }
     let started = function.initial.iter().map(|(id, _)| id).chain(function.unknowns.iter().map(|(id, _)| id));
     let started: HashSet<_> = started.collect();
     program.inputs.retain(|id| !started.contains(id));
-    if language == Language::MwScript && program.inputs.len() <= MOST_CANDIDATES {
+    if !facts.has_functions && program.inputs.len() <= MOST_CANDIDATES {
         program.inputs.retain(|&id| depends_on(function, &program.outputs, id));
     }
     let never_set = names::named(&program).into_iter().filter(|id| roles.set.binary_search(id).is_err());
@@ -74,8 +76,7 @@ fn run_function(
     let run = Machine::new(&program).run(&columns, 1);
     if let Some((_, trap)) = run.traps.first() {
         let span = audit::line_of_trap(&marked, text, &numbers);
-        // Only for OpenMW do we know the value that an overflow gives.
-        if trap.halts() || language != Language::MwScript {
+        if trap.halts() || !facts.knows_overflow {
             let help = "check that each input is in the range that the script was written for";
             return Err(
                 Diagnostic { span, ..Diagnostic::error(format!("with these inputs, the script {trap}")) }.help(help)

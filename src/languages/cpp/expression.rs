@@ -1,65 +1,42 @@
 //! How C++ spells an expression. Every conversion is written out, so that nothing becomes a double, and whatever
 //! the language leaves undefined goes through a function of the header's own.
 
-use crate::games::{Language, Target};
-use crate::languages::emit::{literal, syntax};
-use crate::program::{Expr, Operator, Program, Type};
+use crate::languages::emit::syntax::{self, Precedence};
+use crate::languages::emit::{Speller, literal};
+use crate::program::{Expr, Operator, Type};
 
 /// From this many characters on, a literal is written with an exponent.
 const LONG_LITERAL: usize = 16;
 
-/// How tightly a piece of text holds together, loosest first.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Binding {
-    Logic,
-    Comparison,
-    Sum,
-    Product,
-    Prefix,
-    Atom,
-}
-
-type Piece = (String, Binding);
-
-pub struct Speller<'a> {
-    pub program: &'a Program,
-    /// An entry for each of the program's variables.
-    pub names: &'a [String],
-    pub target: &'a Target,
-}
+type Spelled = (String, Precedence);
 
 impl Speller<'_> {
-    /// The expression, converted to `ty`.
-    pub fn text(&self, expr: &Expr, ty: Type) -> String {
-        self.converted(expr, ty).0
-    }
-
-    fn converted(&self, expr: &Expr, to: Type) -> Piece {
+    pub(super) fn converted(&self, expr: &Expr, to: Type) -> Spelled {
         let from = self.program.type_of(expr);
         match (expr, from, to) {
             _ if from == to => self.piece(expr),
             (Expr::Int(value), _, Type::Float) => self.piece(&Expr::Float(*value as f32)),
             (_, Type::Float, Type::Int) => self.call("detail::toInt", [(expr, from)]),
-            _ => self.call(&format!("static_cast<{}>", syntax::type_name(to, Language::Cpp)), [(expr, from)]),
+            _ => self.call(&format!("static_cast<{}>", syntax::type_name(to, self.target)), [(expr, from)]),
         }
     }
 
-    fn piece(&self, expr: &Expr) -> Piece {
+    fn piece(&self, expr: &Expr) -> Spelled {
         let symbol = || syntax::symbol(expr, self.target);
         let ty = self.program.type_of(expr);
         match expr {
-            Expr::Var(id) => (self.names[id.0].clone(), Binding::Atom),
-            Expr::Float(value) => (float(*value), Binding::Atom),
+            Expr::Var(id) => (self.names[id.0].clone(), Precedence::Atom),
+            Expr::Float(value) => (float(*value), Precedence::Atom),
             // `-2147483648` would negate a wider integer.
-            Expr::Int(i32::MIN) => (format!("{} - 1", -i32::MAX), Binding::Sum),
-            Expr::Int(_) | Expr::Bool(_) => (symbol(), Binding::Atom),
+            Expr::Int(i32::MIN) => (format!("{} - 1", -i32::MAX), Precedence::Sum),
+            Expr::Int(_) | Expr::Bool(_) => (symbol(), Precedence::Atom),
             Expr::Field(..) | Expr::Pack(..) => unreachable!("a target without vectors has no structs"),
             Expr::Cast(ty, operand) => self.converted(operand, *ty),
             Expr::Negate(operand) if ty != Type::Float => self.call("detail::negate", [(&**operand, Type::Int)]),
             Expr::Negate(operand) | Expr::Not(operand) => {
-                let (text, binding) = self.converted(operand, ty);
-                let is_loose = binding < Binding::Atom || text.starts_with('-');
-                (symbol() + &bracketed(text, is_loose), Binding::Prefix)
+                let (text, precedence) = self.converted(operand, ty);
+                let is_loose = precedence < Precedence::Atom || text.starts_with('-');
+                (symbol() + &bracketed(text, is_loose), Precedence::Prefix)
             }
             Expr::Arithmetic(operator, left, right) if ty == Type::Int => {
                 let function = match operator {
@@ -71,17 +48,19 @@ impl Speller<'_> {
                 self.call(function, [(&**left, ty), (&**right, ty)])
             }
             Expr::Arithmetic(Operator::Add | Operator::Subtract, left, right) => {
-                self.infix(&symbol(), Binding::Sum, [left, right], ty)
+                self.infix(&symbol(), Precedence::Sum, [left, right], ty)
             }
-            Expr::Arithmetic(_, left, right) => self.infix(&symbol(), Binding::Product, [left, right], ty),
-            Expr::And(left, right) | Expr::Or(left, right) => self.infix(&symbol(), Binding::Logic, [left, right], ty),
+            Expr::Arithmetic(_, left, right) => self.infix(&symbol(), Precedence::Product, [left, right], ty),
+            Expr::And(left, right) | Expr::Or(left, right) => {
+                self.infix(&symbol(), Precedence::Logic, [left, right], ty)
+            }
             Expr::Compare(_, left, right) => {
                 let common = match [left, right].map(|side| self.program.type_of(side)) {
                     [Type::Bool, Type::Bool] => Type::Bool,
                     types if types.contains(&Type::Float) => Type::Float,
                     _ => Type::Int,
                 };
-                self.infix(&symbol(), Binding::Comparison, [left, right], common)
+                self.infix(&symbol(), Precedence::Comparison, [left, right], common)
             }
             Expr::Native(native, arguments) => {
                 self.call(&symbol(), arguments.iter().zip(native.parameters().iter().copied()))
@@ -89,18 +68,18 @@ impl Speller<'_> {
         }
     }
 
-    fn infix(&self, symbol: &str, outer: Binding, operands: [&Expr; 2], ty: Type) -> Piece {
-        let [(left, left_binding), (right, right_binding)] = operands.map(|operand| self.converted(operand, ty));
+    fn infix(&self, symbol: &str, outer: Precedence, operands: [&Expr; 2], ty: Type) -> Spelled {
+        let [(left, left_rank), (right, right_rank)] = operands.map(|operand| self.converted(operand, ty));
         // Compilers warn of `a && b || c` and of `!a == b`.
-        let is_doubtful = outer <= Binding::Comparison && left_binding == outer
-            || outer == Binding::Comparison && left.starts_with('!');
-        let left = bracketed(left, left_binding < outer || is_doubtful);
-        (format!("{left} {symbol} {}", bracketed(right, right_binding <= outer)), outer)
+        let is_doubtful = outer <= Precedence::Comparison && left_rank == outer
+            || outer == Precedence::Comparison && left.starts_with('!');
+        let left = bracketed(left, left_rank < outer || is_doubtful);
+        (format!("{left} {symbol} {}", bracketed(right, right_rank <= outer)), outer)
     }
 
-    fn call<'e>(&self, function: &str, arguments: impl IntoIterator<Item = (&'e Expr, Type)>) -> Piece {
-        let arguments: Vec<String> = arguments.into_iter().map(|(argument, ty)| self.text(argument, ty)).collect();
-        (format!("{function}({})", arguments.join(", ")), Binding::Atom)
+    fn call<'e>(&self, function: &str, arguments: impl IntoIterator<Item = (&'e Expr, Type)>) -> Spelled {
+        let arguments = Vec::from_iter(arguments.into_iter().map(|(argument, ty)| self.converted(argument, ty).0));
+        (format!("{function}({})", arguments.join(", ")), Precedence::Atom)
     }
 }
 

@@ -1,8 +1,8 @@
 //! The names that C++, its library, Windows and the plugin SDK keep for themselves. Letter case counts.
 
-use super::reserved::lists_word;
+use crate::languages::lists_word;
 
-pub(super) const KEYWORDS: &str = "\
+const KEYWORDS: &str = "\
     alignas alignof and and_eq asm auto bitand bitor bool break case catch char char16_t char32_t char8_t class \
     co_await co_return co_yield compl concept const const_cast consteval constexpr constinit continue contract_assert \
     decltype default delete do double dynamic_cast else enum explicit export extern false float for friend goto if \
@@ -38,13 +38,13 @@ const GLOBALS: &str = "\
     srand stat swab sync system time timezone tm truncate wait write \
     AngleArc Arc Beep Chord Ellipse Escape LineTo Pie Polygon Polyline REL REX Rectangle RoundRect Sleep";
 
-pub(super) fn is_reserved(name: &str) -> bool {
+pub fn is_reserved(name: &str) -> bool {
     let is_like_macro = name.contains('_') && !name.contains(|letter: char| letter.is_ascii_lowercase());
     is_like_macro || [KEYWORDS, MACROS, OURS].iter().any(|list| lists_word(list, name))
 }
 
 /// Whether a namespace of this name would clash with a global function or type.
-pub(super) fn is_global(name: &str) -> bool {
+pub fn is_global(name: &str) -> bool {
     let stem = name.strip_suffix(['f', 'l']).unwrap_or(name);
     lists_word(GLOBALS, name) || lists_word(MATHS, name) || lists_word(MATHS, stem)
 }

@@ -5,15 +5,18 @@ use serde::Serialize;
 use super::literal;
 use crate::program::{Program, Type, VarId};
 
+/// A smaller allowance is written as 0, since a plain decimal would spend a line on its zeros.
+const LEAST_ALLOWED: f64 = 1e-20;
+
 /// One input of a self-test. A vector or a rotator is three numbers.
 #[derive(Clone, Debug)]
 pub struct TestCase {
     pub inputs: Vec<f64>,
-    pub checks: Vec<Check>,
+    pub checks: Vec<TestCheck>,
 }
 
 #[derive(Clone, Debug)]
-pub struct Check {
+pub struct TestCheck {
     pub exact: f64,
     pub allowed: f64,
     /// An angle of a rotator, which may come back a whole turn away.
@@ -21,8 +24,8 @@ pub struct Check {
 }
 
 /// The variables that a debug message needs.
-#[derive(Serialize)]
-pub struct Debug {
+#[derive(Default, Serialize)]
+pub struct DebugView {
     /// Holds the inputs as text, since a function may change its parameters.
     pub text: String,
     /// Holds the value that is about to be returned.
@@ -33,7 +36,7 @@ pub struct Debug {
 pub struct SelfTest {
     /// Of the script or function that runs it.
     pub name: String,
-    pub cases: Vec<Case>,
+    pub cases: Vec<CaseView>,
     pub variables: TestVariables,
 }
 
@@ -49,7 +52,7 @@ pub struct TestVariables {
 }
 
 #[derive(Serialize)]
-pub struct Case {
+pub struct CaseView {
     /// A literal for each parameter.
     inputs: Vec<String>,
     checks: Vec<CheckView>,
@@ -76,7 +79,7 @@ fn number(value: f64, ty: Type) -> String {
 }
 
 /// `has_bools` is false where a truth value is 0 or 1.
-pub fn cases(program: &Program, cases: &[TestCase], has_bools: bool) -> Vec<Case> {
+pub fn cases(program: &Program, cases: &[TestCase], has_bools: bool) -> Vec<CaseView> {
     let type_of = |id: &VarId| program.variables[id.0].ty;
     let case = |case: &TestCase| {
         let mut values = case.inputs.iter().copied();
@@ -94,15 +97,15 @@ pub fn cases(program: &Program, cases: &[TestCase], has_bools: bool) -> Vec<Case
             let fields = ty.fields().iter().map(|field| format!(".{field}"));
             fields.chain(ty.fields().is_empty().then(String::new)).map(move |field| (output, field, ty))
         });
-        let check = |((output, field, ty), check): ((usize, String, Type), &Check)| CheckView {
+        let check = |((output, field, ty), check): ((usize, String, Type), &TestCheck)| CheckView {
             output,
             field,
             exact: number(check.exact, ty),
             less_exact: format!("{} {}", if check.exact < 0.0 { '+' } else { '-' }, number(check.exact.abs(), ty)),
-            allowed: number(if check.allowed < 1e-20 { 0.0 } else { check.allowed }, Type::Float),
+            allowed: number(if check.allowed < LEAST_ALLOWED { 0.0 } else { check.allowed }, Type::Float),
             wraps: check.wraps,
         };
-        Case {
+        CaseView {
             inputs: program.inputs.iter().map(type_of).map(input).collect(),
             checks: places.zip(&case.checks).map(check).collect(),
         }
@@ -113,13 +116,8 @@ pub fn cases(program: &Program, cases: &[TestCase], has_bools: bool) -> Vec<Case
 impl TestVariables {
     /// For a test that is a function of its own, with `name` making each word into a local's name.
     pub fn named(mut name: impl FnMut(&str, Type) -> String) -> Self {
-        Self {
-            count: name("count", Type::Int),
-            failures: name("failures", Type::Int),
-            worst: name("worst", Type::Float),
-            error: name("error", Type::Float),
-            exact: Vec::new(),
-            allowed: Vec::new(),
-        }
+        let [count, failures] = ["count", "failures"].map(|word| name(word, Type::Int));
+        let [worst, error] = ["worst", "error"].map(|word| name(word, Type::Float));
+        Self { count, failures, worst, error, exact: Vec::new(), allowed: Vec::new() }
     }
 }

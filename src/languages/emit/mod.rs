@@ -1,42 +1,53 @@
-//! Turns a lowered program into script text: [`legalise`] decides its statements, and [`render`] prints them.
+//! Turns a lowered program into script text: `legalise` decides its statements, and `render` prints them.
 
 mod comment;
-#[path = "../cpp/emit.rs"]
-mod cpp;
-mod instruments;
-mod legalise;
-mod literal;
-#[path = "../mwscript/emit/mod.rs"]
-mod mwscript;
-#[path = "../mwscript/emit/mwse.rs"]
-mod mwse;
-mod names;
-#[path = "../papyrus/emit.rs"]
-mod papyrus;
+pub(super) mod instruments;
+pub(super) mod interface;
+pub(super) mod legalise;
+pub(super) mod literal;
+pub(super) mod names;
 mod provenance;
-mod syntax;
+pub(super) mod syntax;
 mod templates;
-#[path = "../unrealscript/emit.rs"]
-mod unrealscript;
-mod view;
+pub(super) mod view;
 
-pub(crate) use comment::{BEGIN_MARKER, END_MARKER};
-pub use instruments::{Check, TestCase};
-pub use legalise::{legalise, legalise_as};
+pub(super) use comment::{BEGIN_MARKER, END_MARKER};
+pub use instruments::{TestCase, TestCheck};
 pub use provenance::is_generated;
+pub use syntax::Speller;
 pub use templates::Templates;
+pub(super) use templates::templates;
+
+use serde::Serialize;
 
 use crate::base::diagnostic::Diagnostic;
-use crate::driver::options::Options;
-use crate::driver::report;
-use crate::games::Language;
+use crate::games::Target;
 use crate::program::Program;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Form {
+    /// Text to paste into a script.
+    Snippet,
+    /// A whole script or class.
+    Script,
+}
+
+/// The user's choices, as far as they bear on the text.
+pub struct PrintOptions<'a> {
+    pub target: &'a Target,
+    pub form: Option<Form>,
+    pub name: Option<&'a str>,
+    pub file_stem: Option<&'a str>,
+    pub prefix: Option<&'a str>,
+    pub templates: &'a Templates,
+}
 
 /// One function, ready to print.
 #[derive(Clone, Debug)]
 pub struct Unit {
     pub name: String,
-    /// As [`legalise`] left it.
+    /// As `legalise` left it.
     pub program: Program,
     pub header: Header,
     pub instrument: Instrument,
@@ -80,15 +91,32 @@ pub struct OutputNote {
 
 #[derive(Clone, Debug, Default)]
 pub struct Rendered {
-    pub files: Vec<report::File>,
-    pub globals: Vec<report::Global>,
+    pub files: Vec<File>,
+    pub globals: Vec<Global>,
     /// In the order of the units.
     pub functions: Vec<Placed>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct File {
+    pub name: String,
+    pub text: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Global {
+    pub name: String,
+    #[serde(rename = "type")]
+    pub ty: String,
 }
 
 /// Where a function is, and what it and its variables are called in the text.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Placed {
+    /// The formula's.
+    pub name: String,
     pub symbol: String,
     pub file: String,
     pub inputs: Vec<String>,
@@ -96,18 +124,21 @@ pub struct Placed {
     pub outputs: Vec<String>,
 }
 
-const RETURNED: &str = "return";
+/// For the language's usual form.
+pub fn legalise(program: Program, target: &Target) -> Result<Program, Diagnostic> {
+    legalise_as(program, target, None)
+}
 
-pub fn render(units: &[Unit], options: &Options) -> Result<Rendered, Diagnostic> {
-    let language = options.target.language;
-    let mut rendered = match language {
-        Language::MwScript => mwscript::render(units, options),
-        Language::Papyrus => papyrus::render(units, options),
-        Language::UnrealScript => unrealscript::render(units, options),
-        Language::Cpp => cpp::render(units, options),
-    }?;
+pub fn legalise_as(program: Program, target: &Target, form: Option<Form>) -> Result<Program, Diagnostic> {
+    super::of(target).legalise(program, target, form)
+}
+
+pub fn render<'a>(units: &[Unit], options: impl Into<PrintOptions<'a>>) -> Result<Rendered, Diagnostic> {
+    let options = options.into();
+    let language = super::of(options.target);
+    let mut rendered = language.render(units, &options)?;
     for file in &mut rendered.files {
-        file.text = provenance::sealed(&file.text, language);
+        file.text = provenance::sealed(&file.text, language.facts().comment);
     }
     Ok(rendered)
 }

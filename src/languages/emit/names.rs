@@ -2,22 +2,21 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Unit, comment};
-use crate::driver::options::Options;
-use crate::games::Language;
+use super::{PrintOptions, Unit, comment};
 use crate::program::{Program, Type, VarId, visit};
 
+/// In base 36, so that they hold 31 bits of the hash.
 const HASH_DIGITS: usize = 6;
 
 /// The names that are taken in one place. Every language ignores their letter case.
 #[derive(Default)]
-pub struct Scope {
+pub struct Namespace {
     taken: BTreeSet<String>,
     /// The last number tried after each name.
     numbers: BTreeMap<String, usize>,
 }
 
-impl Scope {
+impl Namespace {
     /// Says whether the name was free.
     pub fn take(&mut self, name: &str) -> bool {
         self.taken.insert(name.to_ascii_lowercase())
@@ -27,6 +26,10 @@ impl Scope {
     pub fn claim(&mut self, wanted: &[String], spell: impl Fn(&str) -> String) -> Vec<String> {
         let free: Vec<_> = wanted.iter().map(|name| Some(spell(name)).filter(|name| self.take(name))).collect();
         free.into_iter().zip(wanted).map(|(free, name)| free.unwrap_or_else(|| self.numbered(name, &spell))).collect()
+    }
+
+    pub fn claim_one(&mut self, wanted: &str, spell: impl Fn(&str) -> String) -> String {
+        self.claim(&[wanted.to_owned()], spell).concat()
     }
 
     fn numbered(&mut self, name: &str, spell: impl Fn(&str) -> String) -> String {
@@ -77,33 +80,34 @@ pub fn capitalised(name: &str) -> String {
     characters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(characters).collect()
 }
 
-/// A name that other scripts can see.
-pub fn prefixed(name: &str, options: &Options) -> String {
-    identifier(&format!("{}{name}", options.prefix.as_deref().unwrap_or_default()))
+/// With one underscore between words, and none at either end.
+pub fn with_single_underscores(name: &str) -> String {
+    Vec::from_iter(name.split('_').filter(|word| !word.is_empty())).join("_")
 }
 
-/// The names of a Papyrus script or an UnrealScript class, and of its functions.
-pub fn library(units: &[Unit], options: &Options, length: usize) -> (String, Vec<String>) {
-    let language = options.target.language;
-    // A plugin's names are also those of its Papyrus script.
-    let script = if language == Language::Cpp { Language::Papyrus } else { language };
-    let is_taken = |name: &str| [language, script].iter().any(|user| user.is_reserved(name) || user.is_type(name));
-    let wanted = options.name.as_deref().or(units.first().map(|unit| unit.name.as_str())).unwrap_or_default();
-    let library = match &options.file_stem {
-        Some(stem) if options.name.is_none() => identifier(stem),
-        _ => prefixed(wanted, options),
-    };
-    let library = shorten(&if is_taken(&library) { format!("{library}Lib") } else { library }, length);
+/// A name that other scripts can see.
+pub fn prefixed(name: &str, options: &PrintOptions) -> String {
+    identifier(&format!("{}{name}", options.prefix.unwrap_or_default()))
+}
 
+/// The names of a script and of its functions, each no longer than its limit.
+pub fn library(
+    units: &[Unit],
+    options: &PrintOptions,
+    [script_length, function_length]: [usize; 2],
+    is_taken: impl Fn(&str) -> bool,
+) -> (String, Vec<String>) {
+    let script = match (options.name, options.file_stem) {
+        (None, Some(stem)) => identifier(stem),
+        (name, _) => prefixed(name.or(units.first().map(|unit| unit.name.as_str())).unwrap_or_default(), options),
+    };
+    let script = shorten(&if is_taken(&script) { format!("{script}Lib") } else { script }, script_length);
     let function = |unit: &Unit| match prefixed(&unit.name, options) {
         name if is_taken(&name) => prefixed(&format!("Calc{}", capitalised(&unit.name)), options),
         name => name,
     };
-    let mut scope = Scope::default();
-    // Papyrus limits the length of a script's name alone.
-    let length = if script == Language::Papyrus { usize::MAX } else { length };
-    let functions = scope.claim(&units.iter().map(function).collect::<Vec<_>>(), |name| shorten(name, length));
-    (library, functions)
+    let wanted = Vec::from_iter(units.iter().map(function));
+    (script, Namespace::default().claim(&wanted, |name| shorten(name, function_length)))
 }
 
 /// The variables that are neither inputs nor outputs, in the order in which they are first set.

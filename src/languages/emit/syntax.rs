@@ -1,12 +1,13 @@
-//! How each language spells an expression.
+//! The spelling of expressions, as far as the languages agree on it.
 
 use super::literal;
-use crate::games::{Language, Target};
+use crate::games::Target;
+use crate::languages;
 use crate::program::{Expr, Native, Operator, Program, Type, visit};
 
 /// How tightly an expression holds together, loosest first.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Binding {
+pub enum Precedence {
     Logic,
     Comparison,
     /// `%`, `**`, `as`, `Dot`, `Cross`, `>>` and `<<`. Few readers know how they rank, so they are always bracketed.
@@ -17,16 +18,15 @@ enum Binding {
     Atom,
 }
 
-fn binding(expr: &Expr, target: &Target) -> Binding {
+fn precedence(expr: &Expr, target: &Target) -> Precedence {
     match expr {
-        Expr::And(..) | Expr::Or(..) => Binding::Logic,
-        Expr::Compare(..) => Binding::Comparison,
-        Expr::Cast(..) if target.language == Language::Papyrus => Binding::Doubtful,
-        Expr::Native(..) if !is_call(expr, target) => Binding::Doubtful,
-        Expr::Arithmetic(Operator::Add | Operator::Subtract, ..) => Binding::Sum,
-        Expr::Arithmetic(..) => Binding::Product,
-        Expr::Negate(_) | Expr::Not(_) => Binding::Prefix,
-        _ => Binding::Atom,
+        Expr::And(..) | Expr::Or(..) => Precedence::Logic,
+        Expr::Compare(..) => Precedence::Comparison,
+        Expr::Cast(..) | Expr::Native(..) if !is_call(expr, target) => Precedence::Doubtful,
+        Expr::Arithmetic(Operator::Add | Operator::Subtract, ..) => Precedence::Sum,
+        Expr::Arithmetic(..) => Precedence::Product,
+        Expr::Negate(_) | Expr::Not(_) => Precedence::Prefix,
+        _ => Precedence::Atom,
     }
 }
 
@@ -36,19 +36,21 @@ pub fn is_call(expr: &Expr, target: &Target) -> bool {
         Expr::Native(Native::Dot | Native::Cross, _) => false,
         Expr::Pack(..) => true,
         Expr::Native(native, _) => target.spelling(*native).is_none_or(|name| name.starts_with(char::is_alphabetic)),
-        Expr::Cast(..) => target.language != Language::Papyrus,
+        Expr::Cast(..) => languages::of(target).facts().casts_are_calls,
         _ => false,
     }
 }
 
 pub fn needs_brackets(parent: &Expr, index: usize, operand: &Expr, target: &Target) -> bool {
-    let (outer, inner) = (binding(parent, target), binding(operand, target));
+    let (outer, inner) = (precedence(parent, target), precedence(operand, target));
     let is_negative = matches!(*operand, Expr::Float(v) if v.is_sign_negative()) || matches!(*operand, Expr::Int(..0));
     match outer {
-        Binding::Atom => false,
-        Binding::Doubtful | Binding::Prefix => inner != Binding::Atom || is_negative,
-        Binding::Logic | Binding::Comparison => inner <= outer || inner == Binding::Doubtful,
-        Binding::Sum | Binding::Product => inner < outer || (index > 0 && (inner == outer || inner == Binding::Prefix)),
+        Precedence::Atom => false,
+        Precedence::Doubtful | Precedence::Prefix => inner != Precedence::Atom || is_negative,
+        Precedence::Logic | Precedence::Comparison => inner <= outer || inner == Precedence::Doubtful,
+        Precedence::Sum | Precedence::Product => {
+            inner < outer || (index > 0 && (inner == outer || inner == Precedence::Prefix))
+        }
     }
 }
 
@@ -70,51 +72,56 @@ pub fn symbol(expr: &Expr, target: &Target) -> String {
         Expr::And(..) => "&&",
         Expr::Or(..) => "||",
         Expr::Compare(comparison, ..) => comparison.symbol(),
-        Expr::Cast(ty, _) => type_name(*ty, target.language),
+        Expr::Cast(ty, _) => type_name(*ty, target),
         Expr::Native(native, _) => target.spelling(*native).unwrap_or_default(),
     };
     fixed.to_owned()
 }
 
-pub fn type_name(ty: Type, language: Language) -> &'static str {
-    match (language, ty) {
-        (_, Type::Vector) => "vector",
-        (_, Type::Rotator) => "rotator",
-        (_, Type::Quat) => "Quat",
-        (Language::Papyrus, Type::Float) => "Float",
-        (Language::Papyrus, Type::Int | Type::Short) => "Int",
-        (Language::Papyrus, Type::Bool) => "Bool",
-        (_, Type::Float) => "float",
-        (Language::MwScript, Type::Int) => "long",
-        (Language::MwScript, Type::Short | Type::Bool) => "short",
-        (Language::UnrealScript | Language::Cpp, Type::Int | Type::Short) => "int",
-        (Language::UnrealScript | Language::Cpp, Type::Bool) => "bool",
+pub fn type_name(ty: Type, target: &Target) -> &'static str {
+    let [float, int, short, bool] = languages::of(target).facts().types;
+    match ty {
+        Type::Float => float,
+        Type::Int => int,
+        Type::Short => short,
+        Type::Bool => bool,
+        Type::Vector => "vector",
+        Type::Rotator => "rotator",
+        Type::Quat => "Quat",
     }
 }
 
-/// `names` has an entry for each of the program's variables.
-pub fn text(expr: &Expr, program: &Program, names: &[String], target: &Target) -> String {
-    let is_mwscript = target.language == Language::MwScript;
-    let operand_text = |(index, operand)| match (
-        text(operand, program, names, target),
-        needs_brackets(expr, index, operand, target),
-    ) {
-        (text, false) => text,
-        (text, true) if is_mwscript => format!("( {text} )"),
-        (text, true) => format!("({text})"),
-    };
-    let operands: Vec<String> = visit::operands(expr).enumerate().map(operand_text).collect();
-    let symbol = symbol(expr, target);
-    match (expr, &operands[..]) {
-        (Expr::Var(id), _) => names[id.0].clone(),
-        (Expr::Field(whole, index), [name]) => format!("{name}.{}", program.type_of(whole).fields()[*index]),
-        (Expr::Native(Native::QuatSlerpShortest, _), _) => format!("{symbol}({}, true)", operands.join(", ")),
-        (_, []) => symbol,
-        (Expr::Native(native, _), _) if target.is_extension(*native) => format!("{symbol} {}", operands.join(" ")),
-        (Expr::Native(..), _) if is_mwscript => format!("( {symbol} {} )", operands.join(" ")),
-        _ if is_call(expr, target) => format!("{symbol}({})", operands.join(", ")),
-        (Expr::Cast(..), [operand]) => format!("{operand} as {symbol}"),
-        (_, [operand]) => format!("{symbol}{operand}"),
-        _ => operands.join(&format!(" {symbol} ")),
+/// What it takes to spell one statement's expression.
+#[derive(Clone, Copy)]
+pub struct Speller<'a> {
+    pub program: &'a Program,
+    /// An entry for each of the program's variables.
+    pub names: &'a [String],
+    pub target: &'a Target,
+    /// The type that the statement stores or tests.
+    pub wanted: Type,
+}
+
+impl Speller<'_> {
+    /// Each as the language spells it, and between the brackets if it needs them.
+    pub fn operands(&self, expr: &Expr, [open, close]: [&str; 2]) -> Vec<String> {
+        let text = |(index, operand)| match languages::of(self.target).spell(operand, self) {
+            text if needs_brackets(expr, index, operand, self.target) => format!("{open}{text}{close}"),
+            text => text,
+        };
+        visit::operands(expr).enumerate().map(text).collect()
+    }
+
+    /// The expression as C would spell it.
+    pub fn usual(&self, expr: &Expr, operands: &[String]) -> String {
+        let symbol = symbol(expr, self.target);
+        match (expr, operands) {
+            (Expr::Var(id), _) => self.names[id.0].clone(),
+            (Expr::Field(whole, index), [name]) => format!("{name}.{}", self.program.type_of(whole).fields()[*index]),
+            (_, []) => symbol,
+            _ if is_call(expr, self.target) => format!("{symbol}({})", operands.join(", ")),
+            (_, [operand]) => format!("{symbol}{operand}"),
+            _ => operands.join(&format!(" {symbol} ")),
+        }
     }
 }

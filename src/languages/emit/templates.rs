@@ -14,29 +14,18 @@ use crate::base::diagnostic::{Diagnostic, closest};
 /// Far more than the largest script takes. It stops a user's template that would loop for minutes.
 const MOST_STEPS: u64 = 20_000_000;
 
-macro_rules! built_in {
-    ($($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!("../../../templates/", $name)))),*] };
+/// The name and text of each of these files in `templates/`.
+macro_rules! templates {
+    ($folder:literal: $($name:literal),*) => {
+        &[$((concat!($folder, $name, ".j2"), include_str!(concat!("../../../templates/", $folder, $name, ".j2")))),*]
+    };
 }
+pub(crate) use templates;
 
-const SOURCES: &[(&str, &str)] = built_in![
-    "cpp/declarations.j2",
-    "cpp/header.j2",
-    "cpp/helpers.j2",
-    "cpp/registration.j2",
-    "header.j2",
-    "mwscript/debug.j2",
-    "mwscript/locals.j2",
-    "mwscript/script.j2",
-    "mwscript/self_test.j2",
-    "mwscript/snippet.j2",
-    "mwscript/statements.j2",
-    "papyrus/script.j2",
-    "papyrus/self_test.j2",
-    "papyrus/snippet.j2",
-    "unrealscript/script.j2",
-    "unrealscript/self_test.j2",
-    "unrealscript/snippet.j2",
-];
+static SOURCES: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| {
+    let own = crate::languages::all_facts().flat_map(|facts| facts.templates);
+    Vec::from_iter(BTreeMap::from_iter(own.chain(templates!["": "header"]).copied()))
+});
 
 static BUILT_IN: LazyLock<Environment> = LazyLock::new(|| environment(BTreeMap::new()));
 
@@ -47,7 +36,7 @@ pub struct Templates(Option<Arc<Environment<'static>>>);
 impl Templates {
     /// The name and text of each built-in template.
     pub fn built_in() -> &'static [(&'static str, &'static str)] {
-        SOURCES
+        &SOURCES
     }
 
     /// The built-in templates, with these in the place of those of the same name. One with a new name must be
@@ -74,7 +63,7 @@ impl Templates {
         self.0.is_some()
     }
 
-    pub(super) fn fill(&self, name: &str, variables: impl Serialize) -> Result<String, Diagnostic> {
+    pub(crate) fn fill(&self, name: &str, variables: impl Serialize) -> Result<String, Diagnostic> {
         let environment = self.0.as_deref().unwrap_or(&BUILT_IN);
         let filled = environment.get_template(name).and_then(|template| template.render(Serde(variables)));
         filled.map_err(|error| failure(&error, name))

@@ -2,40 +2,33 @@
 
 use serde::Serialize;
 
-use super::cpp::Speller;
-use super::instruments::{Debug, SelfTest};
-use super::{Unit, comment, legalise, syntax};
-use crate::games::{Language, Target};
-use crate::program::{Expr, Program, Statement, Type, VarId};
-
-/// A script of several functions.
-#[derive(Serialize)]
-pub struct Library {
-    pub name: String,
-    pub functions: Vec<Function>,
-}
+use super::instruments::{DebugView, SelfTest};
+use super::{File, InputNote, Placed, Rendered, Speller, Unit, comment, syntax};
+use crate::games::Target;
+use crate::languages::script::RETURNED;
+use crate::program::{Expr, Statement, Type, VarId};
 
 #[derive(Serialize)]
-pub struct Function {
+pub struct FunctionView {
     pub name: String,
     docs: Vec<String>,
     formula: Vec<String>,
-    pub inputs: Vec<Input>,
+    pub inputs: Vec<InputView>,
     condition: Option<String>,
-    pub outputs: Vec<Output>,
+    pub outputs: Vec<OutputView>,
     operations: u32,
     pub remarks: Vec<String>,
     /// What is declared before the first statement.
     pub locals: Vec<Declaration>,
-    pub statements: Vec<Line>,
+    pub statements: Vec<StatementView>,
     /// The array that a Papyrus function returns.
     pub array: Option<String>,
-    pub debug: Option<Debug>,
+    pub debug: Option<DebugView>,
     pub self_test: Option<SelfTest>,
 }
 
 #[derive(Serialize)]
-pub struct Input {
+pub struct InputView {
     pub name: String,
     #[serde(rename = "type")]
     ty: &'static str,
@@ -44,7 +37,7 @@ pub struct Input {
 }
 
 #[derive(Serialize)]
-pub struct Output {
+pub struct OutputView {
     pub name: String,
     #[serde(rename = "type")]
     ty: &'static str,
@@ -59,8 +52,9 @@ pub struct Declaration {
 }
 
 #[derive(Serialize)]
-pub struct Line {
-    kind: Kind,
+pub struct StatementView {
+    /// `set`, `if`, `elseif`, `else`, `endif`, `while`, `endwhile`, `return`, or a language's own word.
+    kind: &'static str,
     /// How many blocks enclose it.
     pub depth: usize,
     /// What a `set` writes.
@@ -71,42 +65,61 @@ pub struct Line {
     pub expression: Option<String>,
 }
 
-#[derive(Clone, Copy, Serialize)]
-#[serde(rename_all = "lowercase")]
-enum Kind {
-    Set,
-    If,
-    ElseIf,
-    Else,
-    EndIf,
-    While,
-    EndWhile,
-    Return,
-    /// These three are MWSE's.
-    SetX,
-    IfX,
-    WhileX,
+/// A statement's `kind`, and the most `elseif`s that may follow it.
+pub type Keyword = fn(&Statement, &Target) -> (&'static str, usize);
+
+pub fn usual_keyword(statement: &Statement, _: &Target) -> (&'static str, usize) {
+    match statement {
+        Statement::Set(..) | Statement::SetField(..) => ("set", 0),
+        Statement::If(..) => ("if", usize::MAX),
+        Statement::While(..) => ("while", 0),
+        Statement::Return(_) => ("return", 0),
+        Statement::SetAxes(..) => unreachable!("only a reader makes this statement"),
+    }
 }
 
-impl Function {
+/// The blocks that an `if` or a `while` is printed with, each with its condition. An `else` has none.
+pub fn arms(statement: &Statement, most_elseifs: usize) -> Vec<(Option<&Expr>, &[Statement])> {
+    let (mut arms, mut otherwise) = match statement {
+        Statement::If(condition, then, otherwise) => (vec![(Some(condition), &then[..])], otherwise),
+        Statement::While(condition, body) => return vec![(Some(condition), body)],
+        _ => return Vec::new(),
+    };
+    while let [Statement::If(condition, then, rest)] = &otherwise[..]
+        && arms.len() <= most_elseifs
+    {
+        arms.push((Some(condition), then));
+        otherwise = rest;
+    }
+    arms.extend((!otherwise.is_empty()).then_some((None, &otherwise[..])));
+    arms
+}
+
+/// For functions that stand together in the first of the files.
+pub fn library<'f>(
+    units: &[Unit],
+    functions: impl IntoIterator<Item = &'f FunctionView>,
+    files: Vec<File>,
+) -> Rendered {
+    let functions = units.iter().zip(functions).map(|(unit, function)| function.placed(unit, &files[0])).collect();
+    Rendered { files, globals: Vec::new(), functions }
+}
+
+impl FunctionView {
     /// `names` has an entry for each of the program's variables.
-    pub fn new(name: &str, unit: &Unit, names: &[String], locals: &[VarId], target: &Target) -> Self {
+    pub fn new(name: &str, unit: &Unit, names: &[String], locals: &[VarId], target: &Target, keyword: Keyword) -> Self {
         let (program, header) = (&unit.program, &unit.header);
-        let declaration = |id: &VarId| Declaration {
-            name: names[id.0].clone(),
-            ty: syntax::type_name(program.variables[id.0].ty, target.language),
-        };
-        let inputs = program.inputs.iter().map(declaration).enumerate().map(|(index, Declaration { name, ty })| {
-            let note = header.inputs.get(index).cloned().unwrap_or_default();
-            Input { name, ty, range: one_line(&note.range), assumed: note.assumed }
+        let type_name = |id: &VarId| syntax::type_name(program.variables[id.0].ty, target);
+        let inputs = program.inputs.iter().enumerate().map(|(index, id)| {
+            let InputNote { range, assumed } = header.inputs.get(index).cloned().unwrap_or_default();
+            InputView { name: names[id.0].clone(), ty: type_name(id), range: one_line(&range), assumed }
         });
-        let outputs =
-            program.outputs.iter().map(declaration).enumerate().map(|(index, Declaration { name, ty })| Output {
-                name,
-                ty,
-                accuracy: header.outputs.get(index).map(|note| one_line(&note.accuracy)).unwrap_or_default(),
-            });
-        let mut printer = Printer { program, names, target, lines: Vec::new() };
+        let outputs = program.outputs.iter().enumerate().map(|(index, id)| {
+            let accuracy = header.outputs.get(index).map(|note| one_line(&note.accuracy)).unwrap_or_default();
+            OutputView { name: names[id.0].clone(), ty: type_name(id), accuracy }
+        });
+        let speller = Speller { program, names, target, wanted: Type::Bool };
+        let mut printer = Printer { speller, keyword, lines: Vec::new() };
         printer.block(&program.body, 0);
         Self {
             name: name.to_owned(),
@@ -117,7 +130,7 @@ impl Function {
             outputs: outputs.collect(),
             operations: header.operations,
             remarks: comment::excerpt(&header.remarks),
-            locals: locals.iter().map(declaration).collect(),
+            locals: locals.iter().map(|id| Declaration { name: names[id.0].clone(), ty: type_name(id) }).collect(),
             statements: printer.lines,
             array: None,
             debug: None,
@@ -129,8 +142,15 @@ impl Function {
         self.inputs.iter().map(|input| input.name.clone()).collect()
     }
 
-    pub fn output_names(&self) -> Vec<String> {
-        self.outputs.iter().map(|output| output.name.clone()).collect()
+    /// For a function that returns its array, or else its only output.
+    pub fn placed(&self, unit: &Unit, file: &File) -> Placed {
+        let output = |(index, output): (usize, &OutputView)| match self.array {
+            Some(_) => format!("{RETURNED}[{index}]"),
+            None if self.outputs.len() == 1 => RETURNED.to_owned(),
+            None => output.name.clone(),
+        };
+        let (inputs, outputs) = (self.input_names(), self.outputs.iter().enumerate().map(output).collect());
+        Placed { name: unit.name.clone(), symbol: self.name.clone(), file: file.name.clone(), inputs, outputs }
     }
 }
 
@@ -139,60 +159,40 @@ fn one_line(text: &str) -> String {
 }
 
 struct Printer<'a> {
-    program: &'a Program,
-    names: &'a [String],
-    target: &'a Target,
-    lines: Vec<Line>,
+    speller: Speller<'a>,
+    keyword: Keyword,
+    lines: Vec<StatementView>,
 }
 
 impl Printer<'_> {
-    fn line(&mut self, kind: Kind, depth: usize, variable: Option<VarId>, expression: Option<&Expr>) {
-        let Self { program, names, target, .. } = *self;
-        let stored = if matches!(kind, Kind::Return) { program.outputs.first().copied() } else { variable };
-        let ty = stored.map_or(Type::Bool, |id| program.variables[id.0].ty);
-        let expression = expression.map(|expr| match target.language {
-            Language::Cpp => Speller { program, names, target }.text(expr, ty),
-            _ => syntax::text(expr, program, names, target),
-        });
-        let variable = variable.map(|id| names[id.0].clone());
-        self.lines.push(Line { kind, depth, variable, declares: None, expression });
+    fn line(&mut self, kind: &'static str, depth: usize, variable: Option<String>, value: Option<(&Expr, Type)>) {
+        let language = crate::languages::of(self.speller.target);
+        let expression = value.map(|(expr, wanted)| language.spell(expr, &Speller { wanted, ..self.speller }));
+        self.lines.push(StatementView { kind, depth, variable, declares: None, expression });
     }
 
     fn block(&mut self, block: &[Statement], depth: usize) {
+        let Speller { program, names, target, .. } = self.speller;
+        let ty = |id: &VarId| program.variables[id.0].ty;
         for statement in block {
-            let (set, first_arm, repeat) = if legalise::needs_extender(statement, self.target) {
-                (Kind::SetX, Kind::IfX, Kind::WhileX)
-            } else {
-                (Kind::Set, Kind::If, Kind::While)
-            };
+            let (kind, most_elseifs) = (self.keyword)(statement, target);
             match statement {
-                Statement::Set(id, value) => self.line(set, depth, Some(*id), Some(value)),
+                Statement::Set(id, value) => self.line(kind, depth, Some(names[id.0].clone()), Some((value, ty(id)))),
                 Statement::SetField(id, index, value) => {
-                    let field = self.program.variables[id.0].ty.fields()[*index];
-                    let variable = Some(format!("{}.{field}", self.names[id.0]));
-                    let expression = Some(syntax::text(value, self.program, self.names, self.target));
-                    self.lines.push(Line { kind: Kind::Set, depth, variable, declares: None, expression });
+                    let field = format!("{}.{}", names[id.0], ty(id).fields()[*index]);
+                    self.line(kind, depth, Some(field), Some((value, ty(id).scalar())));
                 }
-                Statement::SetAxes(..) => unreachable!("only a reader makes this statement"),
                 Statement::Return(result) => {
-                    self.line(Kind::Return, depth, None, result.as_ref().map(|(_, value)| value))
+                    self.line(kind, depth, None, result.as_ref().map(|(_, value)| (value, ty(&program.outputs[0]))));
                 }
-                Statement::While(condition, body) => {
-                    self.line(repeat, depth, None, Some(condition));
-                    self.block(body, depth + 1);
-                    self.line(Kind::EndWhile, depth, None, None);
-                }
-                Statement::If(condition, then, otherwise) => {
-                    let (arms, otherwise) = legalise::chain((condition, then), otherwise, self.target);
-                    for (index, (condition, arm)) in arms.into_iter().enumerate() {
-                        self.line(if index == 0 { first_arm } else { Kind::ElseIf }, depth, None, Some(condition));
+                _ => {
+                    for (index, (condition, arm)) in arms(statement, most_elseifs).into_iter().enumerate() {
+                        let kind = if index == 0 { kind } else { condition.map_or("else", |_| "elseif") };
+                        self.line(kind, depth, None, condition.map(|condition| (condition, Type::Bool)));
                         self.block(arm, depth + 1);
                     }
-                    if !otherwise.is_empty() {
-                        self.line(Kind::Else, depth, None, None);
-                        self.block(otherwise, depth + 1);
-                    }
-                    self.line(Kind::EndIf, depth, None, None);
+                    let end = if matches!(statement, Statement::If(..)) { "endif" } else { "endwhile" };
+                    self.line(end, depth, None, None);
                 }
             }
         }

@@ -6,22 +6,22 @@ use std::ops::Range;
 
 use super::RETURNED;
 use super::faults::{Reading, error, unknown};
-use super::file::{Call, File, Hole, Meaning};
-use super::value::Value;
+use super::file::{Hole, Meaning, OwnCall, SymbolTable};
+use super::value::Typed;
 use crate::base::diagnostic::{Diagnostic, Span};
 use crate::program::{Expr, Statement, Type, VarId, marks};
 
 /// Bounds the depth of recursion in every later stage. Each `elseif` is one level.
 pub const MOST_NESTED_BLOCKS: usize = 250;
 
-pub struct Builder<'a> {
-    pub file: &'a File,
+pub struct DraftBuilder<'a> {
+    pub file: &'a SymbolTable,
     /// The statements of the innermost open block.
     pub body: Vec<Statement>,
     pub draft: Draft,
     /// By lower-case name.
     names: HashMap<String, Meaning>,
-    open: Vec<Block>,
+    open: Vec<OpenBlock>,
 }
 
 /// A function before its calls are inlined. Its variables are the file's.
@@ -39,8 +39,8 @@ pub struct Draft {
     pub returns_value: bool,
 }
 
-struct Block {
-    kind: Kind,
+struct OpenBlock {
+    kind: BlockKind,
     condition: Expr,
     span: Span,
     /// Whether it began with `elseif`, so that its end also ends the block around it.
@@ -51,15 +51,15 @@ struct Block {
     names: Vec<String>,
 }
 
-enum Kind {
+enum BlockKind {
     If,
     /// Holds the first arm.
     Else(Vec<Statement>),
     While,
 }
 
-impl<'a> Builder<'a> {
-    pub fn new(file: &'a File) -> Self {
+impl<'a> DraftBuilder<'a> {
+    pub fn new(file: &'a SymbolTable) -> Self {
         let first = file.variables.borrow().len();
         let draft = Draft { variables: first..first, ..Draft::default() };
         Self { file, body: Vec::new(), draft, names: HashMap::new(), open: Vec::new() }
@@ -128,9 +128,9 @@ impl<'a> Builder<'a> {
         self.file.variables.borrow()[id.0].ty
     }
 
-    pub fn value_of(&self, id: VarId, span: Span) -> Value {
+    pub fn value_of(&self, id: VarId, span: Span) -> Typed {
         let ty = self.type_of(id);
-        Value { ty: if ty == Type::Short { Type::Int } else { ty }, expr: Expr::Var(id), span }
+        Typed { ty: if ty == Type::Short { Type::Int } else { ty }, expr: Expr::Var(id), span }
     }
 
     pub fn push(&mut self, statement: Statement, span: Span) {
@@ -138,7 +138,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Makes a call, and drops its result.
-    pub fn run(&mut self, call: Call, returns: Type) {
+    pub fn run(&mut self, call: OwnCall, returns: Type) {
         let span = call.span;
         let result = self.file.hole(None, returns, Hole::Call(call));
         self.push(Statement::Set(result, Expr::Var(result)), span);
@@ -149,27 +149,27 @@ impl<'a> Builder<'a> {
     }
 
     pub fn is_in_else(&self) -> bool {
-        matches!(self.open.last(), Some(Block { kind: Kind::Else(_), .. }))
+        matches!(self.open.last(), Some(OpenBlock { kind: BlockKind::Else(_), .. }))
     }
 
     pub fn begin_if(&mut self, condition: Expr, span: Span) -> Reading<()> {
-        self.begin(Kind::If, condition, span, false)
+        self.begin(BlockKind::If, condition, span, false)
     }
 
     pub fn begin_while(&mut self, condition: Expr, span: Span) -> Reading<()> {
-        self.begin(Kind::While, condition, span, false)
+        self.begin(BlockKind::While, condition, span, false)
     }
 
     /// Follows [`Self::begin_else`], to make an `elseif`.
     pub fn chain_if(&mut self, condition: Expr, span: Span) -> Reading<()> {
-        self.begin(Kind::If, condition, span, true)
+        self.begin(BlockKind::If, condition, span, true)
     }
 
     pub fn begin_else(&mut self, span: Span) -> Reading<()> {
-        let Some(block @ Block { kind: Kind::If, .. }) = self.open.last_mut() else {
+        let Some(block @ OpenBlock { kind: BlockKind::If, .. }) = self.open.last_mut() else {
             return Err(error(span, "there is no open `if` for this to continue", "check the blocks above it"));
         };
-        block.kind = Kind::Else(mem::take(&mut self.body));
+        block.kind = BlockKind::Else(mem::take(&mut self.body));
         mem::take(&mut block.names).iter().for_each(|name| self.hide(name));
         Ok(())
     }
@@ -183,19 +183,19 @@ impl<'a> Builder<'a> {
         self.end(true, span).map(drop)
     }
 
-    fn begin(&mut self, kind: Kind, condition: Expr, span: Span, is_chained: bool) -> Reading<()> {
+    fn begin(&mut self, kind: BlockKind, condition: Expr, span: Span, is_chained: bool) -> Reading<()> {
         if self.open.len() == MOST_NESTED_BLOCKS {
             return Err(too_deep(span));
         }
         self.body.push(marks::mark(span));
         let outer = mem::take(&mut self.body);
-        self.open.push(Block { kind, condition, span, is_chained, outer, names: Vec::new() });
+        self.open.push(OpenBlock { kind, condition, span, is_chained, outer, names: Vec::new() });
         Ok(())
     }
 
     /// Returns whether the block was chained to another.
     fn end(&mut self, is_loop: bool, span: Span) -> Reading<bool> {
-        let Some(block) = self.open.pop_if(|block| matches!(block.kind, Kind::While) == is_loop) else {
+        let Some(block) = self.open.pop_if(|block| matches!(block.kind, BlockKind::While) == is_loop) else {
             let opener = if is_loop { "while" } else { "if" };
             return Err(error(
                 span,
@@ -208,9 +208,9 @@ impl<'a> Builder<'a> {
         self.body.extend(is_loop.then(|| marks::mark(block.span)));
         let body = mem::replace(&mut self.body, block.outer);
         self.body.push(match block.kind {
-            Kind::If => Statement::If(block.condition, body, Vec::new()),
-            Kind::Else(then) => Statement::If(block.condition, then, body),
-            Kind::While => Statement::While(block.condition, body),
+            BlockKind::If => Statement::If(block.condition, body, Vec::new()),
+            BlockKind::Else(then) => Statement::If(block.condition, then, body),
+            BlockKind::While => Statement::While(block.condition, body),
         });
         Ok(block.is_chained)
     }

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use crate::base::diagnostic::{Diagnostic, Severity, Span};
-use crate::games::Language;
+use crate::languages::Language;
 
 pub type Reading<T> = Result<T, Diagnostic>;
 
@@ -12,6 +12,10 @@ pub struct Faults(RefCell<Vec<Diagnostic>>);
 
 pub fn error(span: Span, message: impl Into<String>, help: impl Into<String>) -> Diagnostic {
     Diagnostic::error(message).at(span).help(help)
+}
+
+pub fn warning(span: Span, message: impl Into<String>, help: impl Into<String>) -> Diagnostic {
+    Diagnostic::new(Severity::Warning, message).at(span).help(help)
 }
 
 /// For what the game accepts, but we cannot run. The fault is deferred.
@@ -37,7 +41,7 @@ impl Faults {
     }
 
     pub fn warn(&self, span: Span, message: impl Into<String>, help: impl Into<String>) {
-        self.add(Diagnostic::new(Severity::Warning, message).at(span).help(help));
+        self.add(warning(span, message, help));
     }
 
     /// Records a failure, so that reading can go on.
@@ -58,7 +62,7 @@ impl Faults {
         }
     }
 
-    pub fn check_unreserved(&self, name: &str, span: Span, language: Language) {
+    pub fn check_unreserved(&self, name: &str, span: Span, language: &dyn Language) {
         if language.is_reserved(name) {
             self.warn(span, format!("`{name}` already means something to the game"), "rename it, or give it a prefix");
         }

@@ -11,7 +11,7 @@ use crate::program::{Expr, Type, VarId, Variable};
 pub type Meaning = Option<VarId>;
 
 #[derive(Default)]
-pub struct File {
+pub struct SymbolTable {
     /// One table serves every function, so that a call is inlined with no renaming.
     pub variables: RefCell<Vec<Variable>>,
     pub holes: RefCell<BTreeMap<VarId, Hole>>,
@@ -28,14 +28,14 @@ pub struct File {
 /// What a variable stands for, if no statement sets it.
 #[derive(Clone)]
 pub enum Hole {
-    Call(Call),
+    Call(OwnCall),
     /// A test, and the values for when it holds and when it fails.
     Choice([Expr; 3]),
     Unknown(Diagnostic),
 }
 
 #[derive(Clone)]
-pub struct Call {
+pub struct OwnCall {
     pub function: usize,
     /// `None` for a parameter that has no maths.
     pub arguments: Vec<Option<Expr>>,
@@ -52,7 +52,7 @@ pub struct Signature {
     pub returns: Option<Type>,
 }
 
-impl File {
+impl SymbolTable {
     pub fn declare(&self, name: Option<&str>, ty: Type) -> VarId {
         let mut variables = self.variables.borrow_mut();
         variables.push(Variable { name: name.map(str::to_owned), ty });
@@ -90,7 +90,7 @@ impl File {
         given: Vec<A>,
         span: Span,
         read: impl Fn(Type, A) -> Reading<Expr>,
-    ) -> Reading<Call> {
+    ) -> Reading<OwnCall> {
         let wrong_count = || {
             let help = format!("the function has {} parameters", signature.parameters.len());
             super::faults::error(span, "this call has the wrong number of arguments", help)
@@ -104,7 +104,7 @@ impl File {
             (Some(ty), Some(argument)) => self.or_unknown(read(ty, argument), ty).map(Some),
             (Some(_), None) => default.clone().map(Some).ok_or_else(wrong_count),
         });
-        Ok(Call {
+        Ok(OwnCall {
             function: signature.function,
             arguments: arguments.collect::<Reading<_>>()?,
             elements: Vec::new(),

@@ -5,8 +5,8 @@ use std::mem;
 
 use super::builder::{Draft, MOST_NESTED_BLOCKS, too_deep};
 use super::faults::{Faults, Reading, error};
-use super::file::{Call, File, Hole};
-use super::{Function, exits};
+use super::file::{Hole, OwnCall, SymbolTable};
+use super::{ScriptFunction, exits};
 use crate::program::flow::Flow;
 use crate::program::{Expr, Program, Statement, Type, VarId, marks, visit};
 
@@ -15,20 +15,20 @@ const MOST_NESTED_CALLS: usize = 64;
 const MOST_INLINED: usize = 200_000;
 
 struct Linker<'a> {
-    file: &'a File,
+    file: &'a SymbolTable,
     faults: &'a Faults,
     drafts: &'a [Draft],
     is_started: Vec<bool>,
     /// Each body with its calls inlined, and the functions that it reaches.
     linked: Vec<Option<(Vec<Statement>, BTreeSet<usize>)>>,
-    functions: Vec<Function>,
+    functions: Vec<ScriptFunction>,
     /// The functions that set each member.
     writers: BTreeMap<VarId, BTreeSet<usize>>,
     inlined: usize,
     reached: BTreeSet<usize>,
 }
 
-pub fn link(file: &File, drafts: &[Draft], faults: &Faults) -> Vec<Function> {
+pub fn link(file: &SymbolTable, drafts: &[Draft], faults: &Faults) -> Vec<ScriptFunction> {
     let mut writers: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
     for (index, draft) in drafts.iter().enumerate() {
         visit::each_write_in(&draft.body, &mut |id| {
@@ -43,7 +43,7 @@ pub fn link(file: &File, drafts: &[Draft], faults: &Faults) -> Vec<Function> {
         drafts,
         is_started: vec![false; drafts.len()],
         linked: vec![None; drafts.len()],
-        functions: vec![Function::default(); drafts.len()],
+        functions: vec![ScriptFunction::default(); drafts.len()],
         writers,
         inlined: 0,
         reached: BTreeSet::new(),
@@ -72,7 +72,7 @@ impl Linker<'_> {
         self.linked[index] = Some((body, mem::take(&mut self.reached)));
     }
 
-    fn call_at(&self, id: VarId) -> Option<Call> {
+    fn call_at(&self, id: VarId) -> Option<OwnCall> {
         match self.file.holes.borrow().get(&id) {
             Some(Hole::Call(call)) => Some(call.clone()),
             _ => None,
@@ -153,7 +153,7 @@ impl Linker<'_> {
         }
     }
 
-    fn inline(&mut self, mut call: Call, result: VarId, before: &mut Vec<Statement>) -> Reading<()> {
+    fn inline(&mut self, mut call: OwnCall, result: VarId, before: &mut Vec<Statement>) -> Reading<()> {
         call.arguments.iter_mut().flatten().for_each(|argument| self.hoist(argument, before));
         let callee = &self.drafts[call.function];
         let Some((body, reached)) = &self.linked[call.function] else {
@@ -205,7 +205,7 @@ impl Linker<'_> {
     }
 
     /// Numbers the function's variables afresh, and starts its locals at zero, in `body` too.
-    fn extract(&self, draft: &Draft, body: &mut Vec<Statement>) -> Function {
+    fn extract(&self, draft: &Draft, body: &mut Vec<Statement>) -> ScriptFunction {
         let (variables, holes) = (self.file.variables.borrow(), self.file.holes.borrow());
         let is_own = |id: &VarId| draft.variables.contains(&id.0);
         let mut used: BTreeSet<_> =
@@ -237,7 +237,7 @@ impl Linker<'_> {
             let message = format!("`{}` can reach its end without returning a value", draft.name);
             self.faults.warn(draft.name_span, message, "add a `return` at the end");
         }
-        let mut function = Function { name: draft.name.clone(), span: draft.span, ..Function::default() };
+        let mut function = ScriptFunction { name: draft.name.clone(), span: draft.span, ..ScriptFunction::default() };
         let mut zeroed = Vec::new();
         for (index, id) in ids.iter().enumerate() {
             if let Some(Hole::Unknown(reason)) = holes.get(id) {
@@ -256,6 +256,6 @@ impl Linker<'_> {
             block.splice(0..0, zeroed.iter().map(|id| zero(new_ids[id])));
         }
         let callees = self.reached.iter().map(|&index| self.drafts[index].span).collect();
-        Function { program, marked, callees, ..function }
+        ScriptFunction { program, marked, callees, ..function }
     }
 }

@@ -1,25 +1,20 @@
 //! Reads a game script back into a program, as the game's own compiler would, and lists what the game would object to.
 
 mod builder;
-mod exits;
+pub(super) mod exits;
 mod faults;
 mod file;
 mod link;
-#[path = "../mwscript/read/mod.rs"]
-pub(crate) mod mwscript;
-#[path = "../papyrus/read/mod.rs"]
-mod papyrus;
-pub(crate) mod parse;
-#[path = "../unrealscript/read/mod.rs"]
-mod unrealscript;
+mod parse;
 mod value;
 
-pub(crate) use value::type_named;
+pub use faults::*;
+pub(crate) use value::*;
+pub(super) use {builder::*, file::*, link::link, parse::*};
 
 use crate::base::diagnostic::{Diagnostic, Severity, Span};
-use crate::games::{Language, Target};
+use crate::games::Target;
 use crate::program::{Expr, Program, Statement, Type, VarId};
-use faults::Faults;
 
 /// The name of the variable that stands for a function's returned value. An array's elements are `return[0]` and so on.
 pub const RETURNED: &str = "return";
@@ -31,7 +26,7 @@ pub const SNIPPET: &str = "snippet";
 pub struct Script {
     /// `None` for a snippet.
     pub name: Option<String>,
-    pub functions: Vec<Function>,
+    pub functions: Vec<ScriptFunction>,
     /// In source order. After an error the programs mean nothing. After a warning they can be run,
     /// but the game may refuse the script, or does not do what it seems to say.
     pub faults: Vec<Diagnostic>,
@@ -44,7 +39,7 @@ pub struct Script {
 /// The program's inputs are the parameters, and its outputs are the returned values and then the `out` parameters.
 /// In MWScript, inputs are the variables that may be read before they are set, and outputs are those that are set.
 #[derive(Clone, Debug, Default)]
-pub struct Function {
+pub struct ScriptFunction {
     pub name: String,
     pub program: Program,
     /// The program's body, with a mark for each line.
@@ -61,19 +56,11 @@ pub struct Function {
 /// Reads a whole script or a snippet. `globals` are the MWScript globals that are known to exist.
 pub fn read(text: &str, target: &Target, globals: &[(String, Type)]) -> Script {
     let faults = Faults::default();
-    let script = match target.language {
-        Language::MwScript => mwscript::read(text, target, globals, &faults),
-        Language::Papyrus => papyrus::read(text, target, &faults),
-        Language::UnrealScript => unrealscript::read(text, target, &faults),
-        Language::Cpp => Err(Diagnostic::error("mathscribe cannot read C++").help(
-            "compile the header to run it, or give the formula to `mathscribe check -t skse-cpp` for its accuracy",
-        )),
-    };
-    let script = faults.recover(script).unwrap_or_default();
+    let script = faults.recover(super::of(target).read(text, target, globals, &faults)).unwrap_or_default();
     Script { faults: faults.into_sorted(), ..script }
 }
 
-impl Function {
+impl ScriptFunction {
     /// The program with these variables, in any letter case, as its inputs and outputs.
     /// Fails if it needs any value from the game.
     pub fn bound(&self, inputs: &[String], outputs: &[String]) -> Result<Program, Diagnostic> {

@@ -11,7 +11,7 @@ use crate::base::diagnostic::{Diagnostic, Span};
 const MOST_NESTED_BRACKETS: usize = 64;
 const MOST_PARTS_IN_EXPRESSION: usize = 1000;
 
-pub struct Grammar<R> {
+pub struct ScriptGrammar<R> {
     pub language: &'static str,
     pub script: R,
     /// The rule that finds every `open` and `close` outside comments, with no recursion.
@@ -22,7 +22,7 @@ pub struct Grammar<R> {
     pub hints: &'static [(&'static str, &'static str)],
 }
 
-impl<R: RuleType> Grammar<R> {
+impl<R: RuleType> ScriptGrammar<R> {
     /// The parts of the script, ending with `EOI`.
     pub fn parse<'t, P: Parser<R>>(&self, text: &'t str) -> Reading<Pairs<'t, R>> {
         let parts = |rule| match P::parse(rule, text) {

@@ -9,7 +9,7 @@ use crate::program::{Expr, Native, Operator, Type};
 /// Stands in for an expression that has been reported as an error.
 pub const UNREADABLE: Expr = Expr::Int(0);
 
-pub struct Value {
+pub struct Typed {
     pub expr: Expr,
     /// Never `Short`.
     pub ty: Type,
@@ -50,10 +50,6 @@ pub fn described(ty: Type) -> &'static str {
     }
 }
 
-pub fn joined(first: Span, last: Span) -> Span {
-    Span { start: first.start, end: last.end }
-}
-
 /// How Papyrus and UnrealScript read a float: rounded twice.
 pub fn through_f64(text: &str) -> Option<f32> {
     text.parse::<f64>().ok().map(|value| value as f32)
@@ -80,7 +76,7 @@ pub fn native_named(target: &Target, name: &str, argument_count: usize, span: Sp
     Ok(native)
 }
 
-impl Value {
+impl Typed {
     pub fn literal(text: &str, span: Span, parse_float: fn(&str) -> Option<f32>) -> Reading<Self> {
         if text.contains(['e', 'E']) {
             return Err(error(span, "the game refuses or misreads an exponent", "write the number as a plain decimal"));
@@ -121,16 +117,16 @@ impl Value {
 
     pub fn negated(self, sign: Span) -> Reading<Self> {
         let Self { expr, ty, span } = self.number()?;
-        Ok(Self { expr: Expr::Negate(Box::new(expr)), ty, span: joined(sign, span) })
+        Ok(Self { expr: Expr::Negate(Box::new(expr)), ty, span: sign.to(span) })
     }
 
     pub fn inverted(self, sign: Span) -> Self {
-        Self { expr: Expr::Not(Box::new(self.expr)), ty: Type::Bool, span: joined(sign, self.span) }
+        Self { expr: Expr::Not(Box::new(self.expr)), ty: Type::Bool, span: sign.to(self.span) }
     }
 
     /// Applies an infix operator that means the same in every language that has it.
     pub fn combined(self, symbol: &str, right: Self) -> Reading<Self> {
-        let span = joined(self.span, right.span);
+        let span = self.span.to(right.span);
         let takes_bools = match symbol {
             "&&" | "||" => true,
             "==" | "!=" => self.ty == Type::Bool && right.ty == Type::Bool,

@@ -5,7 +5,7 @@ use crate::base::diagnostic::{Diagnostic, Span};
 /// A script of the user's own, as it is on disk.
 pub struct Host<'a> {
     bytes: &'a [u8],
-    unit: Unit,
+    unit: CodeUnit,
     /// The length of the byte order mark.
     start: usize,
     text: String,
@@ -13,14 +13,14 @@ pub struct Host<'a> {
 
 /// How an ASCII character is stored.
 #[derive(Clone, Copy)]
-enum Unit {
+enum CodeUnit {
     Byte,
     LittleEndian,
     BigEndian,
 }
 
 /// New ASCII text for a part of [`Host::text`].
-pub(super) struct Edit {
+pub struct Edit {
     pub span: Span,
     pub text: String,
 }
@@ -29,13 +29,13 @@ impl<'a> Host<'a> {
     /// Takes UTF-16 with a byte order mark, and every encoding that stores ASCII as it is.
     pub fn new(bytes: &'a [u8]) -> Result<Self, Diagnostic> {
         let (unit, start) = match bytes {
-            [0xff, 0xfe, ..] => (Unit::LittleEndian, 2),
-            [0xfe, 0xff, ..] => (Unit::BigEndian, 2),
-            [0xef, 0xbb, 0xbf, ..] => (Unit::Byte, 3),
-            _ => (Unit::Byte, 0),
+            [0xff, 0xfe, ..] => (CodeUnit::LittleEndian, 2),
+            [0xfe, 0xff, ..] => (CodeUnit::BigEndian, 2),
+            [0xef, 0xbb, 0xbf, ..] => (CodeUnit::Byte, 3),
+            _ => (CodeUnit::Byte, 0),
         };
         let character = |stored: &[u8]| match (unit, stored) {
-            (Unit::Byte, &[code]) | (Unit::LittleEndian, &[code, 0]) | (Unit::BigEndian, &[0, code])
+            (CodeUnit::Byte, &[code]) | (CodeUnit::LittleEndian, &[code, 0]) | (CodeUnit::BigEndian, &[0, code])
                 if code.is_ascii() =>
             {
                 char::from(code)
@@ -44,10 +44,10 @@ impl<'a> Host<'a> {
         };
         let text: String = bytes[start..].chunks_exact(unit.size()).map(character).collect();
         if text.contains('\0') {
-            return Err(Diagnostic::error(
-                "the script has zero bytes: it is not text, or is UTF-16 with no byte order mark",
-            )
-            .help("save it as ANSI, as UTF-8, or as UTF-16 with a byte order mark"));
+            let message = "the script has zero bytes: it is not text, or is UTF-16 with no byte order mark";
+            return Err(
+                Diagnostic::error(message).help("save it as ANSI, as UTF-8, or as UTF-16 with a byte order mark")
+            );
         }
         Ok(Self { bytes, unit, start, text })
     }
@@ -66,9 +66,9 @@ impl<'a> Host<'a> {
             bytes.extend(&self.bytes[copied..offset(edit.span.start)]);
             for code in edit.text.bytes() {
                 match self.unit {
-                    Unit::Byte => bytes.push(code),
-                    Unit::LittleEndian => bytes.extend([code, 0]),
-                    Unit::BigEndian => bytes.extend([0, code]),
+                    CodeUnit::Byte => bytes.push(code),
+                    CodeUnit::LittleEndian => bytes.extend([code, 0]),
+                    CodeUnit::BigEndian => bytes.extend([0, code]),
                 }
             }
             copied = offset(edit.span.end);
@@ -78,7 +78,7 @@ impl<'a> Host<'a> {
     }
 }
 
-impl Unit {
+impl CodeUnit {
     fn size(self) -> usize {
         if matches!(self, Self::Byte) { 1 } else { 2 }
     }

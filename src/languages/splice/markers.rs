@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use super::lines::{Line, Token};
+use super::lines::{HostLine, HostToken};
 use crate::base::diagnostic::{Diagnostic, Span};
-pub(super) use crate::languages::emit::{BEGIN_MARKER as BEGIN, END_MARKER as END};
+use crate::languages::emit::{BEGIN_MARKER as BEGIN, END_MARKER as END};
+use crate::languages::script::error;
 
-pub struct Region {
+pub struct MarkedRegion {
     pub name: String,
     /// The comment that opens it.
     pub marker: Span,
@@ -20,52 +21,44 @@ struct Marker {
     span: Span,
 }
 
-impl Region {
+impl MarkedRegion {
     pub fn is_named(&self, name: &str) -> bool {
         self.name.eq_ignore_ascii_case(name)
     }
 }
 
-pub fn regions(lines: &[Line]) -> Result<Vec<Region>, Diagnostic> {
-    let (mut regions, mut open): (Vec<Region>, Option<Region>) = (Vec::new(), None);
+pub fn regions(lines: &[HostLine]) -> Result<Vec<MarkedRegion>, Diagnostic> {
+    let (mut regions, mut open): (Vec<MarkedRegion>, Option<MarkedRegion>) = (Vec::new(), None);
     for (index, line) in lines.iter().enumerate() {
         let Some(Marker { opens, name, span }) = marker_on(line)? else { continue };
-        let refuse = |message: String, help: String| Err(Diagnostic::error(message).at(span).help(help));
+        let refuse = |message: String, help: &str| Err(error(span, message, help));
         match open.take() {
             Some(region) if region.is_named(&name) && !opens => {
-                regions.push(Region { lines: region.lines.start..index, ..region });
+                regions.push(MarkedRegion { lines: region.lines.start..index, ..region });
             }
             Some(region) if !region.is_named(&name) => {
-                return refuse(
-                    format!("the markers of `{}` and `{name}` are crossed", region.name),
-                    format!("put `{END} {}` above this line", region.name),
-                );
+                let help = format!("put `{END} {}` above this line", region.name);
+                return refuse(format!("the markers of `{}` and `{name}` are crossed", region.name), &help);
             }
             None if regions.iter().all(|region| !region.is_named(&name)) => {
                 if !opens {
-                    return refuse(format!("this marker has no `{BEGIN} {name}` above it"), "add one".to_owned());
+                    return refuse(format!("this marker has no `{BEGIN} {name}` above it"), "add one");
                 }
-                open = Some(Region { name, marker: span, lines: index + 1..index + 1 });
+                open = Some(MarkedRegion { name, marker: span, lines: index + 1..index + 1 });
             }
             _ => {
-                return refuse(
-                    format!("this marker for `{name}` is doubled"),
-                    "a function has one pair of markers in a script: delete the others".to_owned(),
-                );
+                let help = "a function has one pair of markers in a script: delete the others";
+                return refuse(format!("this marker for `{name}` is doubled"), help);
             }
         }
     }
-    match open {
-        None => Ok(regions),
-        Some(Region { name, marker, .. }) => {
-            Err(Diagnostic::error(format!("this marker has no `{END} {name}` below it")).at(marker).help("add one"))
-        }
-    }
+    let Some(MarkedRegion { name, marker, .. }) = open else { return Ok(regions) };
+    Err(error(marker, format!("this marker has no `{END} {name}` below it"), "add one"))
 }
 
-fn marker_on(line: &Line) -> Result<Option<Marker>, Diagnostic> {
+fn marker_on(line: &HostLine) -> Result<Option<Marker>, Diagnostic> {
     let Some(marker) = line.comments.iter().find_map(marker) else { return Ok(None) };
-    let refuse = |message: &str, help: String| Err(Diagnostic::error(message).at(marker.span).help(help));
+    let refuse = |message: &str, help: String| Err(error(marker.span, message, help));
     if !line.code.is_empty() || line.comments.len() > 1 {
         return refuse("a marker needs a line of its own", "move it to the next line".to_owned());
     }
@@ -76,7 +69,7 @@ fn marker_on(line: &Line) -> Result<Option<Marker>, Diagnostic> {
 }
 
 /// A comment that starts with a marker's word. What follows the name is the user's own remark.
-fn marker(comment: &Token) -> Option<Marker> {
+fn marker(comment: &HostToken) -> Option<Marker> {
     let is_decoration = |character: char| character.is_whitespace() || ";/*{}".contains(character);
     let mut words = comment.text.split(is_decoration).filter(|word| !word.is_empty());
     let first = words.next()?;
@@ -92,7 +85,7 @@ fn marker(comment: &Token) -> Option<Marker> {
     Some(Marker { opens, name, span: comment.span })
 }
 
-/// The name of the region that holds an MWScript function's declarations, when they must stand apart.
+/// The name of the region that holds a function's declarations, when they must stand apart.
 pub fn locals_of(function: &str) -> String {
     format!("locals of {function}")
 }

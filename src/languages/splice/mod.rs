@@ -1,24 +1,25 @@
 //! Puts emitted functions between marker comments in a script of the user's own, and leaves every other byte alone.
 
-mod functions;
+pub(super) mod functions;
 mod host;
-pub(crate) mod lines;
-mod markers;
-#[path = "../mwscript/splice/blocks.rs"]
-mod mwscript_blocks;
-#[path = "../mwscript/splice/locals.rs"]
-mod mwscript_locals;
+pub(super) mod lines;
+pub(super) mod markers;
 
 pub use host::Host;
 
 use std::ops::Range;
 
-use crate::base::diagnostic::{Diagnostic, Severity, Span, closest};
-use crate::driver::report::Compiled;
-use crate::games::{Language, Target};
+use super::LanguageFacts;
+use super::emit::{BEGIN_MARKER as BEGIN, END_MARKER as END, Rendered};
+use super::script::{Reading, error, warning};
+use crate::base::diagnostic::{Diagnostic, Span, closest};
+use crate::games::Target;
 use host::Edit;
-use lines::Line;
-use markers::{BEGIN, END, Region};
+use lines::HostLine;
+use markers::MarkedRegion;
+
+/// Checks the fills against the script around them, and may change them to suit it.
+pub type Splicer = fn(&mut Splice) -> Result<(), Diagnostic>;
 
 /// The script with its regions filled.
 #[non_exhaustive]
@@ -29,107 +30,81 @@ pub struct Spliced {
 }
 
 /// The user's script, and what is to go in it.
-struct Plan<'t> {
-    text: &'t str,
-    lines: &'t [Line<'t>],
+pub struct Splice<'t> {
+    pub facts: &'t LanguageFacts,
+    pub text: &'t str,
+    pub lines: &'t [HostLine<'t>],
+    pub regions: &'t [MarkedRegion],
     /// In the order of the text.
-    fills: Vec<Fill>,
-    notes: Vec<Diagnostic>,
+    pub fills: Vec<Fill>,
+    pub notes: Vec<Diagnostic>,
 }
 
 /// New lines in the place of some of the script's.
-struct Fill {
-    function: String,
+#[derive(Clone)]
+pub struct Fill {
+    pub function: String,
     /// What other scripts call it.
-    symbol: String,
-    marker: Span,
-    replaces: Range<usize>,
-    new_lines: Vec<String>,
+    pub symbol: String,
+    pub marker: Span,
+    pub replaces: Range<usize>,
+    pub new_lines: Vec<String>,
 }
 
-/// Fills the region of each part, which is one function compiled as a snippet. All are for one language.
-pub fn splice(host: &Host, parts: &[&Compiled]) -> Result<Spliced, Diagnostic> {
-    let language = language_of(parts)?;
-    let lines = lines::lines(host.text(), language);
-    require_language(&lines, language)?;
-    let regions = markers::regions(&lines)?;
-    let mut plan = Plan { text: host.text(), lines: &lines, fills: Vec::new(), notes: Vec::new() };
-    for part in parts {
-        plan.add(part, &regions, language)?;
-    }
-    plan.fills.sort_by_key(|fill| fill.replaces.start);
-    if language == Language::MwScript {
-        mwscript_locals::declare(&mut plan, &regions)?;
-        mwscript_blocks::check(&mut plan)?;
-    } else {
-        functions::check(&plan, language)?;
-    }
-    for region in regions.iter().filter(|region| plan.fills.iter().all(|fill| fill.marker != region.marker)) {
-        let warning = Diagnostic::new(Severity::Warning, "nothing fills this region, so it is left as it is");
-        plan.notes.push(
-            warning.at(region.marker).help("delete it if its function is gone, or else add an `[[output]]` for that"),
-        );
-    }
-    Ok(Spliced { bytes: host.edited(plan.edits()), notes: plan.notes })
-}
-
-/// Refuses a target whose output cannot go between markers.
-pub fn supports(target: &Target) -> Result<(), Diagnostic> {
-    if target.language == Language::Cpp {
-        return Err(
-            Diagnostic::error("C++ cannot go between markers").help("write the header to a file, and include it")
-        );
-    }
-    Ok(())
-}
-
-/// MWScript and Papyrus share their markers, so a slip in a manifest could put one into the other.
-fn require_language(lines: &[Line], language: Language) -> Result<(), Diagnostic> {
-    let Some(head) = lines.iter().find(|line| !line.code.is_empty()) else { return Ok(()) };
-    let heads = [("begin", Language::MwScript), ("scriptname", Language::Papyrus), ("class", Language::UnrealScript)];
-    if heads.iter().any(|(word, of)| *of != language && head.starts_with(&[word])) {
-        return Err(Diagnostic::error("this script is not in the language of the output's target")
-            .at(head.code[0].span)
-            .help("mend the output's `target`, or its `into`"));
-    }
-    Ok(())
-}
-
-fn language_of(parts: &[&Compiled]) -> Result<Language, Diagnostic> {
-    let targets = Vec::from_iter(parts.iter().filter_map(|part| Target::named(&part.target)));
+/// Fills the region of each part. `targets` are those that the parts were compiled for.
+pub fn splice(
+    host: &Host,
+    targets: &[&Target],
+    mut parts: impl Iterator<Item = Reading<Rendered>>,
+) -> Reading<Spliced> {
     let first = targets.first().ok_or_else(|| Diagnostic::error("there is nothing to put in the script"))?;
-    supports(first)?;
-    match targets.iter().find(|other| other.language != first.language) {
-        None => Ok(first.language),
-        Some(other) => Err(Diagnostic::error(format!("one script cannot hold both {} and {}", first.name, other.name))
-            .help("give its outputs the same `target`")),
+    let (splicer, facts, text) = (super::of(first).splicer()?, super::of(first).facts(), host.text());
+    if let Some(other) = targets.iter().find(|other| other.language != first.language) {
+        let message = format!("one script cannot hold both {} and {}", first.name, other.name);
+        return Err(Diagnostic::error(message).help("give its outputs the same `target`"));
     }
+    let lines = &lines::lines(text, facts);
+    require_language(lines, facts)?;
+    let regions = &markers::regions(lines)?;
+    let mut splice = Splice { facts, text, lines, regions, fills: Vec::new(), notes: Vec::new() };
+    parts.try_for_each(|part| splice.add(&part?))?;
+    splice.fills.sort_by_key(|fill| fill.replaces.start);
+    splicer(&mut splice)?;
+    for region in regions.iter().filter(|region| splice.fills.iter().all(|fill| fill.marker != region.marker)) {
+        let help = "delete it if its function is gone, or else add an `[[output]]` for that";
+        splice.notes.push(warning(region.marker, "nothing fills this region, so it is left as it is", help));
+    }
+    Ok(Spliced { bytes: host.edited(splice.edits()), notes: splice.notes })
 }
 
-impl Fill {
-    /// Another fill for the same function.
-    fn beside(&self, replaces: Range<usize>, new_lines: Vec<String>) -> Self {
-        Self { function: self.function.clone(), symbol: self.symbol.clone(), marker: self.marker, replaces, new_lines }
-    }
+/// Whether the line starts a whole script, in any language.
+fn is_head(line: &HostLine) -> bool {
+    super::all_facts().any(|facts| line.starts_with(facts.heads))
 }
 
-impl<'t> Plan<'t> {
-    fn add(&mut self, part: &Compiled, regions: &[Region], language: Language) -> Result<(), Diagnostic> {
-        part.require_tolerances()?;
+/// Languages can share their markers, so a slip in a manifest could put one into another.
+fn require_language(lines: &[HostLine], facts: &LanguageFacts) -> Result<(), Diagnostic> {
+    let first = lines.iter().find(|line| !line.code.is_empty());
+    let Some(head) = first.filter(|line| is_head(line) && !line.starts_with(facts.heads)) else { return Ok(()) };
+    let message = "this script is not in the language of the output's target";
+    Err(error(head.code[0].span, message, "mend the output's `target`, or its `into`"))
+}
+
+impl<'t> Splice<'t> {
+    fn add(&mut self, part: &Rendered) -> Result<(), Diagnostic> {
         let ([function], [file]) = (&part.functions[..], &part.files[..]) else {
             return Err(Diagnostic::error("a region takes one function").help("compile each with `Options::function`"));
         };
-        let snippet = lines::lines(&file.text, language);
-        let is_whole_script = snippet.iter().any(|line| line.starts_with(&["begin", "scriptname", "class"]));
+        let snippet = lines::lines(&file.text, self.facts);
+        let is_whole_script = snippet.iter().any(is_head);
         if is_whole_script || !file.text.is_ascii() || !markers::regions(&snippet).is_ok_and(|found| found.is_empty()) {
-            return Err(Diagnostic::error(
-                "only a snippet in ASCII, with no markers of its own, can go between markers",
-            ));
+            let message = "only a snippet in ASCII, with no markers of its own, can go between markers";
+            return Err(Diagnostic::error(message));
         }
-        let region = regions.iter().find(|region| region.is_named(&function.name));
-        let region = region.ok_or_else(|| missing(&function.name, regions, language))?;
+        let region = self.regions.iter().find(|region| region.is_named(&function.name));
+        let region = region.ok_or_else(|| missing(&function.name, self.regions, self.facts.comment))?;
         if self.fills.iter().any(|fill| fill.marker == region.marker) {
-            return Err(Diagnostic::error("two outputs fill this region").at(region.marker).help("delete one of them"));
+            return Err(error(region.marker, "two outputs fill this region", "delete one of them"));
         }
         self.fills.push(Fill {
             function: function.name.clone(),
@@ -142,12 +117,12 @@ impl<'t> Plan<'t> {
     }
 
     /// The lines that stay, each with its position.
-    fn kept(&self) -> impl Iterator<Item = (usize, &'t Line<'t>)> {
+    pub fn kept(&self) -> impl Iterator<Item = (usize, &'t HostLine<'t>)> {
         self.lines.iter().enumerate().filter(|(index, _)| !self.fills.iter().any(|fill| fill.replaces.contains(index)))
     }
 
     /// New lines take the indent and the line end of the line above them, which is usually the marker's.
-    fn edits(&self) -> Vec<Edit> {
+    pub fn edits(&self) -> Vec<Edit> {
         let start_of = |index: usize| self.lines.get(index).map_or(self.text.len(), |line| line.span.start);
         let edit = |fill: &Fill| {
             let above = self.lines[fill.replaces.start.saturating_sub(1)].span.of(self.text);
@@ -161,8 +136,7 @@ impl<'t> Plan<'t> {
     }
 }
 
-fn missing(function: &str, regions: &[Region], language: Language) -> Diagnostic {
-    let leader = language.comment_leader();
+fn missing(function: &str, regions: &[MarkedRegion], leader: &str) -> Diagnostic {
     let error = Diagnostic::error(format!("the script has no markers for `{function}`")).help(format!(
         "put these two lines where its code belongs:\n{leader} {BEGIN} {function}\n{leader} {END} {function}"
     ));

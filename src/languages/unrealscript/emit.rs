@@ -2,62 +2,53 @@
 
 use serde::Serialize;
 
-use super::instruments::{self, Debug, SelfTest, TestVariables};
-use super::names::{self, Scope};
-use super::view::Function;
-use super::{Instrument, Placed, RETURNED, Rendered, Unit};
+use super::{NAME_LENGTH, UnrealScript, is_type};
 use crate::base::diagnostic::Diagnostic;
-use crate::driver::options::{Form, Options};
-use crate::driver::report::File;
-use crate::games::limits::unrealscript::NAME_LENGTH;
-use crate::games::{Language, Target};
+use crate::games::Target;
+use crate::languages::Language;
+use crate::languages::emit::instruments::{self, DebugView, SelfTest, TestVariables};
+use crate::languages::emit::names::{self, Namespace};
+use crate::languages::emit::view::{self, FunctionView};
+use crate::languages::emit::{File, Form, Instrument, PrintOptions, Rendered, Unit};
 use crate::program::VarId;
 
 #[derive(Serialize)]
-struct Class {
-    name: String,
-    functions: Vec<Function>,
-    log: &'static str,
-    stopwatch: Option<&'static str>,
+struct ClassView<'a> {
+    name: &'a str,
+    functions: &'a [FunctionView],
+    log: &'a str,
+    stopwatch: Option<&'a str>,
 }
 
-pub fn render(units: &[Unit], options: &Options) -> Result<Rendered, Diagnostic> {
-    let (class, symbols) = names::library(units, options, NAME_LENGTH);
-    let file = format!("{class}.uc");
-    let functions: Vec<_> =
-        units.iter().zip(&symbols).map(|(unit, symbol)| function(unit, symbol, options.target)).collect();
-    let placed = functions.iter().map(|function| {
-        let outputs = if function.outputs.len() == 1 { vec![RETURNED.to_owned()] } else { function.output_names() };
-        Placed { symbol: function.name.clone(), file: file.clone(), inputs: function.input_names(), outputs }
-    });
-    let placed = placed.collect();
+pub fn render(units: &[Unit], options: &PrintOptions) -> Result<Rendered, Diagnostic> {
+    let (target, is_taken) = (options.target, |name: &str| UnrealScript.is_reserved(name) || is_type(name));
+    let (name, symbols) = &names::library(units, options, [NAME_LENGTH; 2], is_taken);
+    let functions = &Vec::from_iter(units.iter().zip(symbols).map(|(unit, symbol)| function(unit, symbol, target)));
     let template =
         if options.form == Some(Form::Snippet) { "unrealscript/snippet.j2" } else { "unrealscript/script.j2" };
-    let text = options.templates.fill(
-        template,
-        Class { name: class, functions, log: options.target.log, stopwatch: options.target.stopwatch },
-    )?;
-    Ok(Rendered { files: vec![File { name: file, text }], globals: Vec::new(), functions: placed })
+    let class = ClassView { name, functions, log: target.log, stopwatch: target.stopwatch };
+    let file = File { name: format!("{name}.uc"), text: options.templates.fill(template, class)? };
+    Ok(view::library(units, functions, vec![file]))
 }
 
-fn function(unit: &Unit, symbol: &str, target: &Target) -> Function {
+fn function(unit: &Unit, symbol: &str, target: &Target) -> FunctionView {
     let program = &unit.program;
     let spell = |name: &str| match name {
-        _ if Language::UnrealScript.is_reserved(name) => format!("{name}Value"),
+        _ if UnrealScript.is_reserved(name) => format!("{name}Value"),
         _ => names::shorten(name, NAME_LENGTH),
     };
-    let mut scope = Scope::default();
+    let mut scope = Namespace::default();
     scope.take(symbol);
     let interface: Vec<VarId> = program.inputs.iter().chain(&program.outputs).copied().collect();
     let (locals, mut table) = (names::locals(program), vec![String::new(); program.variables.len()]);
     for ids in [&interface, &locals] {
         names::assign(&mut table, ids, scope.claim(&names::wanted(program, ids), spell));
     }
-    let mut function = Function::new(symbol, unit, &table, &locals, target);
-    let mut claim = |name: &str| scope.claim(&[name.to_owned()], spell).concat();
+    let mut function = FunctionView::new(symbol, unit, &table, &locals, target, view::usual_keyword);
+    let mut claim = |name: &str| scope.claim_one(name, spell);
     match &unit.instrument {
         Instrument::None => {}
-        Instrument::Debug => function.debug = Some(Debug { text: claim("inputs"), result: claim("shown") }),
+        Instrument::Debug => function.debug = Some(DebugView { text: claim("inputs"), result: claim("shown") }),
         Instrument::SelfTest(cases) => {
             let (name, variables) = (claim(&format!("{symbol}SelfTest")), TestVariables::named(|name, _| claim(name)));
             function.self_test = Some(SelfTest { name, cases: instruments::cases(program, cases, true), variables });

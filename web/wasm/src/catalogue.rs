@@ -2,8 +2,7 @@
 
 use mathscribe::formula::recipes::{self, Group, Recipe};
 use mathscribe::formula::{ASSUMED_REACH, elaborate};
-use mathscribe::games::Language;
-use mathscribe::{Target, Tolerance, plugin};
+use mathscribe::{Target, Tolerance, languages, plugin};
 use serde_json::{Value, json};
 
 use crate::remark::in_the_pages_terms;
@@ -20,18 +19,12 @@ pub fn catalogue() -> Value {
 }
 
 fn target(target: &Target) -> Value {
-    // Each form with its label, and the usual one first.
-    let (forms, comment) = match target.language {
-        Language::MwScript => ([("snippet", "Snippet to paste"), ("script", "Whole global script")], ";"),
-        Language::Papyrus => ([("script", "Whole script"), ("snippet", "Functions to paste")], ";"),
-        Language::UnrealScript => ([("script", "Whole class"), ("snippet", "Functions to paste")], "//"),
-        Language::Cpp => ([("script", "All three files"), ("snippet", "Header alone")], "//"),
-    };
+    let facts = languages::of(target).facts();
     json!({
         "name": target.name,
         "games": target.games[..1].to_uppercase() + &target.games[1..],
-        "forms": forms,
-        "comment": comment,
+        "forms": facts.forms,
+        "comment": facts.comment,
         "hasPlugin": plugin::supports(target).is_ok(),
     })
 }

@@ -2,13 +2,13 @@
 
 use mathscribe::formula::elaborate;
 use mathscribe::options::Form;
-use mathscribe::plugin;
 use mathscribe::report::Compiled;
+use mathscribe::{languages, plugin};
 use serde_json::json;
 
 use crate::job::{Job, Prepared};
 use crate::remark::Remark;
-use crate::{figures, guide, reply};
+use crate::{figures, reply};
 
 /// Replies with the outline, the outcome and the plots.
 pub fn script(job: &Job) {
@@ -18,12 +18,13 @@ pub fn script(job: &Job) {
         Err(error) => return reply("outcome", json!({ "remarks": [error], "functions": [], "script": null })),
     };
     let remarks = Vec::from_iter(compiled.misses.iter().chain(&compiled.notes).map(|remark| job.remark(remark)));
+    let (target, form) = (prepared.options.target, prepared.options.form);
     let script = compiled.misses.is_empty().then(|| {
         json!({
             "text": compiled.text(),
             "files": compiled.files,
             "globals": compiled.globals,
-            "steps": guide::steps(&compiled, &prepared.options),
+            "steps": languages::of(target).steps(&compiled.rendered(), target, form == Some(Form::Script)),
         })
     });
     let functions = figures::describe(&compiled.functions);
@@ -39,11 +40,13 @@ pub fn plugin(job: &Job) {
         prepared.options.form = Some(Form::Script);
         let (Prepared { options, .. }, compiled) = compile(job, prepared)?;
         let bytes = plugin::assemble(&[&compiled]).map_err(|error| job.remark(&error))?;
+        let steps =
+            languages::plugin_format(options.target).expect("it has just assembled").steps(&compiled.rendered());
         let stem = options.name.as_deref().unwrap_or(match &compiled.functions[..] {
             [only] => &only.symbol,
             _ => "Maths",
         });
-        Ok(json!({ "name": format!("{stem}.esp"), "bytes": bytes, "steps": guide::plugin_steps(&compiled) }))
+        Ok(json!({ "name": format!("{stem}.esp"), "bytes": bytes, "steps": steps }))
     });
     match assembled {
         Ok(plugin) => reply("plugin", plugin),

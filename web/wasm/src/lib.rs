@@ -5,7 +5,6 @@
 mod catalogue;
 mod emit;
 mod figures;
-mod guide;
 mod job;
 mod measure;
 mod remark;

@@ -2,39 +2,35 @@
 
 use std::mem;
 
-use crate::games::Language;
-use crate::program::{Expr, Program, Statement, Type, visit};
+use crate::program::{Expr, Program, Statement, Type, VarId, visit};
 
-/// Gives several outputs the types in which the language hands them back.
-pub fn convert_outputs(program: &mut Program, language: Language) {
-    for index in 0..program.outputs.len() {
-        let output = program.outputs[index];
-        let ty = match (language, program.variables[output.0].ty) {
-            // They are the elements of a `Float[]`.
-            (Language::Papyrus | Language::Cpp, Type::Int | Type::Bool) => Type::Float,
-            // Unreal's compilers may refuse a bool as an `out` parameter.
-            (Language::UnrealScript, Type::Bool) => Type::Int,
-            _ => continue,
-        };
-        program.outputs[index] = program.declare(program.variables[output.0].name.clone(), ty);
-        program.body.push(Statement::Set(program.outputs[index], Expr::Var(output)));
+/// Of several outputs, hands back each that has a type in `from` as a `to`.
+pub fn convert_outputs(program: &mut Program, from: &[Type], to: Type) {
+    for (index, output) in program.outputs.clone().into_iter().enumerate() {
+        if program.outputs.len() > 1 && from.contains(&program.variables[output.0].ty) {
+            program.outputs[index] = program.declare(program.variables[output.0].name.clone(), to);
+            program.body.push(Statement::Set(program.outputs[index], Expr::Var(output)));
+        }
     }
 }
 
-pub fn spell_out(program: &mut Program, language: Language) {
+/// Replaces each statement that stores a `from` in a variable of a type in `to`.
+pub fn replace_stores(program: &mut Program, from: Type, to: &[Type], replacement: fn(VarId, Expr) -> Statement) {
     let mut body = mem::take(&mut program.body);
     visit::each_statement_mut(&mut body, &mut |statement| {
         let Statement::Set(id, value) = statement else { return };
-        match (program.variables[id.0].ty, program.type_of(value)) {
-            (Type::Int, Type::Float) if matches!(language, Language::Papyrus | Language::Cpp) => {
-                *value = Expr::Cast(Type::Int, visit::take(value).into());
-            }
-            // A cast would cost one more.
-            (Type::Float | Type::Int | Type::Short, Type::Bool) => {
-                *statement = super::flags::one_or_zero(*id, visit::take(value))
-            }
-            _ => {}
+        if to.contains(&program.variables[id.0].ty) && program.type_of(value) == from {
+            *statement = replacement(*id, visit::take(value));
         }
     });
     program.body = body;
+}
+
+/// Stores a bool in a number with an `if`. A cast would cost one more.
+pub fn branch_on_bools(program: &mut Program) {
+    replace_stores(program, Type::Bool, &[Type::Float, Type::Int, Type::Short], one_or_zero);
+}
+
+pub fn one_or_zero(id: VarId, condition: Expr) -> Statement {
+    Statement::If(condition, vec![Statement::Set(id, Expr::Int(1))], vec![Statement::Set(id, Expr::Int(0))])
 }

@@ -1,16 +1,15 @@
-//! Writes `&&` or `||` for a flag that is left after tidying, where that costs the same as setting it.
+//! Writes `&&` or `||` for a flag that is left after optimising, where that costs the same as setting it.
 
 use std::mem;
 
-use super::size::Size;
-use crate::games::Target;
+use super::Legaliser;
 use crate::program::optimise::Usage;
 use crate::program::{Expr, Program, Statement, VarId, visit};
 
-pub fn join_conditions(program: &mut Program, target: &Target) {
+pub fn join_conditions(program: &mut Program, legaliser: &Legaliser) {
     let usage = Usage::of(program);
     let mut body = mem::take(&mut program.body);
-    join_in(&mut body, &usage, &|condition| Size::of(condition, program, target).fits());
+    join_in(&mut body, &usage, &|condition| legaliser.size(condition, program).excess().is_none());
     program.body = body;
 }
 

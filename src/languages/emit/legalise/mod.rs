@@ -1,58 +1,39 @@
-//! Tidies a program and reshapes it to obey a language's rules, so that it can be printed one to one.
+//! The passes that languages put together to legalise a program.
 
-#[path = "../../mwscript/legalise/blocks.rs"]
-mod blocks;
-mod conversions;
-#[path = "../../mwscript/legalise/flags.rs"]
-mod flags;
+pub mod conversions;
 mod logic;
-#[path = "../../mwscript/legalise/mwse.rs"]
-mod mwse;
-#[path = "../../mwscript/legalise/signs.rs"]
-mod signs;
-mod size;
+pub mod size;
 mod split;
 
-pub(super) use blocks::chain;
-pub(super) use mwse::{is_call as is_extender_call, needs_extender};
-
 use crate::base::diagnostic::Diagnostic;
-use crate::driver::options::Form;
-use crate::games::limits::{papyrus, unrealscript};
-use crate::games::{Language, Target};
+use crate::games::Target;
 use crate::program::optimise::{self, Rules};
 use crate::program::{Expr, Program, visit};
+use size::Size;
 
-/// For the language's usual form.
-pub fn legalise(program: Program, target: &Target) -> Result<Program, Diagnostic> {
-    legalise_as(program, target, None)
+/// Those of a language that has functions, and no quirks.
+pub const USUAL_RULES: Rules = Rules {
+    natives_stand_alone: false,
+    truncates_variables_only: false,
+    compares_flags: false,
+    may_change_inputs: true,
+    may_borrow_outputs: true,
+};
+
+pub struct Legaliser<'a> {
+    pub target: &'a Target,
+    pub rules: Rules,
+    /// The size of an expression, from those of its operands.
+    pub measure: fn(&Expr, &[Size], &Program, &Target) -> Size,
+    /// The language's own rewriting of expressions, between optimising and splitting.
+    pub rewrite: fn(&mut Program, &Target),
 }
 
-/// Every output keeps its value, with two exceptions. MWScript has no negation that keeps the sign of a zero, and
-/// one of several outputs may change its type to one that the language can hand back.
-pub fn legalise_as(mut program: Program, target: &Target, form: Option<Form>) -> Result<Program, Diagnostic> {
-    let language = target.language;
-    let returns_array = matches!(language, Language::Papyrus | Language::Cpp) && program.outputs.len() > 1;
-    let rules = Rules {
-        natives_stand_alone: language == Language::MwScript,
-        truncates_variables_only: language == Language::UnrealScript,
-        compares_flags: language == Language::MwScript,
-        may_change_inputs: language != Language::MwScript,
-        may_borrow_outputs: !returns_array,
-    };
-    check_signature(&program, language)?;
-    if program.outputs.len() > 1 {
-        conversions::convert_outputs(&mut program, language);
-    }
-    conversions::spell_out(&mut program, language);
-    optimise::optimise(&mut program, rules);
-    check_expressions(&program, target)?;
-
-    let mut program = cheapest_fit(program, target, rules);
-    if language == Language::MwScript {
-        return Ok(for_mwscript(program, target, form, rules));
-    }
-    logic::join_conditions(&mut program, target);
+/// Legalises for a language that has bools, `&&`, `||` and `return`.
+pub fn function(program: Program, target: &Target, rules: Rules) -> Result<Program, Diagnostic> {
+    let legaliser = Legaliser { target, rules, measure: size::in_characters, rewrite: |_, _| {} };
+    let mut program = legaliser.expressions(program)?;
+    logic::join_conditions(&mut program, &legaliser);
     if let [output] = program.outputs[..] {
         optimise::return_early(&mut program, output);
         optimise::allocate(&mut program, rules, &[]);
@@ -64,60 +45,31 @@ pub fn legalise_as(mut program: Program, target: &Target, form: Option<Form>) ->
     Ok(program)
 }
 
-fn for_mwscript(mut program: Program, target: &Target, form: Option<Form>, rules: Rules) -> Program {
-    let globals =
-        if form == Some(Form::Script) { [&program.inputs[..], &program.outputs].concat() } else { Vec::new() };
-    let kept_local =
-        if globals.is_empty() { Vec::new() } else { mwse::keep_calls_local(&mut program, &globals, target) };
-    mwse::compare_bools_with_zero(&mut program, target);
-    flags::replace_bools(&mut program);
-    optimise::allocate(&mut program, rules, &kept_local);
-    blocks::flatten(&mut program, target);
-    mwse::test_flags(&mut program, &globals, target);
-    program
-}
-
-/// Repeating a small value saves a variable, unless the longer expression then has to be split.
-fn cheapest_fit(program: Program, target: &Target, rules: Rules) -> Program {
-    let fit = |mut program: Program| {
-        let before = visit::bulk(&program.body);
-        if target.language == Language::MwScript {
-            signs::rewrite(&mut program);
-        }
-        split::split(&mut program, target, rules);
-        (visit::bulk(&program.body).saturating_sub(before), program)
-    };
-    match optimise::with_fewer_variables(&program, rules).map(fit) {
-        None => fit(program).1,
-        Some((0, shorter)) => shorter,
-        Some((added, shorter)) => match fit(program) {
-            (fewer, plain) if fewer < added => plain,
-            _ => shorter,
-        },
+impl Legaliser<'_> {
+    /// Optimises the program, and makes each expression fit in a statement.
+    pub fn expressions(&self, mut program: Program) -> Result<Program, Diagnostic> {
+        conversions::branch_on_bools(&mut program);
+        optimise::optimise(&mut program, self.rules);
+        check_expressions(&program, self.target)?;
+        // Repeating a small value saves a variable, unless the longer expression then has to be split.
+        Ok(match optimise::with_fewer_variables(&program, self.rules).map(|shorter| self.fit(shorter)) {
+            None => self.fit(program).1,
+            Some((0, shorter)) => shorter,
+            Some(shorter) => std::cmp::min_by_key(shorter, self.fit(program), |(added, _)| *added).1,
+        })
     }
-}
 
-fn check_signature(program: &Program, language: Language) -> Result<(), Diagnostic> {
-    let outputs = program.outputs.len();
-    let parameters = program.inputs.len() + if outputs > 1 { outputs } else { 0 };
-    match language {
-        Language::UnrealScript if parameters > unrealscript::PARAMETERS => Err(Diagnostic::error(format!(
-            "this function needs {parameters} parameters, and UnrealScript allows {}",
-            unrealscript::PARAMETERS
-        ))
-        .help("split it into smaller functions: each input is a parameter, and so is each of several outputs")),
-        Language::Cpp if program.inputs.len() > papyrus::ARRAY_LENGTH => Err(Diagnostic::error(format!(
-            "this function takes {} numbers, and the Papyrus array that carries them holds {}",
-            program.inputs.len(),
-            papyrus::ARRAY_LENGTH
-        ))
-        .help("split it into smaller functions")),
-        Language::Papyrus | Language::Cpp if outputs > papyrus::ARRAY_LENGTH => Err(Diagnostic::error(format!(
-            "this function has {outputs} outputs, and a Papyrus array holds {}",
-            papyrus::ARRAY_LENGTH
-        ))
-        .help("split it into smaller functions")),
-        _ => Ok(()),
+    /// Also gives the bulk that this added.
+    fn fit(&self, mut program: Program) -> (usize, Program) {
+        let before = visit::bulk(&program.body);
+        (self.rewrite)(&mut program, self.target);
+        split::split(&mut program, self);
+        (visit::bulk(&program.body).saturating_sub(before), program)
+    }
+
+    fn size(&self, expr: &Expr, program: &Program) -> Size {
+        let operands = Vec::from_iter(visit::operands(expr).map(|operand| self.size(operand, program)));
+        (self.measure)(expr, &operands, program, self.target)
     }
 }
 

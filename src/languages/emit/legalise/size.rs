@@ -1,78 +1,43 @@
 //! How much of a statement's room an expression takes.
 
-use super::super::syntax;
-use crate::games::limits::{mwscript, papyrus};
-use crate::games::{Language, Target};
+use crate::games::Target;
+use crate::languages::emit::syntax;
 use crate::program::{Expr, Program, visit};
 
-/// The characters that an expression may take in Papyrus and UnrealScript, which limit only the reader's patience.
+/// The characters that an expression may take, where only the reader's patience limits them.
 const WIDTH: usize = 100;
+/// Brackets and calls. Past this, the slowest of the compilers doubles its time with each level.
+pub const BRACKET_NESTING: usize = 10;
 /// Names are given later. These are a temporary's, what a language adds to the user's, and the most that is counted.
 const TEMPORARY_WIDTH: usize = 3;
 const PREFIX_WIDTH: usize = 2;
 const NAME_WIDTH: usize = 16;
 
+/// Two measures that the language chooses, each with its limit.
 #[derive(Clone, Copy)]
 pub struct Size {
-    language: Language,
-    /// Compiled bytes in MWScript, and characters elsewhere.
-    length: usize,
-    variables: usize,
-    brackets: usize,
+    pub used: [usize; 2],
+    pub limits: [usize; 2],
 }
 
 impl Size {
-    pub fn of(expr: &Expr, program: &Program, target: &Target) -> Self {
-        let operands: Vec<_> = visit::operands(expr).map(|operand| Self::of(operand, program, target)).collect();
-        Self::with_operands(expr, &operands, program, target)
+    /// The first measure that passes its limit.
+    pub fn excess(self) -> Option<usize> {
+        self.used.iter().zip(&self.limits).position(|(used, limit)| used > limit)
     }
+}
 
-    pub fn with_operands(expr: &Expr, operands: &[Size], program: &Program, target: &Target) -> Self {
-        let is_mwscript = target.language == Language::MwScript;
-        let length = match expr {
-            Expr::Var(_) if is_mwscript => mwscript::LOCAL_BYTES,
-            Expr::Var(id) => {
-                let name = program.variables[id.0].name.as_ref();
-                name.map_or(TEMPORARY_WIDTH, |name| NAME_WIDTH.min(name.len() + PREFIX_WIDTH))
-            }
-            // A negative literal is compiled as ` -1 5 *`.
-            _ if is_mwscript && visit::is_literal(expr) => match syntax::symbol(expr, target) {
-                text if text.starts_with('-') => text.len() + " -1 *".len(),
-                text => text.len() + mwscript::LITERAL_BYTES,
-            },
-            _ if is_mwscript => mwscript::OPERATOR_BYTES,
-            _ => syntax::symbol(expr, target).len() + 2 * operands.len().min(1),
-        };
-        let mut size =
-            Self { language: target.language, length, variables: matches!(expr, Expr::Var(_)).into(), brackets: 0 };
-        for (index, (operand, inner)) in visit::operands(expr).zip(operands).enumerate() {
-            let is_enclosed =
-                !is_mwscript && (syntax::is_call(expr, target) || syntax::needs_brackets(expr, index, operand, target));
-            size.length += inner.length + 2 * usize::from(is_enclosed);
-            size.variables += inner.variables;
-            size.brackets = size.brackets.max(inner.brackets + usize::from(is_enclosed));
-        }
-        size
+/// Measures the nesting of brackets, and the length of the text.
+pub fn in_characters(expr: &Expr, operands: &[Size], program: &Program, target: &Target) -> Size {
+    let width = |name: &String| NAME_WIDTH.min(name.len() + PREFIX_WIDTH);
+    let mut length = match expr {
+        Expr::Var(id) => program.variables[id.0].name.as_ref().map_or(TEMPORARY_WIDTH, width),
+        _ => syntax::symbol(expr, target).len() + 2 * operands.len().min(1),
+    };
+    let mut brackets = 0;
+    for (index, (operand, Size { used: [inner, characters], .. })) in visit::operands(expr).zip(operands).enumerate() {
+        let pairs = usize::from(syntax::is_call(expr, target) || syntax::needs_brackets(expr, index, operand, target));
+        (brackets, length) = (brackets.max(inner + pairs), length + characters + 2 * pairs);
     }
-
-    pub fn fits(self) -> bool {
-        self.loads().iter().all(|&(used, limit)| used <= limit)
-    }
-
-    /// How much this operand adds toward the first limit that `whole` passes.
-    pub fn share_of(self, whole: Size) -> usize {
-        let mut loads = whole.loads().into_iter().zip(self.loads());
-        loads.find(|((used, limit), _)| used > limit).map_or(0, |(_, (share, _))| share)
-    }
-
-    fn loads(self) -> [(usize, usize); 2] {
-        match self.language {
-            Language::MwScript => {
-                [(self.variables, mwscript::VARIABLES_IN_EXPRESSION), (self.length, mwscript::PROVEN_EXPRESSION_BYTES)]
-            }
-            Language::Papyrus | Language::UnrealScript | Language::Cpp => {
-                [(self.brackets, papyrus::BRACKET_NESTING), (self.length, WIDTH)]
-            }
-        }
-    }
+    Size { used: [brackets, length], limits: [BRACKET_NESTING, WIDTH] }
 }

@@ -4,22 +4,19 @@
 
 use std::mem;
 
-use super::mwse;
+use super::Legaliser;
 use super::size::Size;
-use crate::games::Target;
-use crate::program::optimise::Rules;
 use crate::program::{Expr, Operator, Program, Statement, Type, visit};
 
-pub fn split(program: &mut Program, target: &Target, rules: Rules) {
+pub fn split(program: &mut Program, legaliser: &Legaliser) {
     let mut body = mem::take(&mut program.body);
-    Splitter { program, target, rules, before: Vec::new() }.block(&mut body);
+    Splitter { program, legaliser, before: Vec::new() }.block(&mut body);
     program.body = body;
 }
 
 struct Splitter<'a> {
     program: &'a mut Program,
-    target: &'a Target,
-    rules: Rules,
+    legaliser: &'a Legaliser<'a>,
     /// What has been cut off the present statement.
     before: Vec<Statement>,
 }
@@ -43,8 +40,8 @@ impl Splitter<'_> {
 
     fn is_unsafe_conversion(&self, ty: Type, value: &Expr) -> bool {
         let needs_variable = match value {
-            Expr::Native(..) | Expr::Cast(..) if self.rules.natives_stand_alone => true,
-            _ => self.rules.truncates_variables_only && !visit::is_leaf(value),
+            Expr::Native(..) | Expr::Cast(..) if self.legaliser.rules.natives_stand_alone => true,
+            _ => self.legaliser.rules.truncates_variables_only && !visit::is_leaf(value),
         };
         needs_variable && ty != Type::Float && self.program.type_of(value) == Type::Float
     }
@@ -64,54 +61,36 @@ impl Splitter<'_> {
                     self.cut(field);
                 }
             }
-            return Size::of(expr, self.program, self.target);
+            return self.legaliser.size(expr, self.program);
         }
-        let (is_call, is_extended) = (matches!(expr, Expr::Native(..)), mwse::is_call(expr, self.target));
-        // Tidying has folded every constant that has a value. A compiler that folds the rest fails on them.
+        let is_call = matches!(expr, Expr::Native(..));
+        let is_extended = matches!(expr, Expr::Native(native, _) if self.legaliser.target.is_extension(*native));
+        // The optimiser has folded every constant that has a value. A compiler that folds the rest fails on them.
         let mut is_constant =
             matches!(expr, Expr::Arithmetic(..) | Expr::Cast(..)) && visit::operands(expr).all(visit::is_literal);
         let is_field = matches!(expr, Expr::Field(..));
         let mut sizes = Vec::new();
         for operand in visit::operands_mut(expr) {
-            if is_extended && self.suits_extender(operand) {
-                sizes.push(Size::of(operand, self.program, self.target));
-                continue;
-            }
             let size = self.fit(operand);
             let needs_variable = visit::is_assembled(operand) || (is_field && !matches!(operand, Expr::Var(_)));
-            sizes.push(if mem::take(&mut is_constant) || needs_variable || self.stands_alone(operand, is_call) {
-                self.cut_and_measure(operand)
-            } else {
-                size
-            });
+            // An extender's call also takes a literal that has no sign.
+            let is_taken = is_extended && matches!(operand, Expr::Float(value) if value.is_sign_positive());
+            let is_cut = mem::take(&mut is_constant) || needs_variable || self.stands_alone(operand, is_call);
+            sizes.push(if is_cut && !is_taken { self.cut_and_measure(operand) } else { size });
         }
         loop {
-            let size = Size::with_operands(expr, &sizes, self.program, self.target);
-            if size.fits() {
-                return size;
-            }
+            let size = (self.legaliser.measure)(expr, &sizes, self.program, self.legaliser.target);
+            let Some(excess) = size.excess() else { return size };
             let operands =
                 visit::operands_mut(expr).zip(&mut sizes).filter(|(operand, _)| !matches!(operand, Expr::Var(_)));
-            let Some((operand, cut)) = operands.max_by_key(|(_, operand)| operand.share_of(size)) else { return size };
+            let Some((operand, cut)) = operands.max_by_key(|(_, operand)| operand.used[excess]) else { return size };
             *cut = self.cut_and_measure(operand);
         }
     }
 
-    /// MWSE converts no integer, so one is given a cast. It takes a literal that has no sign.
-    fn suits_extender(&self, argument: &mut Expr) -> bool {
-        match *argument {
-            Expr::Int(value) => *argument = Expr::Float(value as f32),
-            _ if self.program.type_of(argument) != Type::Float => {
-                *argument = Expr::Cast(Type::Float, visit::take(argument).into())
-            }
-            _ => {}
-        }
-        matches!(argument, Expr::Float(value) if value.is_sign_positive())
-    }
-
-    /// MWScript has no casts or bool values, and its calls neither take nor are part of an expression.
+    /// Where a call neither takes nor is part of an expression, there are no casts or bool values either.
     fn stands_alone(&self, operand: &Expr, is_argument: bool) -> bool {
-        self.rules.natives_stand_alone
+        self.legaliser.rules.natives_stand_alone
             && match operand {
                 Expr::Var(_) => false,
                 Expr::Native(..) | Expr::Cast(..) | Expr::Compare(..) | Expr::Not(_) => true,
@@ -121,7 +100,7 @@ impl Splitter<'_> {
 
     fn cut_and_measure(&mut self, operand: &mut Expr) -> Size {
         self.cut(operand);
-        Size::of(operand, self.program, self.target)
+        self.legaliser.size(operand, self.program)
     }
 
     fn cut(&mut self, expr: &mut Expr) {

@@ -1,16 +1,18 @@
 //! MWScript: a snippet or a global script for each function.
 
+mod mwse;
+
 use serde::Serialize;
 
-use super::instruments::{self, Debug, SelfTest, TestCase, TestVariables};
-use super::names::{self, Scope};
-use super::view::{Declaration, Function};
-use super::{Instrument, Placed, Rendered, Unit, mwse, syntax};
+use super::legalise::mwse::keyword;
+use super::limits::*;
+use super::reserved::is_reserved;
 use crate::base::diagnostic::Diagnostic;
-use crate::driver::options::{Form, Options};
-use crate::driver::report::{File, Global};
-use crate::games::Language;
-use crate::games::limits::mwscript::*;
+use crate::games::Target;
+use crate::languages::emit::instruments::{self, DebugView, SelfTest, TestCase, TestVariables};
+use crate::languages::emit::names::{self, Namespace};
+use crate::languages::emit::view::{Declaration, FunctionView};
+use crate::languages::emit::{File, Form, Global, Instrument, Placed, PrintOptions, Rendered, Unit, syntax};
 use crate::program::{Type, VarId};
 
 /// An expression is measured as if its variables were locals. With globals of this length it still compiles.
@@ -18,35 +20,37 @@ const GLOBAL_NAME_LENGTH: usize =
     (EXPRESSION_BYTES - PROVEN_EXPRESSION_BYTES) / VARIABLES_IN_EXPRESSION + LOCAL_BYTES - GLOBAL_BYTES;
 /// What a function's name is cut to, when a variable's name does not fit after it.
 const STEM_LENGTH: usize = 16;
+/// What a self-test is allowed for the lines that check one output.
+const CHECK_LINES: usize = 10;
 
 #[derive(Serialize)]
-struct Page<'a> {
-    function: &'a Function,
+struct ScriptView<'a> {
+    function: &'a FunctionView,
     globals: &'a [Global],
-    counts: &'a [Count],
+    counts: &'a [LocalCount],
 }
 
 /// How many locals of a type are declared.
 #[derive(Serialize)]
-struct Count {
+struct LocalCount {
     #[serde(rename = "type")]
     ty: &'static str,
     count: usize,
 }
 
-pub fn render(units: &[Unit], options: &Options) -> Result<Rendered, Diagnostic> {
+pub fn render(units: &[Unit], options: &PrintOptions) -> Result<Rendered, Diagnostic> {
     let is_test = |unit: &Unit| matches!(unit.instrument, Instrument::SelfTest(_));
     // A self-test holds the snippet, so that it needs no globals.
     let is_script = options.form == Some(Form::Script) && !units.iter().any(is_test);
-    let stems = Scope::default()
+    let stems = Namespace::default()
         .claim(&units.iter().map(|unit| unit.name.clone()).collect::<Vec<_>>(), |name| names::prefixed(name, options));
-    let mut scope = Scope::default();
+    let mut scope = Namespace::default();
     let symbols = scope.claim(&stems, |name| match name {
-        _ if is_script && Language::MwScript.is_reserved(name) => format!("{name}Script"),
+        _ if is_script && is_reserved(name) => format!("{name}Script"),
         _ => names::shorten(name, NAME_LENGTH),
     });
 
-    let mut rendered = Rendered::default();
+    let (mut rendered, target) = (Rendered::default(), options.target);
     for ((unit, stem), symbol) in units.iter().zip(&stems).zip(symbols) {
         let program = &unit.program;
         // `A_b` with `c` must differ from `A` with `b_c`, even when they are emitted apart.
@@ -62,41 +66,36 @@ pub fn render(units: &[Unit], options: &Options) -> Result<Rendered, Diagnostic>
 
         let mut globals = Vec::new();
         if is_script {
-            let ty = |id: &VarId| syntax::type_name(program.variables[id.0].ty, Language::MwScript).to_owned();
+            let ty = |id: &VarId| syntax::type_name(program.variables[id.0].ty, target).to_owned();
             globals.extend(interface.iter().map(|id| Global { name: table[id.0].clone(), ty: ty(id) }));
         } else {
             locals.splice(..0, interface);
         }
-        mwse::put_results_first(&mut locals, program, options.target)?;
-        let mut function = Function::new(&symbol, unit, &table, &locals, options.target);
-        function.remarks.extend(mwse::remarks(program, options.target, !is_script && !is_test(unit)));
+        mwse::put_results_first(&mut locals, program, target)?;
+        let mut function = FunctionView::new(&symbol, unit, &table, &locals, target, keyword);
+        function.remarks.extend(mwse::remarks(program, target, !is_script && !is_test(unit)));
         let mut symbol = symbol;
         match &unit.instrument {
             Instrument::None => {}
-            Instrument::Debug => function.debug = Some(Debug { text: String::new(), result: String::new() }),
+            Instrument::Debug => function.debug = Some(DebugView::default()),
             Instrument::SelfTest(cases) => {
-                symbol = scope.claim(&[format!("{symbol}Test")], |name| names::shorten(name, NAME_LENGTH)).concat();
-                add_self_test(&mut function, &symbol, unit, cases, |name| {
-                    scope.claim(&[name.to_owned()], local_name).concat()
-                });
+                symbol = scope.claim_one(&format!("{symbol}Test"), |name| names::shorten(name, NAME_LENGTH));
+                add_self_test(&mut function, &symbol, unit, cases, target, |name| scope.claim_one(name, local_name));
             }
         }
-        let counts =
-            skip_faulty_locals(&mut function.locals, || scope.claim(&["unused".to_owned()], local_name).concat());
+        let counts = skip_faulty_locals(&mut function.locals, || scope.claim_one("unused", local_name));
 
-        let template = if is_test(unit) {
-            "mwscript/self_test.j2"
-        } else if is_script {
-            "mwscript/script.j2"
-        } else {
-            "mwscript/snippet.j2"
+        let template = match (is_test(unit), is_script) {
+            (true, _) => "mwscript/self_test.j2",
+            (_, true) => "mwscript/script.j2",
+            _ => "mwscript/snippet.j2",
         };
         let text =
-            options.templates.fill(template, Page { function: &function, globals: &globals, counts: &counts })?;
+            options.templates.fill(template, ScriptView { function: &function, globals: &globals, counts: &counts })?;
         let file = File { name: format!("{symbol}.mwscript"), text: text.replace('\n', "\r\n") };
         check_size(&unit.name, &file.text, &counts)?;
-        let (inputs, outputs) = (function.input_names(), function.output_names());
-        rendered.functions.push(Placed { symbol, file: file.name.clone(), inputs, outputs });
+        let outputs = function.outputs.iter().map(|output| output.name.clone()).collect();
+        rendered.functions.push(Placed { symbol, outputs, ..function.placed(unit, &file) });
         rendered.files.push(file);
         rendered.globals.append(&mut globals);
     }
@@ -104,16 +103,17 @@ pub fn render(units: &[Unit], options: &Options) -> Result<Rendered, Diagnostic>
 }
 
 fn add_self_test(
-    function: &mut Function,
+    function: &mut FunctionView,
     name: &str,
     unit: &Unit,
     cases: &[TestCase],
+    target: &Target,
     mut claim: impl FnMut(&str) -> String,
 ) {
     let program = &unit.program;
     let mut declare = |name: &str, ty: Type| {
         let name = claim(name);
-        function.locals.push(Declaration { name: name.clone(), ty: syntax::type_name(ty, Language::MwScript) });
+        function.locals.push(Declaration { name: name.clone(), ty: syntax::type_name(ty, target) });
         name
     };
     let mut variables = TestVariables::named(&mut declare);
@@ -123,14 +123,14 @@ fn add_self_test(
     }
     // The cases get about half of the room in a script, less what a long function takes of that.
     let lines_a_case = 2 + program.inputs.len() + 2 * program.outputs.len();
-    let room =
-        (SCRIPT_LINES / 2).saturating_sub(function.statements.len() / 2 + 10 * program.outputs.len()) / lines_a_case;
+    let taken = function.statements.len() / 2 + CHECK_LINES * program.outputs.len();
+    let room = (SCRIPT_LINES / 2).saturating_sub(taken) / lines_a_case;
     let cases = instruments::cases(program, &cases[..room.clamp(1, cases.len())], false);
     function.self_test = Some(SelfTest { name: name.to_owned(), cases, variables });
 }
 
 fn variable_name(stem: &str, separator: &str, name: &str, length: usize) -> String {
-    let name = name.split('_').filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_");
+    let name = names::with_single_underscores(name);
     let fits = stem.len() + separator.len() + name.len() <= length;
     let stem = if fits { stem.to_owned() } else { names::shorten(stem, STEM_LENGTH) };
     format!("{stem}{separator}{}", names::shorten(&name, length - stem.len() - separator.len()))
@@ -144,29 +144,21 @@ fn without_last_capital(mut name: String) -> String {
 }
 
 /// Puts an unused local in the place of each type that misbehaves, and counts the locals.
-fn skip_faulty_locals(locals: &mut Vec<Declaration>, mut unused_name: impl FnMut() -> String) -> Vec<Count> {
+fn skip_faulty_locals(locals: &mut Vec<Declaration>, mut unused_name: impl FnMut() -> String) -> Vec<LocalCount> {
     let mut counts = Vec::new();
     for ty in LOCAL_TYPES {
         if let Some(index) = (0..locals.len()).filter(|&index| locals[index].ty == ty).nth(FAULTY_LOCAL - 1) {
             locals.insert(index, Declaration { name: unused_name(), ty });
         }
-        counts.push(Count { ty, count: locals.iter().filter(|local| local.ty == ty).count() });
+        counts.push(LocalCount { ty, count: locals.iter().filter(|local| local.ty == ty).count() });
     }
     counts.retain(|total| total.count > 0);
     counts
 }
 
-fn check_size(function: &str, text: &str, counts: &[Count]) -> Result<(), Diagnostic> {
-    let sizes = [
-        (text.len(), SCRIPT_CHARACTERS, "characters".to_owned()),
-        (text.lines().count(), SCRIPT_LINES, "lines".to_owned()),
-    ];
+fn check_size(function: &str, text: &str, counts: &[LocalCount]) -> Result<(), Diagnostic> {
     let locals = counts.iter().map(|total| (total.count, LOCALS_OF_A_TYPE, format!("`{}` locals", total.ty)));
-    match sizes.into_iter().chain(locals).find(|(size, limit, _)| size > limit) {
-        None => Ok(()),
-        Some((size, limit, what)) => Err(Diagnostic::error(format!(
-            "the script for `{function}` needs {size} {what}, and Morrowind allows {limit}"
-        ))
-        .help("split the formula into several functions, loosen its tolerance, or narrow its ranges")),
-    }
+    let Some(excess) = excess(text.len(), text.lines().count(), locals) else { return Ok(()) };
+    let help = "split the formula into several functions, loosen its tolerance, or narrow its ranges";
+    Err(Diagnostic::error(format!("the script for `{function}` needs {excess}")).help(help))
 }

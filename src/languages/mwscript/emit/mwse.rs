@@ -1,9 +1,9 @@
 //! What MWSE's calls add to an MWScript: remarks in its header, and a rule about the order of its locals.
 
-use super::legalise::is_extender_call;
 use crate::base::diagnostic::Diagnostic;
 use crate::games::Target;
-use crate::games::limits::mwse::LOCALS_FOR_RESULTS;
+use crate::languages::mwscript::legalise::mwse::is_call;
+use crate::languages::mwscript::limits::LOCALS_FOR_RESULTS;
 use crate::program::{Expr, Native, Program, Statement, VarId, visit};
 
 /// These came after MWEdit's own list of functions was made.
@@ -14,7 +14,7 @@ fn calls(program: &Program, target: &Target) -> Vec<(VarId, Native)> {
     let mut calls = Vec::new();
     visit::each_statement(&program.body, &mut |statement| {
         if let Statement::Set(id, call @ Expr::Native(native, _)) = statement
-            && is_extender_call(call, target)
+            && is_call(call, target)
         {
             calls.push((*id, *native));
         }
@@ -51,10 +51,8 @@ pub fn put_results_first(locals: &mut [VarId], program: &Program, target: &Targe
     let is_result = |id: &VarId| calls.iter().any(|(result, _)| result == id);
     locals.sort_by_key(|id| !is_result(id));
     if locals[room..].iter().any(is_result) {
-        return Err(Diagnostic::error(format!(
-            "this script needs `setx` on more than the {room} locals that MWSE allows"
-        ))
-        .help("split the formula into several functions, or use `-t mwscript`"));
+        let message = format!("this script needs `setx` on more than the {room} locals that MWSE allows");
+        return Err(Diagnostic::error(message).help("split the formula into several functions, or use `-t mwscript`"));
     }
     Ok(())
 }

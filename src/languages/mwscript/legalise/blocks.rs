@@ -7,8 +7,9 @@ use std::mem;
 
 use super::flags::equals;
 use super::mwse;
-use crate::games::limits::mwscript::{ELSEIF_CHAIN, NESTING, STATEMENTS_IN_BLOCK};
-use crate::games::{Language, Target};
+use crate::games::Target;
+use crate::languages::emit::view::arms;
+use crate::languages::mwscript::limits::{NESTING, STATEMENTS_IN_BLOCK};
 use crate::program::{Expr, Program, Statement, Type, VarId};
 
 /// Leaves room for the user to paste a snippet inside two blocks of their own.
@@ -17,22 +18,6 @@ const DEEPEST: usize = NESTING - 2;
 const TOP: i32 = 0;
 /// An `if` that sets the flag for an `ifx` or a `whilex`.
 const FLAG: Extent = Extent { depth: 1, lines: 5 };
-
-pub type Arm<'a> = (&'a Expr, &'a [Statement]);
-
-/// The `if` and `elseif` arms that an `if` is printed as, and its last `else`. An `ifx` has no `elseif`.
-pub fn chain<'a>(first: Arm<'a>, mut otherwise: &'a [Statement], target: &Target) -> (Vec<Arm<'a>>, &'a [Statement]) {
-    let mut arms = vec![first];
-    let is_plain = !mwse::has_call(first.1, target) && !mwse::has_call(otherwise, target);
-    while let [Statement::If(condition, then, rest)] = otherwise
-        && is_plain
-        && (target.language != Language::MwScript || arms.len() <= ELSEIF_CHAIN)
-    {
-        arms.push((condition, then));
-        otherwise = rest;
-    }
-    (arms, otherwise)
-}
 
 /// Comes after variables are allocated, since it hides which paths exclude each other.
 pub fn flatten(program: &mut Program, target: &Target) {
@@ -60,21 +45,12 @@ struct Extent {
 
 impl Extent {
     fn of(statement: &Statement, target: &Target) -> Self {
-        let mut blocks = Vec::new();
-        match statement {
-            Statement::If(condition, then, otherwise) => {
-                let (arms, otherwise) = chain((condition, then), otherwise, target);
-                blocks
-                    .extend(arms.into_iter().map(|(_, arm)| arm).chain(Some(otherwise).filter(|arm| !arm.is_empty())));
-            }
-            Statement::While(_, body) => blocks.push(body),
-            _ => {}
-        }
+        let blocks = arms(statement, mwse::keyword(statement, target).1);
         let is_extended = !blocks.is_empty() && mwse::needs_extender(statement, target);
         let own =
             Self { depth: blocks.len().min(1), lines: blocks.len() + 1 + if is_extended { FLAG.lines } else { 0 } };
         let retest = Some(FLAG).filter(|_| is_extended && matches!(statement, Statement::While(..)));
-        let inner = blocks.into_iter().flatten().map(|inner| Self::of(inner, target)).chain(retest);
+        let inner = blocks.into_iter().flat_map(|(_, arm)| arm).map(|inner| Self::of(inner, target)).chain(retest);
         inner.fold(own, |all, one| Self { depth: all.depth.max(one.depth + 1), lines: all.lines + one.lines })
     }
 
@@ -140,11 +116,8 @@ impl Flattener<'_> {
         if number == TOP {
             self.flat.append(&mut self.run);
         } else if !self.run.is_empty() {
-            self.flat.push(Statement::If(
-                equals(Expr::Var(self.running), number),
-                mem::take(&mut self.run),
-                Vec::new(),
-            ));
+            let is_running = equals(Expr::Var(self.running), number);
+            self.flat.push(Statement::If(is_running, mem::take(&mut self.run), Vec::new()));
         }
     }
 }

@@ -1,8 +1,9 @@
 //! MWScript has no bools. A flag is a `short` that is 0 or 1, set by an `if` and tested with `==`.
 
 use crate::base::graph::Comparison;
+use crate::languages::emit::legalise::conversions::one_or_zero;
 use crate::program::optimise::negation;
-use crate::program::{Expr, Program, Statement, Type, VarId, visit};
+use crate::program::{Expr, Program, Statement, Type, visit};
 
 pub fn replace_bools(program: &mut Program) {
     visit::each_statement_mut(&mut program.body, &mut |statement| {
@@ -17,15 +18,9 @@ pub fn replace_bools(program: &mut Program) {
             _ => {}
         }
     });
-    program
-        .variables
-        .iter_mut()
-        .filter(|variable| variable.ty == Type::Bool)
-        .for_each(|variable| variable.ty = Type::Short);
-}
-
-pub fn one_or_zero(id: VarId, condition: Expr) -> Statement {
-    Statement::If(condition, vec![Statement::Set(id, Expr::Int(1))], vec![Statement::Set(id, Expr::Int(0))])
+    for variable in program.variables.iter_mut().filter(|variable| variable.ty == Type::Bool) {
+        variable.ty = Type::Short;
+    }
 }
 
 pub fn equals(value: Expr, number: i32) -> Expr {

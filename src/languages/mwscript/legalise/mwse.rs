@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 use std::mem;
 
-use super::flags::one_or_zero;
 use crate::base::graph::Comparison::{self, Equal, NotEqual};
 use crate::games::Target;
+use crate::languages::emit::legalise::conversions::one_or_zero;
+use crate::languages::emit::view::usual_keyword;
+use crate::languages::mwscript::limits::ELSEIF_CHAIN;
 use crate::program::{Expr, Program, Statement, Type, VarId, visit};
 
 pub fn is_call(expr: &Expr, target: &Target) -> bool {
@@ -13,7 +15,7 @@ pub fn is_call(expr: &Expr, target: &Target) -> bool {
 }
 
 /// Whether the block has a call at any depth, so that whatever encloses it is an `ifx` or a `whilex`.
-pub fn has_call(block: &[Statement], target: &Target) -> bool {
+fn has_call(block: &[Statement], target: &Target) -> bool {
     !target.extension.is_empty() && block.iter().any(|statement| needs_extender(statement, target))
 }
 
@@ -22,6 +24,16 @@ pub fn needs_extender(statement: &Statement, target: &Target) -> bool {
     match statement {
         Statement::Set(_, value) => is_call(value, target),
         _ => visit::blocks(statement).any(|block| has_call(block, target)),
+    }
+}
+
+/// As [`usual_keyword`]. An `ifx` has no `elseif`.
+pub fn keyword(statement: &Statement, target: &Target) -> (&'static str, usize) {
+    match (statement, needs_extender(statement, target)) {
+        (Statement::Set(..), true) => ("setx", 0),
+        (Statement::If(..), true) => ("ifx", 0),
+        (Statement::While(..), true) => ("whilex", 0),
+        _ => (usual_keyword(statement, target).0, ELSEIF_CHAIN),
     }
 }
 

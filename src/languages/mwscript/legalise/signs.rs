@@ -5,16 +5,18 @@
 
 use std::mem;
 
+use super::mwse;
+use crate::games::Target;
 use crate::program::Operator::{Add, Divide, Multiply, Subtract};
 use crate::program::visit::{self, is_literal, take};
 use crate::program::{Expr, Operator, Program, Type};
 
-pub fn rewrite(program: &mut Program) {
+pub fn rewrite(program: &mut Program, target: &Target) {
     let mut body = mem::take(&mut program.body);
     visit::each_statement_mut(&mut body, &mut |statement| {
         let Some(expr) = visit::head_mut(statement) else { return };
         settle(expr);
-        widen_literals(expr, program);
+        widen_operands(expr, program, target);
     });
     program.body = body;
 }
@@ -90,16 +92,19 @@ fn arithmetic(operator: Operator, left: Expr, right: Expr) -> Expr {
     Expr::Arithmetic(operator, left.into(), right.into())
 }
 
-/// OpenMW would convert a whole literal beside a float on every run.
-fn widen_literals(expr: &mut Expr, program: &Program) {
-    visit::operands_mut(expr).for_each(|operand| widen_literals(operand, program));
-    if let Expr::Arithmetic(_, left, right) | Expr::Compare(_, left, right) = expr
-        && program.type_of(left).with(program.type_of(right)) == Type::Float
-    {
-        for operand in [left, right] {
-            if let Expr::Int(value) = **operand {
-                **operand = Expr::Float(value as f32);
+/// OpenMW would convert a whole literal beside a float on every run, and MWSE converts no integer at all.
+fn widen_operands(expr: &mut Expr, program: &Program, target: &Target) {
+    visit::operands_mut(expr).for_each(|operand| widen_operands(operand, program, target));
+    let is_call = mwse::is_call(expr, target);
+    let has_float = matches!(expr, Expr::Arithmetic(..) | Expr::Compare(..))
+        && visit::operands(expr).any(|operand| program.type_of(operand) == Type::Float);
+    for operand in visit::operands_mut(expr) {
+        match *operand {
+            Expr::Int(value) if is_call || has_float => *operand = Expr::Float(value as f32),
+            _ if is_call && program.type_of(operand) != Type::Float => {
+                *operand = Expr::Cast(Type::Float, take(operand).into());
             }
+            _ => {}
         }
     }
 }

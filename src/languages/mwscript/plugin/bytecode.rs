@@ -3,9 +3,9 @@
 use super::expression;
 use super::variables::{Locals, Variables, counted};
 use crate::base::diagnostic::Diagnostic;
-use crate::driver::report::Global;
-use crate::languages::script::mwscript::{self, Pair, Rule};
-use crate::languages::script::parse::{child, optional, span};
+use crate::languages::emit::Global;
+use crate::languages::mwscript::read::{self, MwPair, Rule};
+use crate::languages::script::{child, optional, span};
 
 const END: u16 = 0x0101;
 const SET: u16 = 0x0105;
@@ -24,15 +24,15 @@ const SEPARATORS: [char; 3] = [' ', '\t', ','];
 
 pub const USE_AN_EDITOR: &str = "write the script to a `.mwscript` file, and compile it in the Construction Set";
 
-pub struct Code<'t> {
+pub struct Bytecode<'t> {
     pub locals: Locals<'t>,
     pub bytes: Vec<u8>,
     pub needs_tribunal: bool,
 }
 
 /// The reader must have passed the text: the game's limits, and whether blocks pair up, are not checked again.
-pub fn compile<'t>(text: &'t str, globals: &'t [Global]) -> Result<Code<'t>, Diagnostic> {
-    let mut lines = mwscript::lines(text)?;
+pub fn compile<'t>(text: &'t str, globals: &'t [Global]) -> Result<Bytecode<'t>, Diagnostic> {
+    let mut lines = read::lines(text)?;
     let variables = Variables::declared_in(&lines, globals);
     lines.retain(|line| !matches!(line.as_rule(), Rule::begin | Rule::declaration));
     let mut bytes = Vec::new();
@@ -41,14 +41,14 @@ pub fn compile<'t>(text: &'t str, globals: &'t [Global]) -> Result<Code<'t>, Dia
     }
     let mut parts = lines.into_iter().flat_map(|line| line.into_inner().flatten());
     let needs_tribunal = parts.any(|part| part.as_rule() == Rule::square_root);
-    Ok(Code { locals: variables.locals, bytes, needs_tribunal })
+    Ok(Bytecode { locals: variables.locals, bytes, needs_tribunal })
 }
 
 pub fn unknown_encoding(what: &str) -> Diagnostic {
     Diagnostic::error(format!("mathscribe has no bytecode for {what}")).help(USE_AN_EDITOR)
 }
 
-fn statement(line: &Pair, following: &[Pair], variables: &Variables) -> Result<Vec<u8>, Diagnostic> {
+fn statement(line: &MwPair, following: &[MwPair], variables: &Variables) -> Result<Vec<u8>, Diagnostic> {
     let guarded_body = || -> Result<_, Diagnostic> {
         Ok([vec![body_length(following)?], expression::condition(&child(line, Rule::condition), variables)?].concat())
     };
@@ -72,7 +72,7 @@ fn statement(line: &Pair, following: &[Pair], variables: &Variables) -> Result<V
 }
 
 /// How many statements the game skips to reach the end of the arm or loop that starts with `lines`.
-fn body_length(lines: &[Pair]) -> Result<u8, Diagnostic> {
+fn body_length(lines: &[MwPair]) -> Result<u8, Diagnostic> {
     let mut depth = 0;
     for (length, line) in (0..=u8::MAX).zip(lines) {
         match line.as_rule() {

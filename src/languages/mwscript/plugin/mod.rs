@@ -1,16 +1,4 @@
-//! Morrowind plugins (`.esp`, `.omwaddon`): scripts with their text and bytecode, and the globals that they need.
-//!
-//! ```
-//! use mathscribe::options::{Form, Options};
-//! use mathscribe::{Source, SourceKind, Target, plugin};
-//!
-//! let text = "fn Area(radius in 0..100) = pi * radius^2".to_owned();
-//! let mut options = Options::new(Target::named("mwscript").unwrap());
-//! options.form = Some(Form::Script);
-//! let compiled = mathscribe::compile(&Source { text, kind: SourceKind::File }, None, &options).unwrap();
-//! let bytes = plugin::assemble(&[&compiled]).unwrap();
-//! assert!(plugin::is_generated(&bytes));
-//! ```
+//! Morrowind's plugin format: scripts with their text and bytecode, and the globals that they need.
 
 mod bytecode;
 mod expression;
@@ -20,70 +8,58 @@ mod variables;
 
 use std::collections::HashMap;
 
+use super::guide;
+use super::limits::NAME_LENGTH;
 use crate::base::diagnostic::Diagnostic;
-use crate::driver::report::{Compiled, File};
-use crate::games::limits::mwscript::NAME_LENGTH;
-use crate::games::{Language, Target};
+use crate::games::Target;
+use crate::languages::PluginFormat;
+use crate::languages::emit::{File, Rendered};
 use crate::languages::script::{self, type_named};
 
 /// The game starts these itself, and a plugin's script would replace Morrowind's own without a word.
 const ENGINE_SCRIPTS: [&str; 2] = ["Main", "Startup"];
 
-/// Fails, with the reason, if this target's scripts cannot go in a plugin. Ask before a long compile.
-pub fn supports(target: &Target) -> Result<(), Diagnostic> {
-    let name = target.name;
-    if target.language != Language::MwScript {
-        Err(Diagnostic::error(format!("a plugin holds Morrowind scripts, so it cannot be made for `{name}`"))
-            .help("use the target `mwscript`, or write the script to a text file"))
-    } else if !target.extension.is_empty() {
-        Err(Diagnostic::error(format!("`{name}` is text only: mathscribe cannot compile its functions into a plugin"))
-            .help("write a `.mwscript` file and compile it with MWEdit, or use the target `mwscript`"))
-    } else {
-        Ok(())
-    }
-}
+pub struct MorrowindPlugin;
 
-/// One plugin that holds every script and global of `parts`, in order. The same parts always give the same bytes.
-///
-/// Each part must be compiled with [`Form::Script`](crate::driver::options::Form::Script), for a target that [`supports`]
-/// accepts, and must have no misses. No two scripts or globals may share a name, in any letter case.
-pub fn assemble(parts: &[&Compiled]) -> Result<Vec<u8>, Diagnostic> {
-    let (mut globals, mut scripts, mut needs_tribunal) = (Vec::new(), Vec::new(), false);
-    let mut ids = Ids::default();
-    for part in parts {
-        let unknown = || Diagnostic::error(format!("there is no target named `{}`", part.target));
-        let target = Target::named(&part.target).ok_or_else(unknown)?;
-        supports(target)?;
-        if let Some(miss) = part.misses.first() {
-            return Err(Diagnostic { span: None, ..miss.clone() });
-        }
-        for file in &part.files {
-            let name = script_name(file, part, target)?;
-            ids.claim(&name, "script")?;
-            let code = bytecode::compile(&file.text, &part.globals).map_err(|fault| unfit(file, fault))?;
-            needs_tribunal |= code.needs_tribunal;
-            scripts.push(records::script(&name, &code, &file.text));
-        }
-        for global in &part.globals {
-            ids.claim(&global.name, "global")?;
-            globals.push(records::global(&global.name, variables::letter(&global.ty)));
-        }
+impl PluginFormat for MorrowindPlugin {
+    fn supports(&self, Target { name, extension, .. }: &Target) -> Result<(), Diagnostic> {
+        let message = format!("`{name}` is text only: mathscribe cannot compile its functions into a plugin");
+        let help = "write a `.mwscript` file and compile it with MWEdit, or use the target `mwscript`";
+        if extension.is_empty() { Ok(()) } else { Err(Diagnostic::error(message).help(help)) }
     }
-    if scripts.is_empty() {
-        return Err(Diagnostic::error("a plugin needs at least one script").help("give it a source that has a `fn`"));
-    }
-    Ok(header::file(&[globals, scripts].concat(), needs_tribunal))
-}
 
-/// Whether `bytes` are a plugin that [`assemble`] made and that nothing has changed since, so that it may be replaced.
-///
-/// An editor keeps a plugin's author and description, so the description holds a checksum of the whole file.
-pub fn is_generated(bytes: &[u8]) -> bool {
-    header::is_sealed(bytes)
+    fn assemble(&self, parts: &[(&Target, Rendered)]) -> Result<Vec<u8>, Diagnostic> {
+        let (mut globals, mut scripts, mut needs_tribunal) = (Vec::new(), Vec::new(), false);
+        let mut ids = Ids::default();
+        for (target, part) in parts {
+            for file in &part.files {
+                let name = script_name(file, part, target)?;
+                ids.claim(&name, "script")?;
+                let code = bytecode::compile(&file.text, &part.globals).map_err(|fault| unfit(file, fault))?;
+                needs_tribunal |= code.needs_tribunal;
+                scripts.push(records::script(&name, &code, &file.text));
+            }
+            for global in &part.globals {
+                ids.claim(&global.name, "global")?;
+                globals.push(records::global(&global.name, variables::letter(&global.ty)));
+            }
+        }
+        Ok(header::file(&[globals, scripts].concat(), needs_tribunal))
+    }
+
+    fn is_generated(&self, bytes: &[u8]) -> bool {
+        header::is_sealed(bytes)
+    }
+
+    fn steps(&self, rendered: &Rendered) -> Vec<String> {
+        let load =
+            "Put the plugin in `Data Files` and tick it in the launcher. It holds the scripts and their globals.";
+        std::iter::once(load.to_owned()).chain(rendered.functions.iter().map(guide::start)).collect()
+    }
 }
 
 /// Reads the script as the game would, which checks it against every known limit.
-fn script_name(file: &File, part: &Compiled, target: &Target) -> Result<String, Diagnostic> {
+fn script_name(file: &File, part: &Rendered, target: &Target) -> Result<String, Diagnostic> {
     let globals = Vec::from_iter(part.globals.iter().map(|global| (global.name.clone(), type_named(&global.ty))));
     let script = script::read(&file.text, target, &globals);
     if let Some(fault) = script.faults.into_iter().next() {

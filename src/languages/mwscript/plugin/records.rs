@@ -1,6 +1,6 @@
 //! The records of a plugin file. Every number is little-endian.
 
-use super::bytecode::Code;
+use super::bytecode::Bytecode;
 
 /// A tag and a size, and for a record two more words.
 pub const RECORD_HEAD: usize = 16;
@@ -21,7 +21,7 @@ pub fn global(name: &str, letter: u8) -> Vec<u8> {
 }
 
 /// The original game runs the bytecode, and OpenMW compiles the text.
-pub fn script(name: &str, code: &Code, text: &str) -> Vec<u8> {
+pub fn script(name: &str, code: &Bytecode, text: &str) -> Vec<u8> {
     let names = Vec::from_iter(code.locals.iter().flatten().flat_map(|name| terminated(name)));
     let mut head = padded(name, SCRIPT_NAME_WIDTH);
     head.extend(code.locals.iter().map(Vec::len).chain([code.bytes.len(), names.len()]).flat_map(word));

@@ -2,14 +2,14 @@
 
 use super::records::padded;
 use crate::base::diagnostic::Diagnostic;
-use crate::driver::report::Global;
-use crate::languages::script::mwscript::{Pair, Rule};
-use crate::languages::script::parse::child;
+use crate::languages::emit::Global;
+use crate::languages::mwscript::limits::SHORTEST_GLOBAL;
+use crate::languages::mwscript::read::{MwPair, Rule};
+use crate::languages::script::child;
 
 /// In the order in which a script's record lists its locals.
 const LETTERS: [u8; 3] = *b"slf";
 const GLOBAL: u8 = b'G';
-const SHORTEST_GLOBAL: usize = 4;
 
 /// The names of the shorts, the longs and the floats, each in order of declaration.
 pub type Locals<'t> = [Vec<&'t str>; 3];
@@ -34,7 +34,7 @@ pub fn counted(bytes: &[u8]) -> Result<Vec<u8>, Diagnostic> {
 }
 
 impl<'t> Variables<'t> {
-    pub fn declared_in(lines: &[Pair<'t>], globals: &'t [Global]) -> Self {
+    pub fn declared_in(lines: &[MwPair<'t>], globals: &'t [Global]) -> Self {
         let of_type = |wanted: u8| {
             let declarations = lines.iter().filter(|line| line.as_rule() == Rule::declaration);
             let alike = declarations.filter(|line| letter(child(line, Rule::type_name).as_str()) == wanted);

@@ -5,11 +5,10 @@ use std::sync::LazyLock;
 use pest::pratt_parser::{Assoc::Left, Op, PrattParser};
 
 use super::names::spelling;
-use super::{Pair, Rule};
-use crate::languages::script::builder::Builder;
-use crate::languages::script::faults::{Faults, Reading, error};
-use crate::languages::script::parse::{check_size, child, children, optional, span};
-use crate::languages::script::value::{Value, joined};
+use super::{MwPair, Rule};
+use crate::languages::script::{
+    DraftBuilder, Faults, Reading, Typed, check_size, child, children, error, optional, span,
+};
 use crate::program::{Expr, Native, Type};
 
 pub static PRECEDENCE: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {
@@ -20,23 +19,23 @@ pub static PRECEDENCE: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {
 });
 
 /// Reads an `expression` or a `condition`.
-pub fn read(pair: &Pair, builder: &Builder, faults: &Faults) -> Reading<Expr> {
+pub fn read(pair: &MwPair, builder: &DraftBuilder, faults: &Faults) -> Reading<Expr> {
     check_size(pair)?;
     Ok(Expressions { builder, faults }.value(pair.clone())?.expr)
 }
 
 struct Expressions<'a> {
-    builder: &'a Builder<'a>,
+    builder: &'a DraftBuilder<'a>,
     faults: &'a Faults,
 }
 
 impl Expressions<'_> {
-    fn value(&self, pair: Pair) -> Reading<Value> {
+    fn value(&self, pair: MwPair) -> Reading<Typed> {
         let at = span(&pair);
         match pair.as_rule() {
             Rule::condition => self.condition(&pair),
             Rule::expression | Rule::radicand => self.operators(pair),
-            Rule::bracket => Ok(Value { span: at, ..self.value(child(&pair, Rule::expression))? }),
+            Rule::bracket => Ok(Typed { span: at, ..self.value(child(&pair, Rule::expression))? }),
             Rule::number => self.literal(&pair),
             Rule::square_root => {
                 let argument = child(&pair, Rule::radicand);
@@ -48,16 +47,16 @@ impl Expressions<'_> {
                     let message = "in the original game, `GetSquareRoot` takes only a variable or a number";
                     self.faults.warn(span(&argument), message, "compute this into a variable first");
                 }
-                Ok(Value::native(Native::Sqrt, vec![self.value(argument)?.expr], at))
+                Ok(Typed::native(Native::Sqrt, vec![self.value(argument)?.expr], at))
             }
             _ => match self.builder.find(&spelling(&pair)) {
                 Some(id) => Ok(self.builder.value_of(id, at)),
-                None => Ok(Value { expr: Expr::Int(0), ty: Type::Int, span: at }),
+                None => Ok(Typed { expr: Expr::Int(0), ty: Type::Int, span: at }),
             },
         }
     }
 
-    fn condition(&self, pair: &Pair) -> Reading<Value> {
+    fn condition(&self, pair: &MwPair) -> Reading<Typed> {
         let left = self.value(child(pair, Rule::expression))?;
         let Some((comparison, right)) = optional(pair, Rule::comparison).zip(children(pair, Rule::expression).nth(1))
         else {
@@ -69,7 +68,7 @@ impl Expressions<'_> {
         self.infix(left, &comparison, self.value(right)?)
     }
 
-    fn operators(&self, pair: Pair) -> Reading<Value> {
+    fn operators(&self, pair: MwPair) -> Reading<Typed> {
         let parts = pair.into_inner();
         for (part, next) in parts.clone().zip(parts.clone().skip(1)) {
             if part.as_rule() == Rule::square_root && matches!(next.as_rule(), Rule::multiply | Rule::divide) {
@@ -88,19 +87,19 @@ impl Expressions<'_> {
             .parse(parts)
     }
 
-    fn infix(&self, left: Value, operator: &Pair, right: Value) -> Reading<Value> {
+    fn infix(&self, left: Typed, operator: &MwPair, right: Typed) -> Reading<Typed> {
         if matches!(left.expr, Expr::Int(..0)) || matches!(left.expr, Expr::Float(value) if value.is_sign_negative()) {
             let message = "a negative number on the left of an operator is not known to work in the original game";
             self.faults.warn(left.span, message, "move it to the right, or subtract from zero");
         }
         if operator.as_rule() == Rule::divide && left.ty == Type::Int && right.ty == Type::Int {
             let message = "OpenMW drops the fraction when it divides integers, and the original game may keep it";
-            self.faults.warn(joined(left.span, right.span), message, "make one side a float");
+            self.faults.warn(left.span.to(right.span), message, "make one side a float");
         }
         left.combined(operator.as_str(), right)
     }
 
-    fn literal(&self, pair: &Pair) -> Reading<Value> {
+    fn literal(&self, pair: &MwPair) -> Reading<Typed> {
         let (text, at) = (pair.as_str(), span(pair));
         let digits = text.trim_start_matches('-');
         if digits.starts_with('.') {
@@ -115,8 +114,8 @@ impl Expressions<'_> {
             let message = format!("this is too large for an integer, so OpenMW 0.47 reads it as {}", i32::MAX);
             self.faults.warn(at, message, "add `.0` to make it a float");
             let value = if digits == text { i32::MAX } else { -i32::MAX };
-            return Ok(Value { expr: Expr::Int(value), ty: Type::Int, span: at });
+            return Ok(Typed { expr: Expr::Int(value), ty: Type::Int, span: at });
         }
-        Value::literal(text, at, |text| text.parse().ok())
+        Typed::literal(text, at, |text| text.parse().ok())
     }
 }

@@ -1,10 +1,9 @@
 //! What the original game demands of the text itself: its characters, line ends, length and spacing.
 
-use super::{Pair, Rule};
+use super::{MwPair, Rule};
 use crate::base::diagnostic::Span;
-use crate::games::limits::mwscript::{SCRIPT_CHARACTERS, SCRIPT_LINES};
-use crate::languages::script::faults::Faults;
-use crate::languages::script::parse::span;
+use crate::languages::mwscript::limits::{SCRIPT_CHARACTERS, SCRIPT_LINES};
+use crate::languages::script::{Faults, span};
 
 pub fn check_text(text: &str, faults: &Faults) {
     faults.check_ascii(text);
@@ -25,10 +24,10 @@ pub fn check_text(text: &str, faults: &Faults) {
 }
 
 /// Reports the first operator or bracket in the line that lacks exactly one space on each side, and says if there is one.
-pub fn check_spacing(line: &Pair, faults: &Faults) -> bool {
+pub fn check_spacing(line: &MwPair, faults: &Faults) -> bool {
     use Rule::{add, close, comparison, divide, multiply, open, subtract};
     let is_symbol =
-        |token: &Pair| matches!(token.as_rule(), add | subtract | multiply | divide | comparison | open | close);
+        |token: &MwPair| matches!(token.as_rule(), add | subtract | multiply | divide | comparison | open | close);
     let tokens: Vec<_> =
         line.clone().into_inner().flatten().filter(|pair| pair.clone().into_inner().is_empty()).collect();
     for (before, after) in tokens.iter().zip(tokens.iter().skip(1)) {

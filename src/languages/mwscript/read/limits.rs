@@ -2,17 +2,15 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Pair, Rule};
-use crate::games::Language;
-use crate::games::limits::mwscript::*;
-use crate::languages::script::faults::Faults;
-use crate::languages::script::parse::span;
+use super::{MwPair, Rule};
+use crate::languages::mwscript::MwScript;
+use crate::languages::mwscript::limits::*;
+use crate::languages::mwscript::nesting::Nesting;
+use crate::languages::script::{Faults, span};
 use crate::program::{Type, VarId};
 
 /// A space, `X` and the opcode.
 const CALL_BYTES: usize = 4;
-/// `-5` is stored as ` -1 5 *`, which is this much longer than ` -5`.
-const NEGATION_BYTES: usize = 4;
 
 pub struct Limits<'a> {
     faults: &'a Faults,
@@ -20,33 +18,26 @@ pub struct Limits<'a> {
     /// Locals that may be declared, but not used.
     faulty: HashSet<VarId>,
     used: HashSet<VarId>,
-    statements: usize,
-    open: Vec<Block>,
-}
-
-struct Block {
-    /// The count of statements when its current arm began.
-    start: usize,
-    elseifs: usize,
+    pub nesting: Nesting,
 }
 
 impl<'a> Limits<'a> {
     pub fn new(faults: &'a Faults) -> Self {
-        let (locals, faulty, used, open) = Default::default();
-        Self { faults, locals, faulty, used, statements: 0, open }
+        let (locals, faulty, used, nesting) = Default::default();
+        Self { faults, locals, faulty, used, nesting }
     }
 
-    pub fn check_name(&self, name: &Pair) {
+    pub fn check_name(&self, name: &MwPair) {
         let (text, at) = (name.as_str(), span(name));
         self.faults.check_length(text, at, NAME_LENGTH);
-        self.faults.check_unreserved(text, at, Language::MwScript);
+        self.faults.check_unreserved(text, at, &MwScript);
         if text.starts_with('_') || text.contains('-') {
             let help = "start with a letter, and go on with letters, digits and `_`";
             self.faults.warn(at, "the original game does not take this as a name", help);
         }
     }
 
-    pub fn declare(&mut self, id: VarId, ty: Type, name: &Pair) {
+    pub fn declare(&mut self, id: VarId, ty: Type, name: &MwPair) {
         self.check_name(name);
         let count = self.locals.entry(ty).or_default();
         *count += 1;
@@ -58,7 +49,7 @@ impl<'a> Limits<'a> {
         }
     }
 
-    pub fn check_use(&mut self, id: VarId, is_global: bool, name: &Pair) {
+    pub fn check_use(&mut self, id: VarId, is_global: bool, name: &MwPair) {
         if !self.used.insert(id) {
             return;
         }
@@ -77,36 +68,32 @@ impl<'a> Limits<'a> {
     }
 
     /// Follows the blocks, given every line in order.
-    pub fn count(&mut self, line: &Pair) {
-        let rule = line.as_rule();
-        if rule == Rule::declaration {
-            return;
-        }
-        let ends_arm = matches!(rule, Rule::elseif_line | Rule::else_line | Rule::endif | Rule::endwhile);
-        let ended = self.open.pop_if(|_| ends_arm);
-        if ended.as_ref().is_some_and(|block| self.statements - block.start > STATEMENTS_IN_BLOCK) {
+    pub fn count(&mut self, line: &MwPair) {
+        let keyword = match line.as_rule() {
+            Rule::declaration => return,
+            Rule::if_line | Rule::while_line => "if",
+            Rule::ifx_line | Rule::whilex_line => "ifx",
+            Rule::elseif_line => "elseif",
+            Rule::else_line => "else",
+            Rule::endif | Rule::endwhile => "endif",
+            _ => "",
+        };
+        if self.nesting.follow(keyword).is_some() {
             let message = format!("the original game takes at most {STATEMENTS_IN_BLOCK} statements in a block");
             self.faults.warn(span(line), message, "split the block that ends here");
         }
-        self.statements += 1;
-        let opens = matches!(rule, Rule::if_line | Rule::while_line | Rule::ifx_line | Rule::whilex_line);
-        if !opens && !matches!(rule, Rule::elseif_line | Rule::else_line) {
-            return;
-        }
-        let elseifs = ended.map_or(0, |block| block.elseifs) + usize::from(rule == Rule::elseif_line);
-        self.open.push(Block { start: self.statements, elseifs });
-        if rule == Rule::elseif_line && elseifs == ELSEIF_CHAIN + 1 {
+        if keyword == "elseif" && self.nesting.open.last().is_some_and(|arm| arm.elseifs == ELSEIF_CHAIN + 1) {
             let message = format!("the original game can fail on more than {ELSEIF_CHAIN} `elseif`s in a row");
             self.faults.warn(span(line), message, "split the chain");
         }
-        if !ends_arm && self.open.len() == NESTING + 1 {
+        if matches!(keyword, "if" | "ifx") && self.nesting.open.len() == NESTING + 1 {
             let message = format!("the original game nests blocks at most {NESTING} deep");
             self.faults.warn(span(line), message, "move this block out of those around it");
         }
     }
 }
 
-pub fn check_variable_count(expression: &Pair, faults: &Faults) {
+pub fn check_variable_count(expression: &MwPair, faults: &Faults) {
     let mut names = expression.clone().into_inner().flatten().filter(|pair| pair.as_rule() == Rule::name);
     if let Some(name) = names.nth(VARIABLES_IN_EXPRESSION) {
         let message = format!("the original game takes at most {VARIABLES_IN_EXPRESSION} variables in one `set`");
@@ -114,14 +101,13 @@ pub fn check_variable_count(expression: &Pair, faults: &Faults) {
     }
 }
 
-pub fn check_compiled_size(expression: &Pair, is_global: impl Fn(&str) -> bool, faults: &Faults) {
-    let token_bytes = |token: Pair| {
+pub fn check_compiled_size(expression: &MwPair, is_global: impl Fn(&str) -> bool, faults: &Faults) {
+    let token_bytes = |token: MwPair| {
         let text = token.as_str();
         match token.as_rule() {
-            Rule::name if is_global(text) => GLOBAL_BYTES + text.len().max(4),
+            Rule::name if is_global(text) => GLOBAL_BYTES + text.len().max(SHORTEST_GLOBAL),
             Rule::name => LOCAL_BYTES,
-            Rule::number if text.starts_with('-') => LITERAL_BYTES + text.len() + NEGATION_BYTES,
-            Rule::number | Rule::comparison => LITERAL_BYTES + text.len(),
+            Rule::number | Rule::comparison => literal_bytes(text),
             Rule::add | Rule::subtract | Rule::multiply | Rule::divide | Rule::negate => OPERATOR_BYTES,
             Rule::square_root => CALL_BYTES,
             _ => 0,

@@ -8,27 +8,26 @@ mod names;
 
 use std::collections::HashSet;
 
-use super::builder::Builder;
-use super::faults::{Faults, Reading, error};
-use super::file::File;
-use super::parse::{Grammar, child, optional, span};
-use super::value::{UNREADABLE, type_named};
-use super::{Function, SNIPPET, Script};
+use super::reserved::is_reserved;
 use crate::base::diagnostic::{Diagnostic, Span};
-use crate::games::{Language, Target};
+use crate::games::Target;
+use crate::languages::script::{
+    DraftBuilder, Faults, Reading, SNIPPET, Script, ScriptFunction, ScriptGrammar, SymbolTable, UNREADABLE, child,
+    error, optional, span, type_named,
+};
 use crate::program::flow::Flow;
 use crate::program::{Expr, Program, Statement, Type, VarId, marks};
 use limits::Limits;
 
 #[derive(pest_derive::Parser)]
 #[grammar = "../grammar/mwscript.pest"]
-struct Parser;
+struct MwParser;
 
-pub type Pair<'t> = pest::iterators::Pair<'t, Rule>;
+pub type MwPair<'t> = pest::iterators::Pair<'t, Rule>;
 
 const NO_LOGIC: &str = "MWScript has no `and` or `or`: use one `if` for each test";
 
-const GRAMMAR: Grammar<Rule> = Grammar {
+const GRAMMAR: ScriptGrammar<Rule> = ScriptGrammar {
     language: "MWScript",
     script: Rule::script,
     brackets: Rule::brackets,
@@ -45,10 +44,10 @@ const GRAMMAR: Grammar<Rule> = Grammar {
     ],
 };
 
-struct Reader<'a> {
+struct MwReader<'a> {
     target: &'a Target,
     faults: &'a Faults,
-    builder: Builder<'a>,
+    builder: DraftBuilder<'a>,
     limits: Limits<'a>,
     name: Option<String>,
     /// The variables that no line declares.
@@ -58,15 +57,6 @@ struct Reader<'a> {
     /// The names of all its locals, in lower case.
     declared_anywhere: HashSet<String>,
     unknowns: Vec<(VarId, Diagnostic)>,
-    /// Those that are open, outermost first.
-    blocks: Vec<Block>,
-}
-
-struct Block {
-    /// An `ifx` or a `whilex`.
-    is_extended: bool,
-    /// Its arms can no longer run.
-    is_dead: bool,
 }
 
 pub fn read(text: &str, target: &Target, globals: &[(String, Type)], faults: &Faults) -> Reading<Script> {
@@ -75,11 +65,11 @@ pub fn read(text: &str, target: &Target, globals: &[(String, Type)], faults: &Fa
     if let Some(line) = lines.iter().find(|line| target.extension.is_empty() && mwse::is_statement(line)) {
         return Err(mwse::needs_target(line));
     }
-    let file = File::default();
-    let mut reader = Reader {
+    let file = SymbolTable::default();
+    let mut reader = MwReader {
         target,
         faults,
-        builder: Builder::new(&file),
+        builder: DraftBuilder::new(&file),
         limits: Limits::new(faults),
         name: None,
         globals: HashSet::new(),
@@ -87,7 +77,6 @@ pub fn read(text: &str, target: &Target, globals: &[(String, Type)], faults: &Fa
         locals: Vec::new(),
         declared_anywhere: HashSet::new(),
         unknowns: Vec::new(),
-        blocks: Vec::new(),
     };
     if lines.first().is_some_and(|line| line.as_rule() == Rule::begin) {
         let begin = lines.remove(0);
@@ -114,16 +103,15 @@ pub fn read(text: &str, target: &Target, globals: &[(String, Type)], faults: &Fa
 }
 
 /// The lines that are more than a comment.
-pub fn lines(text: &str) -> Reading<Vec<Pair<'_>>> {
-    Ok(GRAMMAR.parse::<Parser>(text)?.filter(|line| line.as_rule() != Rule::EOI).collect())
+pub fn lines(text: &str) -> Reading<Vec<MwPair<'_>>> {
+    Ok(GRAMMAR.parse::<MwParser>(text)?.filter(|line| line.as_rule() != Rule::EOI).collect())
 }
 
-impl Reader<'_> {
+impl MwReader<'_> {
     /// Fails only when the blocks do not pair up.
-    fn line(&mut self, line: &Pair) -> Reading<()> {
+    fn line(&mut self, line: &MwPair) -> Reading<()> {
         let at = span(line);
-        let is_extended = mwse::is_statement(line);
-        if is_extended {
+        if mwse::is_statement(line) {
             self.check_placement(line);
         }
         match line.as_rule() {
@@ -133,10 +121,9 @@ impl Reader<'_> {
             Rule::if_line | Rule::ifx_line => {
                 let condition = self.condition_of(line);
                 self.builder.begin_if(condition, at)?;
-                self.blocks.push(Block { is_extended, is_dead: false });
             }
             Rule::elseif_line => {
-                if self.blocks.last().is_some_and(|block| block.is_extended) {
+                if self.limits.nesting.open.last().is_some_and(|block| block.is_extended) {
                     self.faults.add(error(at, "an `ifx` has no `elseif`", "put another block inside its `else`"));
                 }
                 let condition = self.condition_of(line);
@@ -145,7 +132,6 @@ impl Reader<'_> {
             Rule::while_line | Rule::whilex_line => {
                 let condition = self.condition_of(line);
                 self.builder.begin_while(condition, at)?;
-                self.blocks.push(Block { is_extended, is_dead: false });
             }
             Rule::else_line => self.begin_arm(None, at)?,
             Rule::endif if !self.builder.is_in_block() => {
@@ -155,14 +141,8 @@ impl Reader<'_> {
                     "check the blocks above it",
                 );
             }
-            Rule::endif => {
-                self.builder.end_if(at)?;
-                self.blocks.pop();
-            }
-            Rule::endwhile => {
-                self.builder.end_while(at)?;
-                self.blocks.pop();
-            }
+            Rule::endif => self.builder.end_if(at)?,
+            Rule::endwhile => self.builder.end_while(at)?,
             Rule::return_line => self.builder.push(Statement::Return(None), at),
             Rule::else_if => {
                 self.faults.warn(at, "OpenMW reads `else if` as `else`, and drops the condition", "write `elseif`");
@@ -179,12 +159,12 @@ impl Reader<'_> {
     }
 
     /// The game's statements set no variable of ours. Even after `StopScript`, the rest of the pass runs.
-    fn check_game_call(&self, line: &Pair) {
+    fn check_game_call(&self, line: &MwPair) {
         let is_in_word = |letter: char| letter.is_ascii_alphanumeric() || letter == '_';
         let first = line.as_str().split(|letter| !is_in_word(letter)).next().unwrap_or_default();
         if !self.target.extension.is_empty() && self.is_extender_call(line.as_str()) {
             self.check_placement(line);
-        } else if !line.as_str().contains("->") && !Language::MwScript.is_reserved(first) {
+        } else if !line.as_str().contains("->") && !is_reserved(first) {
             self.faults.add(error(
                 span(line),
                 "this is not a statement of MWScript",
@@ -203,7 +183,7 @@ impl Reader<'_> {
         self.globals.extend(self.builder.declare(name, Some(ty), Span::default()).ok().flatten());
     }
 
-    fn declare(&mut self, line: &Pair) {
+    fn declare(&mut self, line: &MwPair) {
         let (name, ty) = (child(line, Rule::name), type_named(child(line, Rule::type_name).as_str()));
         if self.is_own_name(name.as_str()) {
             self.faults.warn(span(&name), "a local named like a script can break other scripts", "rename it");
@@ -214,7 +194,7 @@ impl Reader<'_> {
         }
     }
 
-    fn set(&mut self, line: &Pair) {
+    fn set(&mut self, line: &MwPair) {
         self.resolve_names(line);
         let expression = child(line, Rule::expression);
         limits::check_variable_count(&expression, self.faults);
@@ -225,7 +205,7 @@ impl Reader<'_> {
         }
     }
 
-    fn condition_of(&mut self, line: &Pair) -> Expr {
+    fn condition_of(&mut self, line: &MwPair) -> Expr {
         if mwse::is_statement(line) {
             return self.flag_of(line);
         }
@@ -233,7 +213,7 @@ impl Reader<'_> {
         self.whole(&child(line, Rule::condition))
     }
 
-    fn whole(&self, expression: &Pair) -> Expr {
+    fn whole(&self, expression: &MwPair) -> Expr {
         let is_global = |name: &str| self.builder.find(name).is_some_and(|id| self.globals.contains(&id));
         limits::check_compiled_size(expression, is_global, self.faults);
         self.faults.recover(expression::read(expression, &self.builder, self.faults)).unwrap_or(UNREADABLE)
@@ -241,10 +221,10 @@ impl Reader<'_> {
 
     /// OpenMW takes more arms after an `else`, and never runs them.
     fn begin_arm(&mut self, condition: Option<Expr>, at: Span) -> Reading<()> {
-        let is_dead = self.blocks.last().is_some_and(|block| block.is_dead);
+        let is_dead = self.limits.nesting.open.last().is_some_and(|block| block.is_dead);
         if is_dead || self.builder.is_in_else() {
             self.faults.warn(at, "this follows an `else`, so in OpenMW it never runs", "write `elseif` above");
-            self.blocks.last_mut().into_iter().for_each(|block| block.is_dead = true);
+            self.limits.nesting.open.last_mut().into_iter().for_each(|block| block.is_dead = true);
             return if is_dead { Ok(()) } else { self.builder.chain_if(Expr::Int(0), at) };
         }
         self.builder.begin_else(at)?;
@@ -265,7 +245,8 @@ impl Reader<'_> {
             |id: VarId| (id, if program.variables[id.0].ty == Type::Float { Expr::Float(0.0) } else { Expr::Int(0) });
         let initial = self.locals.iter().copied().filter(starts_at_zero).map(zero).collect();
         let name = self.name.clone().unwrap_or_else(|| SNIPPET.to_owned());
-        let function = Function { name, program, marked, unknowns: self.unknowns, initial, ..Function::default() };
+        let function =
+            ScriptFunction { name, program, marked, unknowns: self.unknowns, initial, ..ScriptFunction::default() };
         Ok(Script { name: self.name, functions: vec![function], faults: Vec::new(), undeclared: self.undeclared })
     }
 }

@@ -1,13 +1,11 @@
 //! MWSE's `setx`, `ifx` and `whilex`, as MWEdit compiles them. MWSE passes bits around, and converts no type.
 
 use super::names::spelling;
-use super::{Pair, Reader, Rule, expression};
+use super::{MwPair, MwReader, Rule, expression};
 use crate::base::diagnostic::Diagnostic;
 use crate::games::Target;
-use crate::games::limits::mwse::LOCALS_FOR_RESULTS;
-use crate::languages::script::faults::{Reading, error, unknown};
-use crate::languages::script::parse::{child, children, optional, span};
-use crate::languages::script::value::UNREADABLE;
+use crate::languages::mwscript::limits::LOCALS_FOR_RESULTS;
+use crate::languages::script::{Reading, UNREADABLE, child, children, error, optional, span, unknown};
 use crate::program::{Expr, Native, Statement, Type, VarId};
 
 const CALL_FORM: &str = "write `setx r to xSin a`, with one call on a line, and compute its arguments first";
@@ -23,7 +21,7 @@ fn function_name(call: &str) -> &str {
     call.trim_start().split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_').next().unwrap_or_default()
 }
 
-pub fn needs_target(pair: &Pair) -> Diagnostic {
+pub fn needs_target(pair: &MwPair) -> Diagnostic {
     let word = function_name(pair.as_str().split("->").next().unwrap_or_default()).to_ascii_lowercase();
     error(
         span(pair),
@@ -32,11 +30,11 @@ pub fn needs_target(pair: &Pair) -> Diagnostic {
     )
 }
 
-pub fn is_statement(line: &Pair) -> bool {
+pub fn is_statement(line: &MwPair) -> bool {
     matches!(line.as_rule(), Rule::setx | Rule::ifx_line | Rule::whilex_line)
 }
 
-impl Reader<'_> {
+impl MwReader<'_> {
     /// Whether the text calls one of MWSE's functions. They all start with `x`, and none of the game's own does.
     pub(super) fn is_extender_call(&self, call: &str) -> bool {
         let name = function_name(call);
@@ -44,16 +42,15 @@ impl Reader<'_> {
         name.len() > 3 && name.starts_with(['x', 'X']) && !is_assignment && self.builder.find(name).is_none()
     }
 
-    /// A plain block skips its body by a count of statements, which MWSE's code upsets.
-    pub(super) fn check_placement(&self, line: &Pair) {
-        if self.blocks.iter().any(|block| !block.is_extended) {
+    pub(super) fn check_placement(&self, line: &MwPair) {
+        if self.limits.nesting.is_in_plain_block() {
             let help = "put the condition in a `short`, and make each block around this line an `ifx` or a `whilex`";
             self.faults.add(error(span(line), "MWSE's statements do not work inside a plain `if` or `while`", help));
         }
     }
 
     /// For a value in a plain `set` or condition.
-    pub(super) fn check_plain_value(&self, value: &Pair) {
+    pub(super) fn check_plain_value(&self, value: &MwPair) {
         let name = function_name(value.as_str());
         if !self.target.extension.is_empty() && self.is_extender_call(value.as_str()) {
             self.faults.add(error(span(value), format!("`{name}` gives its result only to `setx`"), CALL_FORM));
@@ -62,7 +59,7 @@ impl Reader<'_> {
         }
     }
 
-    pub(super) fn setx(&mut self, line: &Pair) {
+    pub(super) fn setx(&mut self, line: &MwPair) {
         let call = child(line, Rule::x_call);
         let read = match optional(&call, Rule::name).and_then(|name| maths_function(name.as_str(), self.target)) {
             Some(native) => self.maths_call(line, &call, native),
@@ -71,7 +68,7 @@ impl Reader<'_> {
         self.faults.recover(read);
     }
 
-    fn maths_call(&mut self, line: &Pair, call: &Pair, native: Native) -> Reading<()> {
+    fn maths_call(&mut self, line: &MwPair, call: &MwPair, native: Native) -> Reading<()> {
         let arguments: Vec<_> = children(call, Rule::x_argument).collect();
         if let Some(rest) = optional(call, Rule::x_rest) {
             return Err(error(span(&rest), "an MWSE function takes only locals and numbers", CALL_FORM));
@@ -90,7 +87,7 @@ impl Reader<'_> {
     }
 
     /// Each result is a value from the game, named by the call's text so that the user can bind it.
-    fn other_call(&mut self, line: &Pair, call: &Pair) -> Reading<()> {
+    fn other_call(&mut self, line: &MwPair, call: &MwPair) -> Reading<()> {
         if !self.is_extender_call(call.as_str()) {
             return Err(error(span(call), "`setx` takes only a call to one of MWSE's functions", "write `set`"));
         }
@@ -107,7 +104,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn argument(&mut self, argument: &Pair) -> Reading<Expr> {
+    fn argument(&mut self, argument: &MwPair) -> Reading<Expr> {
         let Some(number) = optional(argument, Rule::number) else {
             let id = self.local(argument)?;
             return self.require_float(id, argument).map(|()| Expr::Var(id));
@@ -123,7 +120,7 @@ impl Reader<'_> {
         }
     }
 
-    fn result(&mut self, name: &Pair) -> Reading<VarId> {
+    fn result(&mut self, name: &MwPair) -> Reading<VarId> {
         let id = self.local(name)?;
         let is_alike = |other: &&VarId| self.builder.type_of(**other) == self.builder.type_of(id);
         if self.locals.iter().filter(is_alike).skip(LOCALS_FOR_RESULTS).any(|&other| other == id) {
@@ -133,7 +130,7 @@ impl Reader<'_> {
         Ok(id)
     }
 
-    fn local(&mut self, name: &Pair) -> Reading<VarId> {
+    fn local(&mut self, name: &MwPair) -> Reading<VarId> {
         let text = name.as_str().trim_end();
         let id = self.builder.find(text).filter(|id| self.locals.contains(id)).ok_or_else(|| {
             let help = "declare it in this script; if it is a global, go through a local with a plain `set`";
@@ -143,7 +140,7 @@ impl Reader<'_> {
         Ok(id)
     }
 
-    fn require_float(&self, id: VarId, name: &Pair) -> Reading<()> {
+    fn require_float(&self, id: VarId, name: &MwPair) -> Reading<()> {
         if self.builder.type_of(id) == Type::Float {
             return Ok(());
         }
@@ -152,10 +149,10 @@ impl Reader<'_> {
     }
 
     /// What an `ifx` or a `whilex` tests.
-    pub(super) fn flag_of(&mut self, line: &Pair) -> Expr {
+    pub(super) fn flag_of(&mut self, line: &MwPair) -> Expr {
         let condition = child(line, Rule::condition);
         let parts = Vec::from_iter(condition.clone().into_inner().flatten());
-        let flag = match Vec::from_iter(parts.iter().map(Pair::as_rule))[..] {
+        let flag = match Vec::from_iter(parts.iter().map(MwPair::as_rule))[..] {
             [Rule::open, Rule::expression, Rule::name, Rule::close] => self.local(&parts[2]),
             _ => Err(error(
                 span(&condition),

@@ -1,19 +1,18 @@
 //! What each name in an MWScript line stands for: a local, a global, a value from the game, or a mistake worth 0.
 
-use super::{Pair, Reader, Rule};
-use crate::games::Language;
-use crate::languages::script::faults::{error, unknown};
-use crate::languages::script::parse::span;
+use super::{MwPair, MwReader, Rule};
+use crate::languages::mwscript::reserved::is_reserved;
+use crate::languages::script::{error, span, unknown};
 use crate::program::Type;
 
 /// A value from the game is a variable named by its text, so that the user can bind it.
-pub fn spelling(pair: &Pair) -> String {
+pub fn spelling(pair: &MwPair) -> String {
     pair.as_str().split([' ', '\t', ',', '"']).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
-impl Reader<'_> {
+impl MwReader<'_> {
     /// Checks each name that the line uses. An undeclared one is reported once, and is then taken for a global.
-    pub(super) fn resolve_names(&mut self, line: &Pair) {
+    pub(super) fn resolve_names(&mut self, line: &MwPair) {
         let parts = line.clone().into_inner().flatten();
         let names = parts.filter(|pair| matches!(pair.as_rule(), Rule::name | Rule::foreign | Rule::game_value));
         for (index, pair) in names.enumerate() {
@@ -37,7 +36,7 @@ impl Reader<'_> {
                     format!("OpenMW reads `{name}` as one name, worth 0"),
                     "put a space on each side of `-`",
                 );
-            } else if !is_plain || !is_target && name.len() > 1 && Language::MwScript.is_reserved(&name) {
+            } else if !is_plain || !is_target && name.len() > 1 && is_reserved(&name) {
                 self.check_game_value(&pair);
                 if let Ok(Some(id)) = self.builder.declare(&name, Some(Type::Float), at) {
                     self.unknowns.push((id, unknown(at, &format!("`{name}`"))));
@@ -52,11 +51,11 @@ impl Reader<'_> {
     }
 
     /// A variable with a word after it looks like a call with an argument.
-    fn check_game_value(&self, pair: &Pair) {
+    fn check_game_value(&self, pair: &MwPair) {
         self.check_plain_value(pair);
         let name = spelling(pair);
         let first = name.split(' ').next().unwrap_or_default();
-        let is_variable = self.builder.find(first).is_some() && !Language::MwScript.is_reserved(first);
+        let is_variable = self.builder.find(first).is_some() && !is_reserved(first);
         if pair.as_rule() == Rule::game_value && !name.contains("->") && is_variable {
             let help = "put an operator between them; decimals are written with a dot";
             self.faults.add(error(span(pair), format!("`{first}` is a variable, but something follows it"), help));

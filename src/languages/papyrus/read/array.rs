@@ -5,13 +5,10 @@
 
 use std::collections::HashMap;
 
-use super::function::Reader;
-use super::{Pair, Rule};
-use crate::games::limits::papyrus::ARRAY_LENGTH;
-use crate::languages::script::RETURNED;
-use crate::languages::script::faults::{Reading, error, unsupported};
-use crate::languages::script::parse::{check_size, child, optional, span};
-use crate::languages::script::value::type_named;
+use super::function::PapyrusReader;
+use super::{PapyrusPair, Rule};
+use crate::languages::papyrus::ARRAY_LENGTH;
+use crate::languages::script::{RETURNED, Reading, check_size, child, error, optional, span, type_named, unsupported};
 use crate::program::{Expr, Type, VarId};
 
 #[derive(Default)]
@@ -30,8 +27,8 @@ impl Arrays {
     }
 }
 
-impl Reader<'_> {
-    pub fn create_array(&mut self, array: VarId, new: &Pair) -> Reading<Expr> {
+impl PapyrusReader<'_> {
+    pub fn create_array(&mut self, array: VarId, new: &PapyrusPair) -> Reading<Expr> {
         let ty = type_named(child(new, Rule::type_name).as_str());
         let Some(elements) = self.arrays.elements.get_mut(&array).filter(|_| self.builder.type_of(array) == ty) else {
             return Err(error(span(new), "the variable is not an array of this type", "declare it as one"));
@@ -50,7 +47,7 @@ impl Reader<'_> {
     }
 
     /// Takes the array that one of the script's own functions returns. Any other array cannot be followed.
-    pub fn copy_array(&mut self, array: VarId, line: &Pair) -> Reading<()> {
+    pub fn copy_array(&mut self, array: VarId, line: &PapyrusPair) -> Reading<()> {
         let mut parts = child(line, Rule::expression).into_inner();
         let Some(call) = parts.next().filter(|call| parts.is_empty() && self.signature(call).is_some()) else {
             self.builder.forget(child(line, Rule::name).as_str());
@@ -67,7 +64,7 @@ impl Reader<'_> {
         self.run_call(&call, elements)
     }
 
-    pub fn element(&self, element: &Pair) -> Reading<VarId> {
+    pub fn element(&self, element: &PapyrusPair) -> Reading<VarId> {
         let (_, elements) = self.array(&child(element, Rule::name))?;
         let index = child(element, Rule::expression);
         let position: i64 =
@@ -77,7 +74,7 @@ impl Reader<'_> {
         })
     }
 
-    pub fn return_array(&mut self, ty: Type, expression: &Pair) -> Reading<(VarId, Expr)> {
+    pub fn return_array(&mut self, ty: Type, expression: &PapyrusPair) -> Reading<(VarId, Expr)> {
         let mut parts = expression.clone().into_inner();
         let (Some(name), None) = (parts.next().filter(|part| part.as_rule() == Rule::name), parts.next()) else {
             return Err(error(span(expression), "this function must return an array", "return the array's name"));
@@ -98,7 +95,7 @@ impl Reader<'_> {
         Ok((array, Expr::Var(array)))
     }
 
-    fn array(&self, name: &Pair) -> Reading<(VarId, &[VarId])> {
+    fn array(&self, name: &PapyrusPair) -> Reading<(VarId, &[VarId])> {
         let array = self.variable(name)?;
         match self.arrays.elements.get(&array) {
             Some(elements) if !elements.is_empty() => Ok((array, elements)),

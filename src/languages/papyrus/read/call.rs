@@ -1,15 +1,15 @@
 //! Papyrus's calls: to `Math`, to the script's own functions, and to the game.
 
-use super::function::Reader;
-use super::{Pair, Rule};
-use crate::languages::script::faults::{Reading, unknown, unsupported};
-use crate::languages::script::file::{Call, Hole, Signature};
-use crate::languages::script::parse::{child, children, optional, own_calls, span};
-use crate::languages::script::value::{Value, native_named};
+use super::function::PapyrusReader;
+use super::{PapyrusPair, Rule};
+use crate::languages::script::{
+    Hole, OwnCall, Reading, Signature, Typed, child, children, native_named, optional, own_calls, span, unknown,
+    unsupported,
+};
 use crate::program::{Type, VarId};
 
-impl Reader<'_> {
-    pub fn call(&self, call: &Pair, depth: usize) -> Reading<Value> {
+impl PapyrusReader<'_> {
+    pub fn call(&self, call: &PapyrusPair, depth: usize) -> Reading<Typed> {
         let (callee, at) = (child(call, Rule::callee), span(call));
         if let Some(signature) = self.signature(call) {
             let ty = signature.returns.ok_or_else(|| unsupported(at, "a result that is not a number"))?;
@@ -27,10 +27,10 @@ impl Reader<'_> {
         }
         let arguments = arguments.into_iter().zip(native.parameters());
         let arguments = arguments.map(|(argument, &ty)| self.convert(self.operators(argument, depth + 1)?, ty));
-        Ok(Value::native(native, arguments.collect::<Reading<_>>()?, at))
+        Ok(Typed::native(native, arguments.collect::<Reading<_>>()?, at))
     }
 
-    pub fn signature(&self, call: &Pair) -> Option<&Signature> {
+    pub fn signature(&self, call: &PapyrusPair) -> Option<&Signature> {
         let callee = optional(call, Rule::callee)?.as_str();
         let is_own = |owner: &str| {
             ["self"].into_iter().chain(self.context.script_name).any(|own| own.eq_ignore_ascii_case(owner))
@@ -39,7 +39,7 @@ impl Reader<'_> {
         self.builder.file.signature(name)
     }
 
-    fn own_call(&self, call: &Pair, signature: &Signature, depth: usize) -> Reading<Call> {
+    fn own_call(&self, call: &PapyrusPair, signature: &Signature, depth: usize) -> Reading<OwnCall> {
         if let Some(label) = optional(call, Rule::label) {
             return Err(unsupported(span(&label), "named arguments"));
         }
@@ -48,16 +48,16 @@ impl Reader<'_> {
     }
 
     /// Makes a call for its effects. If it returns an array, that goes to `elements`.
-    pub fn run_call(&mut self, call: &Pair, elements: Vec<VarId>) -> Reading<()> {
+    pub fn run_call(&mut self, call: &PapyrusPair, elements: Vec<VarId>) -> Reading<()> {
         let Some(signature) = self.signature(call) else { return Ok(()) };
         let ty = signature.returns.unwrap_or(Type::Float);
-        let call = Call { elements, ..self.own_call(call, signature, 0)? };
+        let call = OwnCall { elements, ..self.own_call(call, signature, 0)? };
         self.builder.run(call, ty);
         Ok(())
     }
 
     /// Of a line whose value does not matter, only the calls to the script's own functions can.
-    pub fn run_calls_in(&mut self, line: &Pair) -> Reading<()> {
+    pub fn run_calls_in(&mut self, line: &PapyrusPair) -> Reading<()> {
         own_calls(line, |call| self.signature(call).is_some())?
             .iter()
             .try_for_each(|call| self.run_call(call, Vec::new()))

@@ -4,13 +4,11 @@ use std::sync::LazyLock;
 
 use pest::pratt_parser::{Assoc::Left, Op, PrattParser};
 
-use super::function::Reader;
-use super::{Pair, Rule, declared_type};
+use super::function::PapyrusReader;
+use super::{PapyrusPair, Rule, declared_type};
 use crate::base::diagnostic::Span;
-use crate::games::limits::papyrus::BRACKET_NESTING;
-use crate::languages::script::faults::{Reading, error, unknown, unsupported};
-use crate::languages::script::parse::{check_size, child, span};
-use crate::languages::script::value::{Value, joined, through_f64};
+use crate::languages::emit::legalise::size::BRACKET_NESTING;
+use crate::languages::script::{Reading, Typed, check_size, child, error, span, through_f64, unknown, unsupported};
 use crate::program::{Expr, Native, Type};
 
 /// The optimiser prints a constant with seven digits, and from here on with an exponent that it cannot read back.
@@ -27,22 +25,22 @@ static PRECEDENCE: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {
         .op(Op::postfix(Rule::cast) | Op::postfix(Rule::member))
 });
 
-fn is_literal(value: &Value) -> bool {
+fn is_literal(value: &Typed) -> bool {
     matches!(value.expr, Expr::Float(_) | Expr::Int(_))
 }
 
-impl Reader<'_> {
-    pub fn whole(&self, expression: Pair) -> Reading<Value> {
+impl PapyrusReader<'_> {
+    pub fn whole(&self, expression: PapyrusPair) -> Reading<Typed> {
         check_size(&expression)?;
         self.operators(expression, 0)
     }
 
-    pub fn whole_as(&self, ty: Type, expression: Pair) -> Reading<Expr> {
+    pub fn whole_as(&self, ty: Type, expression: PapyrusPair) -> Reading<Expr> {
         self.convert(self.whole(expression)?, ty)
     }
 
     /// Checks a conversion that has no cast.
-    pub fn convert(&self, value: Value, ty: Type) -> Reading<Expr> {
+    pub fn convert(&self, value: Typed, ty: Type) -> Reading<Expr> {
         let value = if ty == Type::Bool { value } else { value.number()? };
         if ty == Type::Int && value.ty == Type::Float {
             return Err(error(value.span, "a Float does not become an Int by itself", "add `as Int`"));
@@ -52,7 +50,7 @@ impl Reader<'_> {
     }
 
     /// `depth` counts the brackets and calls around the expression.
-    pub fn operators(&self, expression: Pair, depth: usize) -> Reading<Value> {
+    pub fn operators(&self, expression: PapyrusPair, depth: usize) -> Reading<Typed> {
         if depth == BRACKET_NESTING + 1 {
             let message = format!("past {BRACKET_NESTING} nested brackets, each one doubles the compiler's time");
             self.context.faults.warn(span(&expression), message, "compute this into a variable first");
@@ -65,7 +63,7 @@ impl Reader<'_> {
                     return Ok(operand.inverted(span(&sign)));
                 }
                 if matches!(operand.expr, Expr::Float(_)) {
-                    self.warn_of_folding(joined(span(&sign), operand.span));
+                    self.warn_of_folding(span(&sign).to(operand.span));
                 }
                 operand.negated(span(&sign))
             })
@@ -73,7 +71,7 @@ impl Reader<'_> {
                 let ty = declared_type(&cast).ok_or_else(|| unknown(span(&cast), "what this gives"))?;
                 let operand = operand?;
                 self.check_widening(&operand, ty);
-                let at = joined(operand.span, span(&cast));
+                let at = operand.span.to(span(&cast));
                 Ok(operand.cast(ty, at))
             })
             .map_infix(|left, operator, right| {
@@ -87,13 +85,13 @@ impl Reader<'_> {
             .parse(expression.into_inner())
     }
 
-    pub fn infix(&self, left: Value, symbol: &str, right: Value) -> Reading<Value> {
-        let at = joined(left.span, right.span);
+    pub fn infix(&self, left: Typed, symbol: &str, right: Typed) -> Reading<Typed> {
+        let at = left.span.to(right.span);
         if symbol == "%" {
             if left.ty != Type::Int || right.ty != Type::Int {
                 return Err(error(at, "in Papyrus, `%` is for Int only", "subtract `b * Math.Floor(a / b)` instead"));
             }
-            return Ok(Value::native(Native::RemainderInt, vec![left.expr, right.expr], at));
+            return Ok(Typed::native(Native::RemainderInt, vec![left.expr, right.expr], at));
         }
         self.check_widening(&left, right.ty);
         self.check_widening(&right, left.ty);
@@ -105,19 +103,19 @@ impl Reader<'_> {
         Ok(value)
     }
 
-    fn operand(&self, pair: Pair, depth: usize) -> Reading<Value> {
+    fn operand(&self, pair: PapyrusPair, depth: usize) -> Reading<Typed> {
         let (text, at) = (pair.as_str(), span(&pair));
         match pair.as_rule() {
             Rule::number if text.trim_start_matches('-').starts_with('.') || text.ends_with('.') => {
                 Err(error(at, "a Papyrus float needs digits on both sides of its dot", "add a 0"))
             }
-            Rule::number => Value::literal(text, at, through_f64),
+            Rule::number => Typed::literal(text, at, through_f64),
             Rule::hexadecimal => {
                 let bits = u32::from_str_radix(&text[2..], 16).expect("the grammar allows eight digits");
-                Ok(Value { expr: Expr::Int(bits as i32), ty: Type::Int, span: at })
+                Ok(Typed { expr: Expr::Int(bits as i32), ty: Type::Int, span: at })
             }
-            Rule::boolean => Ok(Value::boolean(text, at)),
-            Rule::bracket => Ok(Value { span: at, ..self.operators(child(&pair, Rule::expression), depth + 1)? }),
+            Rule::boolean => Ok(Typed::boolean(text, at)),
+            Rule::bracket => Ok(Typed { span: at, ..self.operators(child(&pair, Rule::expression), depth + 1)? }),
             Rule::call => self.call(&pair, depth),
             Rule::element => Ok(self.builder.value_of(self.element(&pair)?, at)),
             Rule::name => match self.variable(&pair)? {
@@ -128,7 +126,7 @@ impl Reader<'_> {
         }
     }
 
-    fn check_widening(&self, value: &Value, to: Type) {
+    fn check_widening(&self, value: &Typed, to: Type) {
         if to == Type::Float && matches!(value.expr, Expr::Int(whole) if whole.unsigned_abs() >= FIRST_UNPRINTABLE) {
             self.warn_of_folding(value.span);
         }

@@ -1,18 +1,16 @@
 //! A Papyrus function's parameters and statements.
 
 use super::array::Arrays;
-use super::{Context, Pair, Rule, declared_type, is_array, single_type, unreadable};
-use crate::games::Language;
-use crate::languages::script::builder::{Builder, Draft};
-use crate::languages::script::faults::{Reading, error, is_deferred, unsupported};
-use crate::languages::script::file::Meaning;
-use crate::languages::script::parse::{child, children, optional, span};
-use crate::languages::script::value::UNREADABLE;
+use super::{Context, PapyrusPair, Rule, declared_type, is_array, single_type, unreadable};
+use crate::languages::papyrus::Papyrus;
+use crate::languages::script::{
+    Draft, DraftBuilder, Meaning, Reading, UNREADABLE, child, children, error, is_deferred, optional, span, unsupported,
+};
 use crate::program::{Expr, Statement, Type, VarId};
 
-pub struct Reader<'a> {
+pub struct PapyrusReader<'a> {
     pub context: &'a Context<'a>,
-    pub builder: Builder<'a>,
+    pub builder: DraftBuilder<'a>,
     pub arrays: Arrays,
     returns: Returns,
 }
@@ -27,9 +25,9 @@ enum Returns {
 }
 
 /// Takes the lines from `Function` to `EndFunction`.
-pub fn read(lines: &[Pair], context: &Context) -> Reading<Draft> {
+pub fn read(lines: &[PapyrusPair], context: &Context) -> Reading<Draft> {
     let head = &lines[0];
-    let mut builder = Builder::new(&context.file);
+    let mut builder = DraftBuilder::new(&context.file);
     let returns = match declared_type(head) {
         None if optional(head, Rule::type_name).is_some() => Returns::Other,
         None => Returns::Nothing,
@@ -37,7 +35,7 @@ pub fn read(lines: &[Pair], context: &Context) -> Reading<Draft> {
         Some(ty) => Returns::Value(builder.declare_returned(ty)),
     };
     builder.draft.returns_value |= matches!(returns, Returns::Array(_));
-    let mut reader = Reader { context, builder, arrays: Arrays::default(), returns };
+    let mut reader = PapyrusReader { context, builder, arrays: Arrays::default(), returns };
     for parameter in children(head, Rule::parameter) {
         let input = reader.declare(&parameter, single_type(&parameter))?;
         reader.builder.add_parameter(input, false);
@@ -51,9 +49,9 @@ pub fn read(lines: &[Pair], context: &Context) -> Reading<Draft> {
     Err(error(span(&child(head, Rule::name)), "this function never ends", "add `EndFunction`"))
 }
 
-impl Reader<'_> {
+impl PapyrusReader<'_> {
     /// Fails only when the blocks do not pair up.
-    fn line(&mut self, line: &Pair) -> Reading<()> {
+    fn line(&mut self, line: &PapyrusPair) -> Reading<()> {
         let at = span(line);
         match line.as_rule() {
             Rule::unreadable => Err(unreadable(line)),
@@ -86,20 +84,20 @@ impl Reader<'_> {
         }
     }
 
-    fn condition_of(&mut self, line: &Pair) -> Expr {
+    fn condition_of(&mut self, line: &PapyrusPair) -> Expr {
         let condition = self.whole_as(Type::Bool, child(line, Rule::expression));
         let condition = self.or_unknown(condition, Type::Bool, line);
         self.context.faults.recover(condition).unwrap_or(UNREADABLE)
     }
 
-    fn or_unknown(&mut self, value: Reading<Expr>, ty: Type, line: &Pair) -> Reading<Expr> {
+    fn or_unknown(&mut self, value: Reading<Expr>, ty: Type, line: &PapyrusPair) -> Reading<Expr> {
         if value.as_ref().is_err_and(is_deferred) {
             self.run_calls_in(line)?;
         }
         self.builder.file.or_unknown(value, ty)
     }
 
-    fn simple_statement(&mut self, line: &Pair) -> Reading<()> {
+    fn simple_statement(&mut self, line: &PapyrusPair) -> Reading<()> {
         let Some(variable) = self.target_of(line)? else { return self.run_calls_in(line) };
         let value = match (optional(line, Rule::new_array), optional(line, Rule::expression)) {
             (Some(new), _) => self.create_array(variable, &new)?,
@@ -115,8 +113,8 @@ impl Reader<'_> {
     }
 
     /// The variable that the line sets, if it has any maths.
-    fn target_of(&mut self, line: &Pair) -> Reading<Meaning> {
-        let meaning = |name: Pair| self.builder.meaning(name.as_str(), span(&name));
+    fn target_of(&mut self, line: &PapyrusPair) -> Reading<Meaning> {
+        let meaning = |name: PapyrusPair| self.builder.meaning(name.as_str(), span(&name));
         match (line.as_rule(), optional(line, Rule::element), optional(line, Rule::name)) {
             (Rule::declaration, ..) => self.declare(line, declared_type(line)),
             (Rule::effect, ..) => Ok(None),
@@ -133,7 +131,7 @@ impl Reader<'_> {
         }
     }
 
-    fn assigned(&self, variable: VarId, line: &Pair, expression: Pair) -> Reading<Expr> {
+    fn assigned(&self, variable: VarId, line: &PapyrusPair, expression: PapyrusPair) -> Reading<Expr> {
         let mut value = self.whole(expression)?;
         if let Some(assign) = optional(line, Rule::assign).filter(|assign| assign.as_str() != "=") {
             if optional(line, Rule::element).is_some() {
@@ -146,10 +144,10 @@ impl Reader<'_> {
         self.convert(value, self.builder.type_of(variable))
     }
 
-    fn declare(&mut self, declaration: &Pair, ty: Option<Type>) -> Reading<Meaning> {
+    fn declare(&mut self, declaration: &PapyrusPair, ty: Option<Type>) -> Reading<Meaning> {
         let pair = child(declaration, Rule::name);
         let (name, at) = (pair.as_str(), span(&pair));
-        self.context.faults.check_unreserved(name, at, Language::Papyrus);
+        self.context.faults.check_unreserved(name, at, &Papyrus);
         if self.context.script_name.is_some_and(|script| script.eq_ignore_ascii_case(name)) {
             self.context.faults.warn(
                 at,
@@ -164,11 +162,11 @@ impl Reader<'_> {
         Ok(variable)
     }
 
-    pub fn variable(&self, name: &Pair) -> Reading<VarId> {
+    pub fn variable(&self, name: &PapyrusPair) -> Reading<VarId> {
         self.builder.require(name.as_str(), span(name))
     }
 
-    fn returned(&mut self, line: &Pair) -> Reading<Option<(VarId, Expr)>> {
+    fn returned(&mut self, line: &PapyrusPair) -> Reading<Option<(VarId, Expr)>> {
         match (self.returns, optional(line, Rule::expression)) {
             (Returns::Nothing, None) | (Returns::Other, _) => self.run_calls_in(line).map(|()| None),
             (Returns::Value(result), Some(value)) => {

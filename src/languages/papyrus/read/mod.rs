@@ -5,24 +5,22 @@ mod call;
 mod expression;
 mod function;
 
-use super::Script;
-use super::builder::Draft;
-use super::faults::{Faults, Reading, error};
-use super::file::{File, Signature};
-use super::link::link;
-use super::parse::{Grammar, child, children, optional, span};
-use super::value::{constant, maths_type};
-use crate::games::limits::papyrus::SCRIPT_NAME_LENGTH;
-use crate::games::{Language, Target};
+use super::{Papyrus, SCRIPT_NAME_LENGTH, reserved};
+use crate::games::Target;
+use crate::languages::lists_word;
+use crate::languages::script::{
+    Draft, Faults, Reading, Script, ScriptGrammar, Signature, SymbolTable, child, children, constant, error, link,
+    maths_type, optional, span,
+};
 use crate::program::{Expr, Type};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "../grammar/papyrus.pest"]
-struct Parser;
+struct PapyrusParser;
 
-type Pair<'t> = pest::iterators::Pair<'t, Rule>;
+type PapyrusPair<'t> = pest::iterators::Pair<'t, Rule>;
 
-const GRAMMAR: Grammar<Rule> = Grammar {
+const GRAMMAR: ScriptGrammar<Rule> = ScriptGrammar {
     language: "Papyrus",
     script: Rule::script,
     brackets: Rule::brackets,
@@ -43,17 +41,17 @@ const GRAMMAR: Grammar<Rule> = Grammar {
 pub struct Context<'a> {
     target: &'a Target,
     faults: &'a Faults,
-    file: File,
+    file: SymbolTable,
     script_name: Option<&'a str>,
     imports_math: bool,
 }
 
 pub fn read(text: &str, target: &Target, faults: &Faults) -> Reading<Script> {
-    let mut lines: Vec<_> = GRAMMAR.parse::<Parser>(text)?.filter(|line| line.as_rule() != Rule::EOI).collect();
+    let mut lines: Vec<_> = GRAMMAR.parse::<PapyrusParser>(text)?.filter(|line| line.as_rule() != Rule::EOI).collect();
     check_documentation(&lines, faults);
     lines.retain(|line| line.as_rule() != Rule::documentation);
 
-    let file = File { may_inherit: true, ..File::default() };
+    let file = SymbolTable { may_inherit: true, ..SymbolTable::default() };
     let mut context = Context { target, faults, file, script_name: None, imports_math: false };
     let mut functions = Vec::new();
     let mut rest = &lines[..];
@@ -80,7 +78,7 @@ pub fn read(text: &str, target: &Target, faults: &Faults) -> Reading<Script> {
         }
         rest = &rest[length..];
     }
-    let draft = |lines: &&[Pair]| {
+    let draft = |lines: &&[PapyrusPair]| {
         let (name, whole) = (child(&lines[0], Rule::name), span(&lines[0]).to(span(&lines[lines.len() - 1])));
         let draft = faults.recover(function::read(lines, &context)).unwrap_or_default();
         Draft { name: name.as_str().to_owned(), name_span: span(&name), span: whole, ..draft }
@@ -91,7 +89,7 @@ pub fn read(text: &str, target: &Target, faults: &Faults) -> Reading<Script> {
 }
 
 /// How many lines the first takes with it: a function, a state, a struct or a property that has functions.
-fn length_of(lines: &[Pair]) -> usize {
+fn length_of(lines: &[PapyrusPair]) -> usize {
     let end = match lines[0].as_rule() {
         Rule::function if !is_native(&lines[0]) => {
             let end = lines[1..].iter().position(|line| matches!(line.as_rule(), Rule::function | Rule::endfunction));
@@ -104,57 +102,57 @@ fn length_of(lines: &[Pair]) -> usize {
     lines.iter().position(|line| line.as_rule() == end).map_or(lines.len(), |end| end + 1)
 }
 
-fn has_flag(line: &Pair, flag: &str) -> bool {
+fn has_flag(line: &PapyrusPair, flag: &str) -> bool {
     children(line, Rule::flag).any(|given| given.as_str().eq_ignore_ascii_case(flag))
 }
 
-fn is_native(head: &Pair) -> bool {
+fn is_native(head: &PapyrusPair) -> bool {
     has_flag(head, "native")
 }
 
-fn is_array(declaration: &Pair) -> bool {
+fn is_array(declaration: &PapyrusPair) -> bool {
     optional(declaration, Rule::array).is_some()
 }
 
 /// Of a declaration, or of the elements of an array.
-fn declared_type(declaration: &Pair) -> Option<Type> {
+fn declared_type(declaration: &PapyrusPair) -> Option<Type> {
     let ty = maths_type(optional(declaration, Rule::type_name)?.as_str());
     ty.filter(|ty| !ty.is_struct())
 }
 
-fn single_type(declaration: &Pair) -> Option<Type> {
+fn single_type(declaration: &PapyrusPair) -> Option<Type> {
     declared_type(declaration).filter(|_| !is_array(declaration))
 }
 
-fn starting_value(declaration: &Pair) -> Option<Expr> {
+fn starting_value(declaration: &PapyrusPair) -> Option<Expr> {
     constant(optional(declaration, Rule::expression)?.as_str())
 }
 
-fn unreadable(line: &Pair) -> crate::base::diagnostic::Diagnostic {
-    GRAMMAR.explain::<Parser>(line, Rule::whole_line)
+fn unreadable(line: &PapyrusPair) -> crate::base::diagnostic::Diagnostic {
+    GRAMMAR.explain::<PapyrusParser>(line, Rule::whole_line)
 }
 
 impl<'a> Context<'a> {
-    fn header(&mut self, header: &Pair<'a>) {
+    fn header(&mut self, header: &PapyrusPair<'a>) {
         let name = child(header, Rule::type_name);
         self.faults.check_length(name.as_str(), span(&name), SCRIPT_NAME_LENGTH);
-        self.faults.check_unreserved(name.as_str(), span(&name), Language::Papyrus);
+        self.faults.check_unreserved(name.as_str(), span(&name), &Papyrus);
         self.script_name = Some(name.as_str());
         self.file.may_inherit = optional(header, Rule::EXTENDS).is_some();
     }
 
     /// A property with no value in the text gets one in the editor.
-    fn member(&mut self, line: &Pair) {
+    fn member(&mut self, line: &PapyrusPair) {
         let is_zero = line.as_rule() == Rule::declaration && optional(line, Rule::expression).is_none();
         let initial = if is_zero { Some(Expr::Int(0)) } else { starting_value(line) };
         self.file.add_member(child(line, Rule::name).as_str(), single_type(line), initial);
     }
 
-    fn add_signature(&mut self, head: &Pair, function: usize) {
+    fn add_signature(&mut self, head: &PapyrusPair, function: usize) {
         let name = child(head, Rule::name);
         let parameters = children(head, Rule::parameter).map(|one| (single_type(&one), starting_value(&one))).collect();
         let key = name.as_str().to_ascii_lowercase();
-        let is_built_in = Language::Papyrus.is_keyword(&key) || ["getstate", "gotostate"].contains(&key.as_str());
+        let is_built_in = lists_word(reserved::KEYWORDS, &key) || ["getstate", "gotostate"].contains(&key.as_str());
         let signature = Signature { function, parameters, returns: single_type(head) };
         if self.file.signatures.insert(key, signature).is_some() || is_built_in {
             self.faults.add(error(
@@ -166,7 +164,7 @@ impl<'a> Context<'a> {
     }
 }
 
-fn check_documentation(lines: &[Pair], faults: &Faults) {
+fn check_documentation(lines: &[PapyrusPair], faults: &Faults) {
     use Rule::{documentation, function, group, header, property};
     let mut previous = None;
     for line in lines {

@@ -1,18 +1,15 @@
 //! Unreal Engine 3's `test ? a : b`, which binds more loosely than any other operator.
 
 use super::expression::expecting;
-use super::function::Reader;
-use super::{Pair, Rule};
-use crate::languages::script::faults::{Reading, error};
-use crate::languages::script::file::Hole;
-use crate::languages::script::parse::span;
-use crate::languages::script::value::{Value, joined};
+use super::function::UnrealReader;
+use super::{Rule, UnrealPair};
+use crate::languages::script::{Hole, Reading, Typed, error, span};
 use crate::program::Type;
 
-impl Reader<'_> {
+impl UnrealReader<'_> {
     /// Reads the operands and operators of an expression.
-    pub fn choices(&self, parts: &[Pair]) -> Reading<Value> {
-        let is_sign = |part: &Pair| matches!(part.as_rule(), Rule::question | Rule::colon);
+    pub fn choices(&self, parts: &[UnrealPair]) -> Reading<Typed> {
+        let is_sign = |part: &UnrealPair| matches!(part.as_rule(), Rule::question | Rule::colon);
         match parts.iter().position(is_sign) {
             None => self.by_precedence(parts),
             Some(question) => self.choice(parts, question),
@@ -20,23 +17,23 @@ impl Reader<'_> {
     }
 
     #[inline(never)]
-    fn choice(&self, parts: &[Pair], question: usize) -> Reading<Value> {
+    fn choice(&self, parts: &[UnrealPair], question: usize) -> Reading<Typed> {
         let colon = self.colon_of(parts, question)?;
         let test = expecting(Type::Bool, self.by_precedence(&parts[..question])?)?;
         let (then, otherwise) = (self.choices(&parts[question + 1..colon])?, self.choices(&parts[colon + 1..])?);
         let ty = if then.ty == Type::Int && otherwise.ty == Type::Float { Type::Float } else { then.ty };
-        let at = joined(test.span, otherwise.span);
+        let at = test.span.to(otherwise.span);
         let choice = Hole::Choice([test.expr, then.expr, expecting(ty, otherwise)?.expr]);
         Ok(self.builder.value_of(self.builder.file.hole(None, ty, choice), at))
     }
 
-    fn colon_of(&self, parts: &[Pair], question: usize) -> Reading<usize> {
+    fn colon_of(&self, parts: &[UnrealPair], question: usize) -> Reading<usize> {
         let at = span(&parts[question]);
         if !self.target.has_choice_operator {
             return Err(error(at, "there is no `?:` before Unreal Engine 3", "use `if`, or the target `ut3` or `udk`"));
         }
         let mut open = 0;
-        let closes = |part: &Pair| {
+        let closes = |part: &UnrealPair| {
             open += i32::from(part.as_rule() == Rule::question) - i32::from(part.as_rule() == Rule::colon);
             open == 0
         };

@@ -1,27 +1,24 @@
 //! What lies between an UnrealScript class's functions: its variables, constants and defaults.
 
-use super::{Pair, Rule, check_name, declared_type};
-use crate::languages::script::faults::{Faults, error};
-use crate::languages::script::file::{File, Signature};
-use crate::languages::script::parse::{child, children, optional, span};
-use crate::languages::script::value::constant;
+use super::{Rule, UnrealPair, check_name, declared_type};
+use crate::languages::script::{Faults, Signature, SymbolTable, child, children, constant, error, optional, span};
 use crate::program::{Expr, Program};
 
-pub fn add_variables(file: &mut File, declaration: &Pair) {
+pub fn add_variables(file: &mut SymbolTable, declaration: &UnrealPair) {
     for declarator in children(declaration, Rule::declarator) {
         let ty = declared_type(declaration).filter(|_| optional(&declarator, Rule::size).is_none());
         file.add_member(child(&declarator, Rule::name).as_str(), ty, None);
     }
 }
 
-pub fn add_constant(file: &mut File, declaration: &Pair) {
+pub fn add_constant(file: &mut SymbolTable, declaration: &UnrealPair) {
     let value = constant(child(declaration, Rule::rest).as_str());
     let ty = value.as_ref().map(|value| Program::default().type_of(value));
     file.add_member(child(declaration, Rule::name).as_str(), ty, value);
 }
 
 /// Takes the lines such as `Speed=2.5`, and passes over the rest.
-pub fn add_defaults(file: &mut File, defaults: &Pair) {
+pub fn add_defaults(file: &mut SymbolTable, defaults: &UnrealPair) {
     let mut subobjects = 0usize;
     for line in defaults.as_str().split(['\n', '{', '}']) {
         let line = line.split("//").next().unwrap_or_default().trim().to_ascii_lowercase();
@@ -34,10 +31,10 @@ pub fn add_defaults(file: &mut File, defaults: &Pair) {
     }
 }
 
-pub fn add_signature(file: &mut File, head: &Pair, function: usize, faults: &Faults) {
+pub fn add_signature(file: &mut SymbolTable, head: &UnrealPair, function: usize, faults: &Faults) {
     let name = child(head, Rule::name);
     check_name(&name, faults);
-    let parameter = |parameter: Pair| {
+    let parameter = |parameter: UnrealPair| {
         let default = match optional(&parameter, Rule::expression) {
             Some(value) => constant(value.as_str()),
             None => optional(&parameter, Rule::OPTIONAL).map(|_| Expr::Int(0)),

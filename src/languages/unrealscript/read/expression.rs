@@ -5,13 +5,13 @@ use std::sync::LazyLock;
 
 use pest::pratt_parser::{Assoc::Left, Op, PrattParser};
 
-use super::function::Reader;
-use super::{Pair, Rule, structs};
+use super::function::UnrealReader;
+use super::{Rule, UnrealPair, structs};
 use crate::base::diagnostic::Span;
-use crate::languages::script::faults::{Reading, error, unknown, unsupported};
-use crate::languages::script::file::{Call, Hole, Signature};
-use crate::languages::script::parse::{check_size, child, children, optional, span};
-use crate::languages::script::value::{Value, described, joined, native_named, through_f64, type_named};
+use crate::languages::script::{
+    Hole, OwnCall, Reading, Signature, Typed, check_size, child, children, described, error, native_named, optional,
+    span, through_f64, type_named, unknown, unsupported,
+};
 use crate::program::{Expr, Native, Type};
 
 static PRECEDENCE: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {
@@ -30,7 +30,7 @@ static PRECEDENCE: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {
 });
 
 /// The value, if it converts to the type with no cast.
-pub fn expecting(ty: Type, value: Value) -> Reading<Value> {
+pub fn expecting(ty: Type, value: Typed) -> Reading<Typed> {
     let help = match (ty, value.ty) {
         (Type::Float | Type::Int, _) => return value.number(),
         _ if ty == value.ty => return Ok(value),
@@ -42,18 +42,18 @@ pub fn expecting(ty: Type, value: Value) -> Reading<Value> {
     Err(error(value.span, format!("{} is not {}", described(value.ty), described(ty)), help))
 }
 
-fn boolean(value: Value) -> Reading<Value> {
+fn boolean(value: Typed) -> Reading<Typed> {
     expecting(Type::Bool, value)
 }
 
-impl<'a> Reader<'a> {
-    pub fn whole(&self, expression: Pair) -> Reading<Value> {
+impl<'a> UnrealReader<'a> {
+    pub fn whole(&self, expression: UnrealPair) -> Reading<Typed> {
         check_size(&expression)?;
         self.operators(expression)
     }
 
     /// Reads a value that is converted with no cast.
-    pub fn whole_as(&self, ty: Type, expression: Pair) -> Reading<Expr> {
+    pub fn whole_as(&self, ty: Type, expression: UnrealPair) -> Reading<Expr> {
         let bracket = optional(&expression, Rule::bracket).filter(|_| expression.clone().into_inner().len() > 1);
         let value = self.whole(expression)?;
         if let Some(bracket) = bracket.filter(|_| ty == Type::Int && value.ty == Type::Float) {
@@ -67,11 +67,11 @@ impl<'a> Reader<'a> {
         Ok(expecting(ty, value)?.expr)
     }
 
-    fn operators(&self, expression: Pair) -> Reading<Value> {
+    fn operators(&self, expression: UnrealPair) -> Reading<Typed> {
         self.choices(&Vec::from_iter(expression.into_inner()))
     }
 
-    pub fn by_precedence(&self, parts: &[Pair]) -> Reading<Value> {
+    pub fn by_precedence(&self, parts: &[UnrealPair]) -> Reading<Typed> {
         PRECEDENCE
             .map_primary(|operand| self.operand(operand))
             .map_prefix(|sign, operand| match sign.as_rule() {
@@ -86,7 +86,7 @@ impl<'a> Reader<'a> {
             .parse(parts.iter().cloned())
     }
 
-    fn infix(&self, left: Value, operator: &Pair, right: Value) -> Reading<Value> {
+    fn infix(&self, left: Typed, operator: &UnrealPair, right: Typed) -> Reading<Typed> {
         let are_ints = left.ty == Type::Int && right.ty == Type::Int;
         let native = match operator.as_rule() {
             Rule::and | Rule::or => return boolean(left)?.combined(operator.as_str(), boolean(right)?),
@@ -98,11 +98,11 @@ impl<'a> Reader<'a> {
             Rule::dot_cross | Rule::turn => return structs::spatial(left, operator.as_str(), right),
             _ => return structs::combined(left, operator.as_str(), right),
         };
-        let at = joined(left.span, right.span);
-        Ok(Value::native(native, vec![left.number()?.expr, right.number()?.expr], at))
+        let at = left.span.to(right.span);
+        Ok(Typed::native(native, vec![left.number()?.expr, right.number()?.expr], at))
     }
 
-    fn operand(&self, pair: Pair) -> Reading<Value> {
+    fn operand(&self, pair: UnrealPair) -> Reading<Typed> {
         let (text, at) = (pair.as_str(), span(&pair));
         let inner = || self.operators(child(&pair, Rule::expression));
         match pair.as_rule() {
@@ -112,15 +112,15 @@ impl<'a> Reader<'a> {
             Rule::number if text.contains('.') && text.ends_with(['e', 'E']) => {
                 let message = "the compiler ends this number here, and adds or subtracts its exponent";
                 self.faults.warn(at, message, "write the number as a plain decimal");
-                Value::literal(&text[..text.len() - 1], at, through_f64)
+                Typed::literal(&text[..text.len() - 1], at, through_f64)
             }
-            Rule::number => Value::literal(text, at, through_f64),
-            Rule::boolean => Ok(Value::boolean(text, at)),
-            Rule::bracket => Ok(Value { span: at, ..inner()? }),
+            Rule::number => Typed::literal(text, at, through_f64),
+            Rule::boolean => Ok(Typed::boolean(text, at)),
+            Rule::bracket => Ok(Typed { span: at, ..inner()? }),
             Rule::cast => structs::cast(inner()?, type_named(child(&pair, Rule::cast_type).as_str()), at),
             Rule::call => self.call(&pair),
             Rule::name if text.eq_ignore_ascii_case("pi") && self.builder.find(text).is_none() => {
-                Ok(Value { expr: Expr::Float(PI), ty: Type::Float, span: at })
+                Ok(Typed { expr: Expr::Float(PI), ty: Type::Float, span: at })
             }
             Rule::name => Ok(self.builder.value_of(self.builder.require(text, at)?, at)),
             _ => Err(unsupported(at, "text")),
@@ -128,11 +128,11 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads a `vect()` or a `rot()`.
-    fn struct_literal(&self, ty: Type, arguments: Vec<Pair>, at: Span) -> Reading<Value> {
+    fn struct_literal(&self, ty: Type, arguments: Vec<UnrealPair>, at: Span) -> Reading<Typed> {
         if arguments.len() != ty.width() {
             return Err(error(at, format!("{} has three fields", described(ty)), "give a number for each"));
         }
-        let field = |argument: &Pair| {
+        let field = |argument: &UnrealPair| {
             let number = structs::only(argument, Rule::number).ok_or_else(|| {
                 let help = "set the fields of a variable one by one, or add a literal, as in `A + vect(50, 0, 0)`";
                 error(span(argument), "`vect()` and `rot()` take only literal numbers", help)
@@ -143,14 +143,14 @@ impl<'a> Reader<'a> {
             }
             Ok(value.expr)
         };
-        Ok(Value { expr: Expr::Pack(ty, arguments.iter().map(field).collect::<Reading<_>>()?), ty, span: at })
+        Ok(Typed { expr: Expr::Pack(ty, arguments.iter().map(field).collect::<Reading<_>>()?), ty, span: at })
     }
 
-    pub fn signature(&self, call: &Pair) -> Option<&'a Signature> {
+    pub fn signature(&self, call: &UnrealPair) -> Option<&'a Signature> {
         self.builder.file.signature(optional(call, Rule::name).filter(|_| call.as_rule() == Rule::call)?.as_str())
     }
 
-    pub fn own_call(&self, call: &Pair, signature: &Signature) -> Reading<Call> {
+    pub fn own_call(&self, call: &UnrealPair, signature: &Signature) -> Reading<OwnCall> {
         let arguments: Vec<_> = children(call, Rule::expression).collect();
         if children(call, Rule::comma).count() >= arguments.len().max(1) {
             return Err(unsupported(span(call), "leaving out an argument before the last"));
@@ -159,7 +159,7 @@ impl<'a> Reader<'a> {
         self.builder.file.call(signature, arguments, span(call), read)
     }
 
-    fn call(&self, call: &Pair) -> Reading<Value> {
+    fn call(&self, call: &UnrealPair) -> Reading<Typed> {
         if let Some(signature) = self.signature(call) {
             let ty = signature.returns.ok_or_else(|| unsupported(span(call), "a result that is not a number"))?;
             let result = self.builder.file.hole(None, ty, Hole::Call(self.own_call(call, signature)?));
@@ -195,6 +195,6 @@ impl<'a> Reader<'a> {
             }
             Ok(value.expr)
         });
-        Ok(Value::native(native, arguments.collect::<Reading<_>>()?, span(call)))
+        Ok(Typed::native(native, arguments.collect::<Reading<_>>()?, span(call)))
     }
 }

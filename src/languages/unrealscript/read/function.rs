@@ -4,22 +4,21 @@ use std::iter::Peekable;
 
 use super::expression::expecting;
 use super::loops::Exits;
-use super::{Pair, Rule, check_name, declared_type, structs, unreadable};
+use super::{Rule, UnrealPair, check_name, declared_type, structs, unreadable};
 use crate::games::Target;
-use crate::games::limits::unrealscript::PARAMETERS;
-use crate::languages::script::builder::{Builder, Draft, MOST_NESTED_BLOCKS, too_deep};
-use crate::languages::script::faults::{Faults, Reading, error, is_deferred, unsupported};
-use crate::languages::script::file::File;
-use crate::languages::script::parse::{child, children, optional, own_calls, span};
-use crate::languages::script::value::{UNREADABLE, Value};
+use crate::languages::script::{
+    Draft, DraftBuilder, Faults, MOST_NESTED_BLOCKS, Reading, SymbolTable, Typed, UNREADABLE, child, children, error,
+    is_deferred, optional, own_calls, span, too_deep, unsupported,
+};
+use crate::languages::unrealscript::PARAMETERS;
 use crate::program::{Expr, Native, Statement, Type, VarId};
 
-pub type Items<'i, 't> = Peekable<std::slice::Iter<'i, Pair<'t>>>;
+pub type Items<'i, 't> = Peekable<std::slice::Iter<'i, UnrealPair<'t>>>;
 
-pub struct Reader<'a> {
+pub struct UnrealReader<'a> {
     pub target: &'a Target,
     pub faults: &'a Faults,
-    pub builder: Builder<'a>,
+    pub builder: DraftBuilder<'a>,
     pub loops: Vec<Exits>,
     result: Option<VarId>,
     /// Whether it returns something that has no maths.
@@ -27,11 +26,17 @@ pub struct Reader<'a> {
 }
 
 /// Takes the items from the function's head to its closing brace.
-pub fn read(items: &[Pair], file: &File, target: &Target, faults: &Faults) -> Reading<Draft> {
+pub fn read(items: &[UnrealPair], file: &SymbolTable, target: &Target, faults: &Faults) -> Reading<Draft> {
     let (head, items) = (&items[0], &mut items[1..].iter().peekable());
     let returns_other = optional(head, Rule::type_name).is_some() && declared_type(head).is_none();
-    let mut reader =
-        Reader { target, faults, builder: Builder::new(file), loops: Vec::new(), result: None, returns_other };
+    let mut reader = UnrealReader {
+        target,
+        faults,
+        builder: DraftBuilder::new(file),
+        loops: Vec::new(),
+        result: None,
+        returns_other,
+    };
     reader.result = reader.declared_type(head).map(|ty| reader.builder.declare_returned(ty));
     for (index, parameter) in children(head, Rule::parameter).enumerate() {
         if index == PARAMETERS {
@@ -62,19 +67,19 @@ pub fn read(items: &[Pair], file: &File, target: &Target, faults: &Faults) -> Re
     reader.builder.finish()
 }
 
-pub fn take<'t>(items: &mut Items<'_, 't>, rule: Rule) -> Option<Pair<'t>> {
+pub fn take<'t>(items: &mut Items<'_, 't>, rule: Rule) -> Option<UnrealPair<'t>> {
     items.next_if(|item| item.as_rule() == rule).cloned()
 }
 
-impl Reader<'_> {
-    fn declare(&mut self, declaration: &Pair, declarator: &Pair) -> Reading<Option<VarId>> {
+impl UnrealReader<'_> {
+    fn declare(&mut self, declaration: &UnrealPair, declarator: &UnrealPair) -> Reading<Option<VarId>> {
         let name = child(declarator, Rule::name);
         let ty = self.declared_type(declaration).filter(|_| optional(declarator, Rule::size).is_none());
         check_name(&name, self.faults);
         self.builder.declare(name.as_str(), ty, span(&name))
     }
 
-    fn declared_type(&self, declaration: &Pair) -> Option<Type> {
+    fn declared_type(&self, declaration: &UnrealPair) -> Option<Type> {
         let (ty, name) = (declared_type(declaration)?, &child(declaration, Rule::type_name));
         if ty == Type::Quat && self.target.spelling(Native::QuatSlerp).is_none() {
             let message = format!("the target `{}` has no `Quat`", self.target.name);
@@ -136,7 +141,7 @@ impl Reader<'_> {
     }
 
     #[inline(never)]
-    pub fn simple_statement(&mut self, item: &Pair) {
+    pub fn simple_statement(&mut self, item: &UnrealPair) {
         let statement = match item.as_rule() {
             Rule::return_line => {
                 let result = self.returned(item);
@@ -154,7 +159,7 @@ impl Reader<'_> {
     }
 
     /// Of a statement whose value does not matter, only the calls to the class's own functions can.
-    fn run_calls_in(&mut self, item: &Pair) -> Reading<()> {
+    fn run_calls_in(&mut self, item: &UnrealPair) -> Reading<()> {
         for call in own_calls(item, |call| self.signature(call).is_some())? {
             let signature = self.signature(&call).expect("it is one of the class's own");
             let (returns, call) = (signature.returns, self.own_call(&call, signature)?);
@@ -163,7 +168,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    pub fn or_unknown(&mut self, value: Reading<Expr>, ty: Type, item: &Pair) -> Reading<Expr> {
+    pub fn or_unknown(&mut self, value: Reading<Expr>, ty: Type, item: &UnrealPair) -> Reading<Expr> {
         if value.as_ref().is_err_and(is_deferred) {
             self.run_calls_in(item)?;
         }
@@ -171,14 +176,14 @@ impl Reader<'_> {
     }
 
     #[inline(never)]
-    pub fn condition_of(&mut self, head: &Pair) -> Expr {
+    pub fn condition_of(&mut self, head: &UnrealPair) -> Expr {
         let expression = child(head, Rule::expression);
         let condition = self.whole_as(Type::Bool, expression.clone());
         let condition = self.or_unknown(condition, Type::Bool, &expression);
         self.faults.recover(condition).unwrap_or(UNREADABLE)
     }
 
-    fn assignment(&mut self, item: &Pair) -> Reading<Option<Statement>> {
+    fn assignment(&mut self, item: &UnrealPair) -> Reading<Option<Statement>> {
         let mut fields = children(item, Rule::field).peekable();
         let mut name = optional(item, Rule::name);
         if name.as_ref().is_some_and(|name| name.as_str().eq_ignore_ascii_case("self")) {
@@ -209,9 +214,9 @@ impl Reader<'_> {
         }))
     }
 
-    fn assigned(&self, item: &Pair, old: Value) -> Reading<Expr> {
+    fn assigned(&self, item: &UnrealPair, old: Typed) -> Reading<Expr> {
         let (symbol, mut change) = match optional(item, Rule::step) {
-            Some(step) => (&step.as_str()[1..], Value { expr: Expr::Int(1), ty: Type::Int, span: span(&step) }),
+            Some(step) => (&step.as_str()[1..], Typed { expr: Expr::Int(1), ty: Type::Int, span: span(&step) }),
             None => match child(item, Rule::assign).as_str().trim_end_matches('=') {
                 "" => return self.whole_as(old.ty, child(item, Rule::expression)),
                 symbol => (symbol, self.whole(child(item, Rule::expression))?),
@@ -226,7 +231,7 @@ impl Reader<'_> {
         Ok(expecting(old.ty, structs::combined(old, symbol, change)?)?.expr)
     }
 
-    fn returned(&mut self, item: &Pair) -> Reading<Option<(VarId, Expr)>> {
+    fn returned(&mut self, item: &UnrealPair) -> Reading<Option<(VarId, Expr)>> {
         match (self.result, optional(item, Rule::expression)) {
             (None, value) if value.is_some() == self.returns_other => self.run_calls_in(item).map(|()| None),
             (Some(result), Some(value)) => {

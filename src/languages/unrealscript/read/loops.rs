@@ -2,11 +2,10 @@
 
 use std::mem;
 
-use super::function::{Items, Reader, take};
-use super::{Pair, Rule};
+use super::function::{Items, UnrealReader, take};
+use super::{Rule, UnrealPair};
 use crate::languages::script::exits::{is_clear, set, skip_after};
-use crate::languages::script::faults::{Reading, error, unknown};
-use crate::languages::script::parse::{child, optional, span};
+use crate::languages::script::{Reading, child, error, optional, span, unknown};
 use crate::program::{Expr, Statement, Type, VarId};
 
 /// The flags of an open loop or `switch`.
@@ -18,15 +17,15 @@ pub struct Exits {
     is_switch: bool,
 }
 
-impl Reader<'_> {
-    pub fn repeat(&mut self, head: &Pair, items: &mut Items, depth: usize) -> Reading<()> {
+impl UnrealReader<'_> {
+    pub fn repeat(&mut self, head: &UnrealPair, items: &mut Items, depth: usize) -> Reading<()> {
         self.begin_loop(head)?;
         self.arm(items, depth)?;
         self.end_loop(head, items)
     }
 
     #[inline(never)]
-    fn begin_loop(&mut self, head: &Pair) -> Reading<()> {
+    fn begin_loop(&mut self, head: &UnrealPair) -> Reading<()> {
         if let Some(start) = optional(head, Rule::start) {
             self.simple_statement(&child(&start, Rule::assignment));
         }
@@ -43,7 +42,7 @@ impl Reader<'_> {
     }
 
     #[inline(never)]
-    fn end_loop(&mut self, head: &Pair, items: &mut Items) -> Reading<()> {
+    fn end_loop(&mut self, head: &UnrealPair, items: &mut Items) -> Reading<()> {
         let Exits { ends_pass, ends_loop, has_break, .. } = self.loops.pop().expect("the loop is open");
         if skip_after(&mut self.builder.body, ends_pass) {
             self.builder.body.insert(0, set(ends_pass, false));
@@ -82,7 +81,7 @@ impl Reader<'_> {
         flag
     }
 
-    pub fn jump(&mut self, jump: &Pair) -> Reading<()> {
+    pub fn jump(&mut self, jump: &UnrealPair) -> Reading<()> {
         let is_break = optional(jump, Rule::BREAK).is_some();
         let exits = self
             .loops

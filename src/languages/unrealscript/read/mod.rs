@@ -8,25 +8,21 @@ mod loops;
 mod structs;
 mod switch;
 
-use super::Script;
-use super::builder::Draft;
-use super::faults::{Faults, Reading, error};
-use super::file::File;
-use super::link::link;
-use super::parse::{Grammar, child, optional, span};
-use super::value::maths_type;
+use super::{NAME_LENGTH, UnrealScript, is_type};
 use crate::base::diagnostic::Diagnostic;
-use crate::games::limits::unrealscript::NAME_LENGTH;
-use crate::games::{Language, Target};
+use crate::games::Target;
+use crate::languages::script::{
+    Draft, Faults, Reading, Script, ScriptGrammar, SymbolTable, child, error, link, maths_type, optional, span,
+};
 use crate::program::Type;
 
 #[derive(pest_derive::Parser)]
 #[grammar = "../grammar/unrealscript.pest"]
-struct Parser;
+struct UnrealParser;
 
-type Pair<'t> = pest::iterators::Pair<'t, Rule>;
+type UnrealPair<'t> = pest::iterators::Pair<'t, Rule>;
 
-const GRAMMAR: Grammar<Rule> = Grammar {
+const GRAMMAR: ScriptGrammar<Rule> = ScriptGrammar {
     language: "UnrealScript",
     script: Rule::script,
     brackets: Rule::brackets,
@@ -41,8 +37,8 @@ const GRAMMAR: Grammar<Rule> = Grammar {
 
 pub fn read(text: &str, target: &Target, faults: &Faults) -> Reading<Script> {
     faults.check_ascii(text);
-    let items: Vec<_> = GRAMMAR.parse::<Parser>(text)?.collect();
-    let mut file = File { may_inherit: true, ..File::default() };
+    let items: Vec<_> = GRAMMAR.parse::<UnrealParser>(text)?.collect();
+    let mut file = SymbolTable { may_inherit: true, ..SymbolTable::default() };
     let (mut script, mut functions) = (Script::default(), Vec::new());
     let (mut rest, mut follows_block) = (&items[..], false);
     while let Some(item) = rest.first() {
@@ -51,7 +47,7 @@ pub fn read(text: &str, target: &Target, faults: &Faults) -> Reading<Script> {
             Rule::header => {
                 let name = child(item, Rule::name);
                 check_name(&name, faults);
-                if Language::UnrealScript.is_type(name.as_str()) {
+                if is_type(name.as_str()) {
                     faults.warn(span(&name), "the game already has a class or struct of this name", "rename the class");
                 }
                 script.name = Some(name.as_str().to_owned());
@@ -75,7 +71,7 @@ pub fn read(text: &str, target: &Target, faults: &Faults) -> Reading<Script> {
         follows_block = item.as_rule() == Rule::skipped && length > 1;
         rest = &rest[length..];
     }
-    let draft = |items: &&[Pair]| {
+    let draft = |items: &&[UnrealPair]| {
         let (name, mut whole) = (child(&items[0], Rule::name), span(&items[0]).to(span(&items[items.len() - 1])));
         // A missing brace is reported at the end of the text.
         whole.end += usize::from(whole.end == text.len());
@@ -87,9 +83,9 @@ pub fn read(text: &str, target: &Target, faults: &Faults) -> Reading<Script> {
 }
 
 /// How many items the first makes, with the block that follows it.
-fn with_block(items: &[Pair]) -> usize {
+fn with_block(items: &[UnrealPair]) -> usize {
     let mut depth = 0;
-    let is_last = |item: &Pair| {
+    let is_last = |item: &UnrealPair| {
         depth += i32::from(item.as_rule() == Rule::open_block) - i32::from(item.as_rule() == Rule::close_block);
         depth == 0
     };
@@ -99,15 +95,15 @@ fn with_block(items: &[Pair]) -> usize {
     items[1..].iter().position(is_last).map_or(items.len(), |last| last + 2)
 }
 
-fn declared_type(declaration: &Pair) -> Option<Type> {
+fn declared_type(declaration: &UnrealPair) -> Option<Type> {
     maths_type(optional(declaration, Rule::type_name)?.as_str())
 }
 
-fn unreadable(item: &Pair) -> Diagnostic {
-    GRAMMAR.explain::<Parser>(item, Rule::whole_item)
+fn unreadable(item: &UnrealPair) -> Diagnostic {
+    GRAMMAR.explain::<UnrealParser>(item, Rule::whole_item)
 }
 
-fn check_name(name: &Pair, faults: &Faults) {
+fn check_name(name: &UnrealPair, faults: &Faults) {
     faults.check_length(name.as_str(), span(name), NAME_LENGTH);
-    faults.check_unreserved(name.as_str(), span(name), Language::UnrealScript);
+    faults.check_unreserved(name.as_str(), span(name), &UnrealScript);
 }

@@ -1,16 +1,14 @@
 //! Vectors, rotators and quats: their fields, operators and axes.
 
-use super::function::Reader;
-use super::{Pair, Rule};
+use super::function::UnrealReader;
+use super::{Rule, UnrealPair};
 use crate::base::diagnostic::Span;
 use crate::base::graph::Comparison;
-use crate::languages::script::faults::{Reading, error, unsupported};
-use crate::languages::script::parse::{child, children, span};
-use crate::languages::script::value::{Value, described, joined};
+use crate::languages::script::{Reading, Typed, child, children, described, error, span, unsupported};
 use crate::program::{Expr, Native, Operator, Statement, Type};
 
 /// The place of a field, such as `.X`, in a type.
-pub fn field_index(ty: Type, field: &Pair) -> Reading<usize> {
+pub fn field_index(ty: Type, field: &UnrealPair) -> Reading<usize> {
     let name = child(field, Rule::name).as_str();
     ty.fields().iter().position(|known| known.eq_ignore_ascii_case(name)).ok_or_else(|| {
         let help = match ty.fields() {
@@ -21,28 +19,24 @@ pub fn field_index(ty: Type, field: &Pair) -> Reading<usize> {
     })
 }
 
-pub fn field(whole: Value, field: &Pair) -> Reading<Value> {
+pub fn field(whole: Typed, field: &UnrealPair) -> Reading<Typed> {
     let index = field_index(whole.ty, field)?;
-    Ok(Value {
-        expr: Expr::Field(whole.expr.into(), index),
-        ty: whole.ty.scalar(),
-        span: joined(whole.span, span(field)),
-    })
+    Ok(Typed { expr: Expr::Field(whole.expr.into(), index), ty: whole.ty.scalar(), span: whole.span.to(span(field)) })
 }
 
-pub fn negated(operand: Value, sign: Span) -> Reading<Value> {
-    let span = joined(sign, operand.span);
+pub fn negated(operand: Typed, sign: Span) -> Reading<Typed> {
+    let span = sign.to(operand.span);
     match operand.ty {
-        Type::Vector => Ok(Value { expr: Expr::Negate(operand.expr.into()), ty: Type::Vector, span }),
+        Type::Vector => Ok(Typed { expr: Expr::Negate(operand.expr.into()), ty: Type::Vector, span }),
         Type::Rotator => Err(error(span, "a rotator takes no minus sign", "subtract it from `rot(0, 0, 0)`")),
         _ => operand.negated(sign),
     }
 }
 
 /// Applies an arithmetic operator or a comparison, to numbers or to structs.
-pub fn combined(left: Value, symbol: &str, right: Value) -> Reading<Value> {
+pub fn combined(left: Typed, symbol: &str, right: Typed) -> Reading<Typed> {
     use Type::{Float, Int, Rotator, Vector};
-    let (span, ty, types) = (joined(left.span, right.span), left.ty.with(right.ty), (left.ty, right.ty));
+    let (span, ty, types) = (left.span.to(right.span), left.ty.with(right.ty), (left.ty, right.ty));
     if !ty.is_struct() {
         return left.combined(symbol, right);
     }
@@ -50,7 +44,7 @@ pub fn combined(left: Value, symbol: &str, right: Value) -> Reading<Value> {
     let operator = match (symbol, types) {
         ("==" | "!=", (Vector, Vector) | (Rotator, Rotator)) => {
             let comparison = if symbol == "==" { Comparison::Equal } else { Comparison::NotEqual };
-            return Ok(Value { expr: Expr::Compare(comparison, left, right), ty: Type::Bool, span });
+            return Ok(Typed { expr: Expr::Compare(comparison, left, right), ty: Type::Bool, span });
         }
         ("+", (Vector, Vector) | (Rotator, Rotator)) => Operator::Add,
         ("-", (Vector, Vector) | (Rotator, Rotator)) => Operator::Subtract,
@@ -63,12 +57,12 @@ pub fn combined(left: Value, symbol: &str, right: Value) -> Reading<Value> {
             return Err(error(span, message, "work on one field at a time"));
         }
     };
-    Ok(Value { expr: Expr::Arithmetic(operator, left, right), ty, span })
+    Ok(Typed { expr: Expr::Arithmetic(operator, left, right), ty, span })
 }
 
 /// Applies `Dot`, `Cross`, `>>` or `<<`.
-pub fn spatial(left: Value, symbol: &str, right: Value) -> Reading<Value> {
-    let at = joined(left.span, right.span);
+pub fn spatial(left: Typed, symbol: &str, right: Typed) -> Reading<Typed> {
+    let at = left.span.to(right.span);
     let native = match symbol.to_ascii_lowercase().as_str() {
         "dot" => Native::Dot,
         "cross" => Native::Cross,
@@ -81,13 +75,13 @@ pub fn spatial(left: Value, symbol: &str, right: Value) -> Reading<Value> {
         let help = "check the brackets: `Dot` and `Cross` bind like `*`, and `>>` and `<<` more loosely than `+`";
         return Err(error(at, message, help));
     }
-    Ok(Value::native(native, vec![left.expr, right.expr], at))
+    Ok(Typed::native(native, vec![left.expr, right.expr], at))
 }
 
-pub fn cast(operand: Value, ty: Type, at: Span) -> Reading<Value> {
+pub fn cast(operand: Typed, ty: Type, at: Span) -> Reading<Typed> {
     match (operand.ty, ty) {
-        (Type::Rotator, Type::Vector) => Ok(Value::native(Native::Direction, vec![operand.expr], at)),
-        (Type::Vector, Type::Rotator) => Ok(Value::native(Native::Rotation, vec![operand.expr], at)),
+        (Type::Rotator, Type::Vector) => Ok(Typed::native(Native::Direction, vec![operand.expr], at)),
+        (Type::Vector, Type::Rotator) => Ok(Typed::native(Native::Rotation, vec![operand.expr], at)),
         (from, to) if from.is_struct() || to.is_struct() => {
             let message = format!("this casts {} to {}", described(from), described(to));
             Err(error(at, message, "`vector()` takes a rotator, and `rotator()` takes a vector"))
@@ -97,14 +91,14 @@ pub fn cast(operand: Value, ty: Type, at: Span) -> Reading<Value> {
 }
 
 /// The expression's one part, if it has no more and that part is of this kind.
-pub fn only<'t>(expression: &Pair<'t>, rule: Rule) -> Option<Pair<'t>> {
+pub fn only<'t>(expression: &UnrealPair<'t>, rule: Rule) -> Option<UnrealPair<'t>> {
     let mut parts = expression.clone().into_inner();
     parts.next().filter(|part| part.as_rule() == rule && parts.is_empty())
 }
 
-impl Reader<'_> {
+impl UnrealReader<'_> {
     /// `GetAxes` and `GetUnAxes` are the only calls to the game that are known to set a variable.
-    pub fn axes(&self, call: &Pair) -> Reading<Option<Statement>> {
+    pub fn axes(&self, call: &UnrealPair) -> Reading<Option<Statement>> {
         let name = child(call, Rule::name).as_str();
         let native = match name.to_ascii_lowercase().as_str() {
             "getaxes" => Native::Rotate,
@@ -115,7 +109,7 @@ impl Reader<'_> {
         let [rotator, x, y, z] = &children(call, Rule::expression).collect::<Vec<_>>()[..] else {
             return Err(misuse(span(call)));
         };
-        let axis = |argument: &Pair| {
+        let axis = |argument: &UnrealPair| {
             let name = only(argument, Rule::name).ok_or_else(|| misuse(span(argument)))?;
             let variable = self.builder.require(name.as_str(), span(&name))?;
             if self.builder.type_of(variable) == Type::Vector { Ok(variable) } else { Err(misuse(span(&name))) }

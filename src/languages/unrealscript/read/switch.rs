@@ -2,31 +2,30 @@
 
 use std::mem;
 
-use super::function::{Items, Reader, take};
-use super::{Pair, Rule};
-use crate::languages::script::builder::{MOST_NESTED_BLOCKS, too_deep};
+use super::function::{Items, UnrealReader, take};
+use super::{Rule, UnrealPair};
 use crate::languages::script::exits::{set, skip_after};
-use crate::languages::script::faults::{Reading, error};
-use crate::languages::script::parse::{child, optional, span};
-use crate::languages::script::value::{UNREADABLE, Value};
+use crate::languages::script::{
+    MOST_NESTED_BLOCKS, Reading, Typed, UNREADABLE, child, error, optional, span, too_deep,
+};
 use crate::program::{Expr, Statement, Type, VarId, visit};
 
-struct Case {
+struct SwitchCase {
     /// `None` for `default`.
     test: Option<Expr>,
     body: Vec<Statement>,
     falls_through: bool,
 }
 
-impl Reader<'_> {
-    pub fn switch(&mut self, head: &Pair, items: &mut Items, depth: usize) -> Reading<()> {
+impl UnrealReader<'_> {
+    pub fn switch(&mut self, head: &UnrealPair, items: &mut Items, depth: usize) -> Reading<()> {
         let subject = self.subject(head)?;
         let (before, has_left) = (mem::take(&mut self.builder.body), self.begin_switch());
-        let mut cases: Vec<Case> = Vec::new();
+        let mut cases: Vec<SwitchCase> = Vec::new();
         take(items, Rule::open_block).ok_or_else(|| error(span(head), "this `switch` has no `{`", "add one"))?;
         while take(items, Rule::close_block).is_none() {
             let test = self.label(head, items, &subject, &cases)?;
-            let ends_case = |item: &&Pair| matches!(item.as_rule(), Rule::case_label | Rule::close_block);
+            let ends_case = |item: &&UnrealPair| matches!(item.as_rule(), Rule::case_label | Rule::close_block);
             while !items.peek().is_some_and(ends_case) {
                 self.statement(items, depth + 1)?;
             }
@@ -39,7 +38,7 @@ impl Reader<'_> {
 
     /// The variable that holds the value, or the reason why it cannot be known.
     #[inline(never)]
-    fn subject(&mut self, head: &Pair) -> Reading<Reading<VarId>> {
+    fn subject(&mut self, head: &UnrealPair) -> Reading<Reading<VarId>> {
         let expression = child(head, Rule::expression);
         let value = self.whole(expression.clone());
         let ty = value.as_ref().map_or(Type::Int, |value| value.ty);
@@ -52,10 +51,10 @@ impl Reader<'_> {
     #[inline(never)]
     fn label(
         &self,
-        head: &Pair,
+        head: &UnrealPair,
         items: &mut Items,
         subject: &Reading<VarId>,
-        earlier: &[Case],
+        earlier: &[SwitchCase],
     ) -> Reading<Option<Expr>> {
         let label = take(items, Rule::case_label)
             .ok_or_else(|| error(span(head), "a `case` or a `}` is missing after this", "check the braces"))?;
@@ -65,8 +64,8 @@ impl Reader<'_> {
         if earlier.last().is_some_and(|case| case.test.is_none()) {
             return Err(error(span(&label), "this follows `default`", "make `default` the last case"));
         }
-        let equals = |constant: Pair| {
-            let subject: Value = self.builder.value_of(subject.clone()?, span(head));
+        let equals = |constant: UnrealPair| {
+            let subject: Typed = self.builder.value_of(subject.clone()?, span(head));
             Ok(subject.combined("==", self.whole(constant)?)?.expr)
         };
         let test = |constant| self.faults.recover(self.builder.file.or_unknown(equals(constant), Type::Bool));
@@ -74,16 +73,16 @@ impl Reader<'_> {
     }
 
     #[inline(never)]
-    fn end_case(&mut self, test: Option<Expr>, has_left: VarId) -> Case {
+    fn end_case(&mut self, test: Option<Expr>, has_left: VarId) -> SwitchCase {
         let mut body = mem::take(&mut self.builder.body);
         let breaks = body.pop_if(|last| *last == set(has_left, true)).is_some();
         let falls_through = !breaks && !matches!(body.last(), Some(Statement::Return(_)));
-        Case { test, body, falls_through }
+        SwitchCase { test, body, falls_through }
     }
 
     #[inline(never)]
-    fn add_chain(&mut self, cases: Vec<Case>, has_left: VarId, head: &Pair, depth: usize) -> Reading<()> {
-        let mut arms: Vec<Case> = Vec::new();
+    fn add_chain(&mut self, cases: Vec<SwitchCase>, has_left: VarId, head: &UnrealPair, depth: usize) -> Reading<()> {
+        let mut arms: Vec<SwitchCase> = Vec::new();
         for mut case in cases {
             if let Some(earlier) = arms.pop_if(|earlier| earlier.falls_through) {
                 let reaches_earlier = earlier.test.expect("`default` comes last");
@@ -96,7 +95,7 @@ impl Reader<'_> {
             }
             arms.push(case);
         }
-        let link = |rest: Vec<Statement>, arm: Case| match arm.test {
+        let link = |rest: Vec<Statement>, arm: SwitchCase| match arm.test {
             Some(test) => vec![Statement::If(test, arm.body, rest)],
             None => arm.body,
         };
