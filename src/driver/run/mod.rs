@@ -14,7 +14,7 @@ use crate::driver::audit::names::{self, name_of};
 use crate::driver::audit::wiring::{MOST_CANDIDATES, Ports, Roles, Wired, depends_on, wire_partly};
 use crate::games::Target;
 use crate::languages::script::ScriptFunction;
-use crate::languages::{self, LanguageFacts};
+use crate::languages::{self};
 use crate::program::{Program, Type, VarId};
 use crate::verify::machine::Machine;
 
@@ -36,8 +36,7 @@ pub fn run(
     values: &[(String, Vec<f64>)],
 ) -> Result<RunReport, Vec<Diagnostic>> {
     let (function, warnings) = load(text, target, function, None)?;
-    let mut report =
-        run_function(&function, text, languages::of(target).facts(), values).map_err(|error| vec![error])?;
+    let mut report = run_function(&function, text, target, values).map_err(|error| vec![error])?;
     report.warnings.splice(0..0, warnings);
     Ok(report)
 }
@@ -45,10 +44,10 @@ pub fn run(
 fn run_function(
     function: &ScriptFunction,
     text: &str,
-    facts: &LanguageFacts,
+    target: &Target,
     values: &[(String, Vec<f64>)],
 ) -> Result<RunReport, Diagnostic> {
-    let roles = Roles::of(function);
+    let (roles, facts) = (Roles::of(function), languages::of(target).facts());
     let mut program = function.program.clone();
     let has_no_results = !facts.has_functions || program.outputs.is_empty();
     if has_no_results {

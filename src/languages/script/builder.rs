@@ -197,11 +197,8 @@ impl<'a> DraftBuilder<'a> {
     fn end(&mut self, is_loop: bool, span: Span) -> Reading<bool> {
         let Some(block) = self.open.pop_if(|block| matches!(block.kind, BlockKind::While) == is_loop) else {
             let opener = if is_loop { "while" } else { "if" };
-            return Err(error(
-                span,
-                format!("there is no open `{opener}` for this to end"),
-                "check the blocks above it",
-            ));
+            let message = format!("there is no open `{opener}` for this to end");
+            return Err(error(span, message, "check the blocks above it"));
         };
         block.names.iter().for_each(|name| self.hide(name));
         // The test runs again after each pass.

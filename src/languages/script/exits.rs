@@ -34,12 +34,12 @@ pub fn skip_after(block: &mut Vec<Statement>, flag: VarId) -> bool {
 }
 
 /// Makes each `return` store its value in `result` and go on after the block. Returns whether that takes the flag.
-pub fn absorb_returns(block: &mut Vec<Statement>, result: VarId, flag: VarId, is_last: bool) -> bool {
+pub fn replace_returns(block: &mut Vec<Statement>, result: VarId, flag: VarId, is_last: bool) -> bool {
     let mut takes_flag = false;
     let count = block.len();
     for (index, mut statement) in mem::take(block).into_iter().enumerate() {
         let is_last = is_last && index + 1 == count && !matches!(statement, Statement::While(..));
-        visit::blocks_mut(&mut statement).for_each(|inner| takes_flag |= absorb_returns(inner, result, flag, is_last));
+        visit::blocks_mut(&mut statement).for_each(|inner| takes_flag |= replace_returns(inner, result, flag, is_last));
         if let Statement::Return(value) = statement {
             block.extend(value.map(|(_, value)| Statement::Set(result, value)));
             block.extend((!is_last).then(|| set(flag, true)));

@@ -29,6 +29,10 @@ pub fn unknown(span: Span, what: &str) -> Diagnostic {
     Diagnostic::note(format!("only the game knows {what}")).at(span)
 }
 
+pub fn wrong_return(span: Span) -> Diagnostic {
+    error(span, "this does not match the function's type", "return a value if it has a type, and only then")
+}
+
 /// A deferred fault in a value matters only if a result depends on that value. Anywhere else it is an error.
 pub fn is_deferred(fault: &Diagnostic) -> bool {
     fault.severity == Severity::Note

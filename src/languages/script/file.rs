@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
 
-use super::faults::{Reading, is_deferred};
+use super::faults::{Reading, error, is_deferred};
 use crate::base::diagnostic::{Diagnostic, Span};
 use crate::program::{Expr, Type, VarId, Variable};
 
@@ -79,6 +79,12 @@ impl SymbolTable {
         }
     }
 
+    /// Fails if the name is taken.
+    pub fn add_signature(&mut self, name: &str, span: Span, signature: Signature, is_built_in: bool) -> Reading<()> {
+        let is_taken = self.signatures.insert(name.to_ascii_lowercase(), signature).is_some() || is_built_in;
+        if is_taken { Err(error(span, format!("the name `{name}` is taken"), "rename the function")) } else { Ok(()) }
+    }
+
     pub fn signature(&self, name: &str) -> Option<&Signature> {
         self.signatures.get(&name.to_ascii_lowercase())
     }
@@ -93,7 +99,7 @@ impl SymbolTable {
     ) -> Reading<OwnCall> {
         let wrong_count = || {
             let help = format!("the function has {} parameters", signature.parameters.len());
-            super::faults::error(span, "this call has the wrong number of arguments", help)
+            error(span, "this call has the wrong number of arguments", help)
         };
         if given.len() > signature.parameters.len() {
             return Err(wrong_count());
@@ -104,11 +110,7 @@ impl SymbolTable {
             (Some(ty), Some(argument)) => self.or_unknown(read(ty, argument), ty).map(Some),
             (Some(_), None) => default.clone().map(Some).ok_or_else(wrong_count),
         });
-        Ok(OwnCall {
-            function: signature.function,
-            arguments: arguments.collect::<Reading<_>>()?,
-            elements: Vec::new(),
-            span,
-        })
+        let arguments = arguments.collect::<Reading<_>>()?;
+        Ok(OwnCall { function: signature.function, arguments, elements: Vec::new(), span })
     }
 }

@@ -158,11 +158,8 @@ impl Linker<'_> {
         let callee = &self.drafts[call.function];
         let Some((body, reached)) = &self.linked[call.function] else {
             return Err(if self.is_started[call.function] {
-                error(
-                    call.span,
-                    format!("`{}` calls itself, and recursion is not supported", callee.name),
-                    "use a loop",
-                )
+                let message = format!("`{}` calls itself, and recursion is not supported", callee.name);
+                error(call.span, message, "use a loop")
             } else {
                 error(call.span, format!("calls are nested more than {MOST_NESTED_CALLS} deep"), "merge some functions")
             });
@@ -171,15 +168,12 @@ impl Linker<'_> {
             self.inlined += visit::bulk(body) + reached.len();
         }
         if self.inlined > MOST_INLINED {
-            return Err(error(
-                call.span,
-                "with its calls written out, this script is too large",
-                "measure a part of it",
-            ));
+            let message = "with its calls written out, this script is too large";
+            return Err(error(call.span, message, "measure a part of it"));
         }
         self.reached.extend(reached);
         let (mut body, flag) = (body.clone(), self.file.declare(None, Type::Bool));
-        if exits::absorb_returns(&mut body, result, flag, true) {
+        if exits::replace_returns(&mut body, result, flag, true) {
             exits::skip_after(&mut body, flag);
             before.push(exits::set(flag, false));
         }

@@ -73,11 +73,10 @@ impl ScriptFunction {
 
     pub(crate) fn variable(&self, wanted: &str) -> Result<VarId, Diagnostic> {
         let names = || self.program.variables.iter().map(|variable| variable.name.as_deref());
-        names().position(|name| name.is_some_and(|name| name.eq_ignore_ascii_case(wanted))).map(VarId).ok_or_else(
-            || {
-                Diagnostic::error(format!("`{}` has no variable named `{wanted}`", self.name))
-                    .help(format!("its variables are: {}", names().flatten().collect::<Vec<_>>().join(", ")))
-            },
-        )
+        let place = names().position(|name| name.is_some_and(|name| name.eq_ignore_ascii_case(wanted)));
+        place.map(VarId).ok_or_else(|| {
+            let help = format!("its variables are: {}", Vec::from_iter(names().flatten()).join(", "));
+            Diagnostic::error(format!("`{}` has no variable named `{wanted}`", self.name)).help(help)
+        })
     }
 }

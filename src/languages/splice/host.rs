@@ -45,9 +45,8 @@ impl<'a> Host<'a> {
         let text: String = bytes[start..].chunks_exact(unit.size()).map(character).collect();
         if text.contains('\0') {
             let message = "the script has zero bytes: it is not text, or is UTF-16 with no byte order mark";
-            return Err(
-                Diagnostic::error(message).help("save it as ANSI, as UTF-8, or as UTF-16 with a byte order mark")
-            );
+            let help = "save it as ANSI, as UTF-8, or as UTF-16 with a byte order mark";
+            return Err(Diagnostic::error(message).help(help));
         }
         Ok(Self { bytes, unit, start, text })
     }

@@ -5,10 +5,8 @@ use std::sync::LazyLock;
 use pest::pratt_parser::{Assoc::Left, Op, PrattParser};
 
 use super::names::spelling;
-use super::{MwPair, Rule};
-use crate::languages::script::{
-    DraftBuilder, Faults, Reading, Typed, check_size, child, children, error, optional, span,
-};
+use super::{MwPair, MwReader, Rule};
+use crate::languages::script::{Reading, Typed, check_size, child, children, error, optional, span};
 use crate::program::{Expr, Native, Type};
 
 pub static PRECEDENCE: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {
@@ -18,18 +16,13 @@ pub static PRECEDENCE: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {
         .op(Op::prefix(Rule::negate))
 });
 
-/// Reads an `expression` or a `condition`.
-pub fn read(pair: &MwPair, builder: &DraftBuilder, faults: &Faults) -> Reading<Expr> {
-    check_size(pair)?;
-    Ok(Expressions { builder, faults }.value(pair.clone())?.expr)
-}
+impl MwReader<'_> {
+    /// Reads an `expression` or a `condition`.
+    pub(super) fn expression(&self, pair: &MwPair) -> Reading<Expr> {
+        check_size(pair)?;
+        Ok(self.value(pair.clone())?.expr)
+    }
 
-struct Expressions<'a> {
-    builder: &'a DraftBuilder<'a>,
-    faults: &'a Faults,
-}
-
-impl Expressions<'_> {
     fn value(&self, pair: MwPair) -> Reading<Typed> {
         let at = span(&pair);
         match pair.as_rule() {
@@ -103,11 +96,8 @@ impl Expressions<'_> {
         let (text, at) = (pair.as_str(), span(pair));
         let digits = text.trim_start_matches('-');
         if digits.starts_with('.') {
-            self.faults.warn(
-                at,
-                "the original game fails on a number that starts with a dot",
-                "put a 0 before the dot",
-            );
+            let message = "the original game fails on a number that starts with a dot";
+            self.faults.warn(at, message, "put a 0 before the dot");
         }
         // The sign is applied afterwards, so -2147483648 is out of reach.
         if !digits.contains('.') && digits.parse::<i32>().is_err() {

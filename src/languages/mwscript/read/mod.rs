@@ -135,11 +135,8 @@ impl MwReader<'_> {
             }
             Rule::else_line => self.begin_arm(None, at)?,
             Rule::endif if !self.builder.is_in_block() => {
-                self.faults.warn(
-                    at,
-                    "this `endif` has no `if`, and OpenMW passes over it",
-                    "check the blocks above it",
-                );
+                let message = "this `endif` has no `if`, and OpenMW passes over it";
+                self.faults.warn(at, message, "check the blocks above it");
             }
             Rule::endif => self.builder.end_if(at)?,
             Rule::endwhile => self.builder.end_while(at)?,
@@ -165,11 +162,8 @@ impl MwReader<'_> {
         if !self.target.extension.is_empty() && self.is_extender_call(line.as_str()) {
             self.check_placement(line);
         } else if !line.as_str().contains("->") && !is_reserved(first) {
-            self.faults.add(error(
-                span(line),
-                "this is not a statement of MWScript",
-                "an assignment is `set NAME to VALUE`",
-            ));
+            let message = "this is not a statement of MWScript";
+            self.faults.add(error(span(line), message, "an assignment is `set NAME to VALUE`"));
         }
     }
 
@@ -216,7 +210,7 @@ impl MwReader<'_> {
     fn whole(&self, expression: &MwPair) -> Expr {
         let is_global = |name: &str| self.builder.find(name).is_some_and(|id| self.globals.contains(&id));
         limits::check_compiled_size(expression, is_global, self.faults);
-        self.faults.recover(expression::read(expression, &self.builder, self.faults)).unwrap_or(UNREADABLE)
+        self.faults.recover(self.expression(expression)).unwrap_or(UNREADABLE)
     }
 
     /// OpenMW takes more arms after an `else`, and never runs them.

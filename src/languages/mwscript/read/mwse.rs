@@ -1,7 +1,7 @@
 //! MWSE's `setx`, `ifx` and `whilex`, as MWEdit compiles them. MWSE passes bits around, and converts no type.
 
 use super::names::spelling;
-use super::{MwPair, MwReader, Rule, expression};
+use super::{MwPair, MwReader, Rule};
 use crate::base::diagnostic::Diagnostic;
 use crate::games::Target;
 use crate::languages::mwscript::limits::LOCALS_FOR_RESULTS;
@@ -23,11 +23,8 @@ fn function_name(call: &str) -> &str {
 
 pub fn needs_target(pair: &MwPair) -> Diagnostic {
     let word = function_name(pair.as_str().split("->").next().unwrap_or_default()).to_ascii_lowercase();
-    error(
-        span(pair),
-        format!("`{word}` needs `-t mwse`"),
-        "it belongs to MWSE: the game alone and OpenMW do not have it",
-    )
+    let message = format!("`{word}` needs `-t mwse`");
+    error(span(pair), message, "it belongs to MWSE: the game alone and OpenMW do not have it")
 }
 
 pub fn is_statement(line: &MwPair) -> bool {
@@ -116,7 +113,7 @@ impl MwReader<'_> {
         // MWEdit stores the number as a float, however it is written.
         match number.as_str().parse::<f32>() {
             Ok(value) if !number.as_str().contains('.') && value.is_finite() => Ok(Expr::Float(value)),
-            _ => expression::read(&number, &self.builder, self.faults),
+            _ => self.expression(&number),
         }
     }
 

@@ -31,11 +31,8 @@ impl MwReader<'_> {
                 let message = format!("MWScript has no exponents: OpenMW reads `{name}` as a name, worth 0");
                 self.faults.warn(at, message, "write the number as a plain decimal");
             } else if is_plain && !is_target && name.contains('-') {
-                self.faults.warn(
-                    at,
-                    format!("OpenMW reads `{name}` as one name, worth 0"),
-                    "put a space on each side of `-`",
-                );
+                let message = format!("OpenMW reads `{name}` as one name, worth 0");
+                self.faults.warn(at, message, "put a space on each side of `-`");
             } else if !is_plain || !is_target && name.len() > 1 && is_reserved(&name) {
                 self.check_game_value(&pair);
                 if let Ok(Some(id)) = self.builder.declare(&name, Some(Type::Float), at) {

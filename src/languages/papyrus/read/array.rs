@@ -3,34 +3,16 @@
 //! Each element is a variable of its own. The array's own variable holds nothing useful: it has the elements' type,
 //! and is there to be charged for the operations that create and return the array.
 
-use std::collections::HashMap;
-
 use super::function::PapyrusReader;
 use super::{PapyrusPair, Rule};
 use crate::languages::papyrus::ARRAY_LENGTH;
 use crate::languages::script::{RETURNED, Reading, check_size, child, error, optional, span, type_named, unsupported};
 use crate::program::{Expr, Type, VarId};
 
-#[derive(Default)]
-pub struct Arrays {
-    /// Empty until `new`.
-    elements: HashMap<VarId, Vec<VarId>>,
-}
-
-impl Arrays {
-    pub fn declare(&mut self, array: VarId) {
-        self.elements.insert(array, Vec::new());
-    }
-
-    pub fn holds(&self, variable: VarId) -> bool {
-        self.elements.contains_key(&variable)
-    }
-}
-
 impl PapyrusReader<'_> {
     pub fn create_array(&mut self, array: VarId, new: &PapyrusPair) -> Reading<Expr> {
         let ty = type_named(child(new, Rule::type_name).as_str());
-        let Some(elements) = self.arrays.elements.get_mut(&array).filter(|_| self.builder.type_of(array) == ty) else {
+        let Some(elements) = self.arrays.get_mut(&array).filter(|_| self.builder.type_of(array) == ty) else {
             return Err(error(span(new), "the variable is not an array of this type", "declare it as one"));
         };
         if !elements.is_empty() {
@@ -57,7 +39,7 @@ impl PapyrusReader<'_> {
             return self.run_calls_in(line);
         };
         let (file, ty) = (self.builder.file, self.builder.type_of(array));
-        let elements = self.arrays.elements.entry(array).or_default();
+        let elements = self.arrays.entry(array).or_default();
         elements.resize_with(ARRAY_LENGTH, || file.declare(None, ty));
         let elements = elements.clone();
         check_size(&call)?;
@@ -97,7 +79,7 @@ impl PapyrusReader<'_> {
 
     fn array(&self, name: &PapyrusPair) -> Reading<(VarId, &[VarId])> {
         let array = self.variable(name)?;
-        match self.arrays.elements.get(&array) {
+        match self.arrays.get(&array) {
             Some(elements) if !elements.is_empty() => Ok((array, elements)),
             _ => Err(error(span(name), "this does not hold an array", "create one first: `Float[] a = new Float[2]`")),
         }

@@ -119,7 +119,7 @@ impl PapyrusReader<'_> {
             Rule::call => self.call(&pair, depth),
             Rule::element => Ok(self.builder.value_of(self.element(&pair)?, at)),
             Rule::name => match self.variable(&pair)? {
-                array if self.arrays.holds(array) => Err(unsupported(at, "using a whole array as a value")),
+                array if self.arrays.contains_key(&array) => Err(unsupported(at, "using a whole array as a value")),
                 variable => Ok(self.builder.value_of(variable, at)),
             },
             _ => Err(unsupported(at, "text")),

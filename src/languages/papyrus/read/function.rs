@@ -1,17 +1,20 @@
 //! A Papyrus function's parameters and statements.
 
-use super::array::Arrays;
+use std::collections::HashMap;
+
 use super::{Context, PapyrusPair, Rule, declared_type, is_array, single_type, unreadable};
 use crate::languages::papyrus::Papyrus;
 use crate::languages::script::{
-    Draft, DraftBuilder, Meaning, Reading, UNREADABLE, child, children, error, is_deferred, optional, span, unsupported,
+    Draft, DraftBuilder, Meaning, Reading, UNREADABLE, child, children, error, is_deferred, optional, span,
+    unsupported, wrong_return,
 };
 use crate::program::{Expr, Statement, Type, VarId};
 
 pub struct PapyrusReader<'a> {
     pub context: &'a Context<'a>,
     pub builder: DraftBuilder<'a>,
-    pub arrays: Arrays,
+    /// The elements of each, which are none until `new`.
+    pub arrays: HashMap<VarId, Vec<VarId>>,
     returns: Returns,
 }
 
@@ -35,7 +38,7 @@ pub fn read(lines: &[PapyrusPair], context: &Context) -> Reading<Draft> {
         Some(ty) => Returns::Value(builder.declare_returned(ty)),
     };
     builder.draft.returns_value |= matches!(returns, Returns::Array(_));
-    let mut reader = PapyrusReader { context, builder, arrays: Arrays::default(), returns };
+    let mut reader = PapyrusReader { context, builder, arrays: HashMap::new(), returns };
     for parameter in children(head, Rule::parameter) {
         let input = reader.declare(&parameter, single_type(&parameter))?;
         reader.builder.add_parameter(input, false);
@@ -101,7 +104,7 @@ impl PapyrusReader<'_> {
         let Some(variable) = self.target_of(line)? else { return self.run_calls_in(line) };
         let value = match (optional(line, Rule::new_array), optional(line, Rule::expression)) {
             (Some(new), _) => self.create_array(variable, &new)?,
-            (_, Some(_)) if self.arrays.holds(variable) => return self.copy_array(variable, line),
+            (_, Some(_)) if self.arrays.contains_key(&variable) => return self.copy_array(variable, line),
             (_, Some(expression)) => {
                 let value = self.assigned(variable, line, expression);
                 self.or_unknown(value, self.builder.type_of(variable), line)?
@@ -149,16 +152,11 @@ impl PapyrusReader<'_> {
         let (name, at) = (pair.as_str(), span(&pair));
         self.context.faults.check_unreserved(name, at, &Papyrus);
         if self.context.script_name.is_some_and(|script| script.eq_ignore_ascii_case(name)) {
-            self.context.faults.warn(
-                at,
-                "a variable may not be named like its script",
-                "rename it, or give it a prefix",
-            );
+            let message = "a variable may not be named like its script";
+            self.context.faults.warn(at, message, "rename it, or give it a prefix");
         }
         let variable = self.builder.declare_in_block(name, ty, at)?;
-        if let Some(array) = variable.filter(|_| is_array(declaration)) {
-            self.arrays.declare(array);
-        }
+        self.arrays.extend(variable.filter(|_| is_array(declaration)).map(|array| (array, Vec::new())));
         Ok(variable)
     }
 
@@ -175,11 +173,7 @@ impl PapyrusReader<'_> {
                 Ok(Some((result, self.or_unknown(value, ty, line)?)))
             }
             (Returns::Array(ty), Some(array)) => self.return_array(ty, &array).map(Some),
-            _ => Err(error(
-                span(line),
-                "this does not match the function's type",
-                "return a value if it has a type, and only then",
-            )),
+            _ => Err(wrong_return(span(line))),
         }
     }
 }

@@ -69,11 +69,8 @@ pub fn read(text: &str, target: &Target, faults: &Faults) -> Reading<Script> {
             Rule::section | Rule::group => {}
             Rule::unreadable => return Err(unreadable(line)),
             _ => {
-                return Err(error(
-                    span(line),
-                    "this is outside a function",
-                    "move it between `Function` and `EndFunction`",
-                ));
+                let message = "this is outside a function";
+                return Err(error(span(line), message, "move it between `Function` and `EndFunction`"));
             }
         }
         rest = &rest[length..];
@@ -154,13 +151,7 @@ impl<'a> Context<'a> {
         let key = name.as_str().to_ascii_lowercase();
         let is_built_in = lists_word(reserved::KEYWORDS, &key) || ["getstate", "gotostate"].contains(&key.as_str());
         let signature = Signature { function, parameters, returns: single_type(head) };
-        if self.file.signatures.insert(key, signature).is_some() || is_built_in {
-            self.faults.add(error(
-                span(&name),
-                format!("the name `{}` is taken", name.as_str()),
-                "rename the function",
-            ));
-        }
+        self.faults.recover(self.file.add_signature(name.as_str(), span(&name), signature, is_built_in));
     }
 }
 

@@ -1,7 +1,7 @@
 //! What lies between an UnrealScript class's functions: its variables, constants and defaults.
 
 use super::{Rule, UnrealPair, check_name, declared_type};
-use crate::languages::script::{Faults, Signature, SymbolTable, child, children, constant, error, optional, span};
+use crate::languages::script::{Faults, Signature, SymbolTable, child, children, constant, optional, span};
 use crate::program::{Expr, Program};
 
 pub fn add_variables(file: &mut SymbolTable, declaration: &UnrealPair) {
@@ -43,7 +43,5 @@ pub fn add_signature(file: &mut SymbolTable, head: &UnrealPair, function: usize,
     };
     let parameters = children(head, Rule::parameter).map(parameter).collect();
     let signature = Signature { function, parameters, returns: declared_type(head) };
-    if file.signatures.insert(name.as_str().to_ascii_lowercase(), signature).is_some() {
-        faults.add(error(span(&name), format!("the name `{}` is taken", name.as_str()), "rename the function"));
-    }
+    faults.recover(file.add_signature(name.as_str(), span(&name), signature, false));
 }

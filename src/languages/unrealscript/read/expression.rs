@@ -58,11 +58,8 @@ impl<'a> UnrealReader<'a> {
         let value = self.whole(expression)?;
         if let Some(bracket) = bracket.filter(|_| ty == Type::Int && value.ty == Type::Float) {
             let message = "the compiler can cut this bracket to an int before the rest is computed";
-            self.faults.warn(
-                span(&bracket),
-                message,
-                "compute into a float local, then cast in a statement of its own",
-            );
+            let help = "compute into a float local, then cast in a statement of its own";
+            self.faults.warn(span(&bracket), message, help);
         }
         Ok(expecting(ty, value)?.expr)
     }

@@ -8,7 +8,7 @@ use super::{Rule, UnrealPair, check_name, declared_type, structs, unreadable};
 use crate::games::Target;
 use crate::languages::script::{
     Draft, DraftBuilder, Faults, MOST_NESTED_BLOCKS, Reading, SymbolTable, Typed, UNREADABLE, child, children, error,
-    is_deferred, optional, own_calls, span, too_deep, unsupported,
+    is_deferred, optional, own_calls, span, too_deep, unsupported, wrong_return,
 };
 use crate::languages::unrealscript::PARAMETERS;
 use crate::program::{Expr, Native, Statement, Type, VarId};
@@ -40,11 +40,8 @@ pub fn read(items: &[UnrealPair], file: &SymbolTable, target: &Target, faults: &
     reader.result = reader.declared_type(head).map(|ty| reader.builder.declare_returned(ty));
     for (index, parameter) in children(head, Rule::parameter).enumerate() {
         if index == PARAMETERS {
-            return Err(error(
-                span(&parameter),
-                format!("a function takes at most {PARAMETERS} parameters"),
-                "split it",
-            ));
+            let message = format!("a function takes at most {PARAMETERS} parameters");
+            return Err(error(span(&parameter), message, "split it"));
         }
         let variable = reader.declare(&parameter, &parameter)?;
         let is_out = optional(&parameter, Rule::OUT).is_some();
@@ -83,11 +80,8 @@ impl UnrealReader<'_> {
         let (ty, name) = (declared_type(declaration)?, &child(declaration, Rule::type_name));
         if ty == Type::Quat && self.target.spelling(Native::QuatSlerp).is_none() {
             let message = format!("the target `{}` has no `Quat`", self.target.name);
-            self.faults.add(error(
-                span(name),
-                message,
-                "it arrived with Unreal Engine 2: check that the target is your game",
-            ));
+            let help = "it arrived with Unreal Engine 2: check that the target is your game";
+            self.faults.add(error(span(name), message, help));
         }
         Some(ty)
     }
@@ -239,11 +233,7 @@ impl UnrealReader<'_> {
                 let value = self.whole_as(ty, value);
                 Ok(Some((result, self.or_unknown(value, ty, item)?)))
             }
-            _ => Err(error(
-                span(item),
-                "this does not match the function's type",
-                "return a value if it has a type, and only then",
-            )),
+            _ => Err(wrong_return(span(item))),
         }
     }
 }
