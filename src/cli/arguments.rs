@@ -75,7 +75,7 @@ const RECIPES_EXAMPLES: &str = r#"Examples:
 /// Write a formula, say how accurate it must be, and get the cheapest game script that is that accurate.
 #[derive(Parser)]
 #[command(name = "mathscribe", version, after_help = EXAMPLES)]
-pub struct Arguments {
+pub struct CommandLine {
     #[command(subcommand)]
     pub command: Command,
 }
@@ -84,32 +84,32 @@ pub struct Arguments {
 pub enum Command {
     /// Write the script for a formula
     #[command(after_help = EMIT_EXAMPLES)]
-    Emit(Emit),
+    Emit(EmitArgs),
     /// Report the error and the cost of the script that `emit` would write
     #[command(after_help = CHECK_EXAMPLES)]
-    Check(Check),
+    Check(CheckArgs),
     /// List the ways of computing a formula, with what each costs and how wrong it is
     #[command(after_help = COMPARE_EXAMPLES)]
-    Compare(Compare),
+    Compare(CompareArgs),
     /// Run a script's maths on given inputs, in 32-bit floats as a game does
     #[command(after_help = RUN_EXAMPLES)]
-    Run(Run),
+    Run(RunArgs),
     /// List the ready formulas that any formula can call, or print their source
     #[command(after_help = RECIPES_EXAMPLES)]
-    Recipes(Recipes),
+    Recipes(RecipesArgs),
     /// Bring every script and plugin in a mod's manifest up to date
     #[command(after_help = BUILD_EXAMPLES)]
-    Build(Build),
+    Build(BuildArgs),
     /// Write the built-in templates to a directory, to change and use with --templates
     #[command(after_help = TEMPLATES_EXAMPLES)]
-    Templates(WriteTemplates),
+    Templates(TemplatesArgs),
     /// Print a script that makes a shell complete mathscribe's commands and options
     #[command(after_help = COMPLETIONS_EXAMPLES)]
-    Completions(Completions),
+    Completions(CompletionsArgs),
 }
 
 #[derive(Args)]
-pub struct Build {
+pub struct BuildArgs {
     /// The list of outputs. Its paths start from its own directory
     #[arg(long, value_name = "FILE", default_value = "mathscribe.toml")]
     pub manifest: PathBuf,
@@ -125,7 +125,7 @@ pub struct Build {
 }
 
 #[derive(Args)]
-pub struct WriteTemplates {
+pub struct TemplatesArgs {
     /// Where to write them
     #[arg(value_name = "DIR")]
     pub directory: PathBuf,
@@ -135,15 +135,15 @@ pub struct WriteTemplates {
 }
 
 #[derive(Args)]
-pub struct Completions {
+pub struct CompletionsArgs {
     #[arg(ignore_case = true)]
     pub shell: clap_complete::Shell,
 }
 
 #[derive(Args)]
-pub struct Emit {
+pub struct EmitArgs {
     #[command(flatten)]
-    pub compile: Compile,
+    pub compile: CompileArgs,
     /// Write to this file or directory, and not to standard output. An .esp or .omwaddon gets a Morrowind plugin
     #[arg(short, long, value_name = "PATH")]
     pub output: Option<PathBuf>,
@@ -165,9 +165,9 @@ pub struct Emit {
 }
 
 #[derive(Args)]
-pub struct Check {
+pub struct CheckArgs {
     #[command(flatten)]
-    pub compile: Compile,
+    pub compile: CompileArgs,
     /// Draw the error against the inputs
     #[arg(long, value_name = "FILE.svg", value_parser = values::svg_path)]
     pub plot: Option<PathBuf>,
@@ -186,9 +186,9 @@ pub struct Check {
 }
 
 #[derive(Args)]
-pub struct Compare {
+pub struct CompareArgs {
     #[command(flatten)]
-    pub compile: Compile,
+    pub compile: CompileArgs,
     /// Add a row for a script of your own. Give it once for each script
     #[arg(long = "script", value_name = "SCRIPT")]
     pub scripts: Vec<PathBuf>,
@@ -207,7 +207,7 @@ pub struct Compare {
 }
 
 #[derive(Args)]
-pub struct Run {
+pub struct RunArgs {
     /// The script, or - for standard input
     pub script: PathBuf,
     #[arg(short, long, value_parser = values::TargetParser, help = values::target_help(), hide_possible_values = true)]
@@ -224,7 +224,7 @@ pub struct Run {
 }
 
 #[derive(Args)]
-pub struct Recipes {
+pub struct RecipesArgs {
     /// The recipe, or the whole group, to print as a .math file
     pub name: Option<String>,
 }
@@ -232,7 +232,7 @@ pub struct Recipes {
 /// What to compile, and how.
 #[derive(Args)]
 #[command(group(ArgGroup::new("source").required(true)))]
-pub struct Compile {
+pub struct CompileArgs {
     /// A .math file, or - for standard input
     #[arg(group = "source")]
     pub file: Option<PathBuf>,

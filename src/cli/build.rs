@@ -11,27 +11,27 @@ use mathscribe::options::Options;
 use mathscribe::report::Compiled;
 use mathscribe::splice::{self, Host};
 
-use crate::arguments::Build;
+use crate::arguments::BuildArgs;
 use crate::changes::{self, Change, Changes, Content};
 use crate::console::{self, Failure};
 use crate::input::{self, Text};
-use crate::manifest::{self, Destination, Output};
+use crate::manifest::{self, Destination, ManifestOutput};
 use crate::output;
 
 /// An output, with everything read and checked that can be before the slow part.
 struct Task {
-    output: Output,
+    output: ManifestOutput,
     text: Text,
     /// One for each compile: `into` takes a file's functions one at a time.
     options: Vec<Options>,
 }
 
 struct Built {
-    output: Output,
+    output: ManifestOutput,
     parts: Vec<Compiled>,
 }
 
-pub fn execute(arguments: &Build) -> Result<(), Failure> {
+pub fn execute(arguments: &BuildArgs) -> Result<(), Failure> {
     let manifest = Text::read(&arguments.manifest).map_err(|error| {
         error.help("give its path with `--manifest`, or see `mathscribe build --help` to write one")
     })?;
@@ -53,7 +53,7 @@ pub fn execute(arguments: &Build) -> Result<(), Failure> {
 }
 
 impl Task {
-    fn new(mut output: Output, arguments: &Build, manifest: &Text) -> Result<Self, Failure> {
+    fn new(mut output: ManifestOutput, arguments: &BuildArgs, manifest: &Text) -> Result<Self, Failure> {
         let span = output.span;
         let in_manifest = |error: Diagnostic| manifest.failure(&[error.at(span)]);
         output.compile.templates = arguments.templates.clone().or(output.compile.templates);

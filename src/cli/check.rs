@@ -5,12 +5,12 @@ use mathscribe::driver::wording::{self, counted};
 use mathscribe::formula::elaborate;
 use mathscribe::report::{Compiled, FunctionReport, OutputReport};
 
-use crate::arguments::Check;
+use crate::arguments::CheckArgs;
 use crate::console::{self, Failure};
 use crate::job::{self, Job};
 use crate::{check_script, output};
 
-pub fn execute(arguments: &Check) -> Result<(), Failure> {
+pub fn execute(arguments: &CheckArgs) -> Result<(), Failure> {
     if let Some(path) = &arguments.script {
         return check_script::execute(arguments, path);
     }
@@ -26,7 +26,7 @@ pub fn execute(arguments: &Check) -> Result<(), Failure> {
     job.require_tolerances()
 }
 
-pub fn show(arguments: &Check, target: &str, functions: &[FunctionReport]) -> Result<(), Failure> {
+pub fn show(arguments: &CheckArgs, target: &str, functions: &[FunctionReport]) -> Result<(), Failure> {
     if arguments.json {
         console::print_json(&serde_json::json!({ "target": target, "functions": functions }))
     } else {

@@ -6,12 +6,12 @@ use mathscribe::driver::audit::{Bindings, Findings, Obstacle};
 use mathscribe::driver::plot::{self, Measured};
 use mathscribe::formula::elaborate::{self, Source};
 
-use crate::arguments::Check;
+use crate::arguments::CheckArgs;
 use crate::console::Failure;
 use crate::input::Text;
 use crate::{check, job, output};
 
-pub fn execute(arguments: &Check, path: &Path) -> Result<(), Failure> {
+pub fn execute(arguments: &CheckArgs, path: &Path) -> Result<(), Failure> {
     let (text, kind) = job::read_source(&arguments.compile)?;
     let script = Text::read(path).map_err(|error| error.help("give `--script` the path of a script"))?;
     let source = Source { text: text.content.clone(), kind };

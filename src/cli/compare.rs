@@ -7,7 +7,7 @@ use mathscribe::driver::wording::figure;
 use mathscribe::formula::elaborate::{self, Source};
 use mathscribe::report::{Coverage, ErrorKind};
 
-use crate::arguments::Compare;
+use crate::arguments::CompareArgs;
 use crate::console::{self, Failure};
 use crate::input::Text;
 use crate::{job, output};
@@ -16,7 +16,7 @@ const HEADINGS: [&str; 9] =
     ["", "method", "operations", "max error", "RMS error", "digits", "tolerance", "worst input", "emit with"];
 const NUMBER_COLUMNS: [usize; 2] = [2, 5];
 
-pub fn execute(arguments: &Compare) -> Result<(), Failure> {
+pub fn execute(arguments: &CompareArgs) -> Result<(), Failure> {
     let (text, kind) = job::read_source(&arguments.compile)?;
     let source = Source { text: text.content.clone(), kind };
     let options = job::options(&arguments.compile, None)?;

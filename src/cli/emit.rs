@@ -1,13 +1,13 @@
 //! `mathscribe emit`.
 
-use crate::arguments::Emit;
+use crate::arguments::EmitArgs;
 use crate::changes::Changes;
 use crate::console::{self, Failure};
 use crate::input::is_standard_stream;
 use crate::job::Job;
 use crate::output;
 
-pub fn execute(arguments: &Emit) -> Result<(), Failure> {
+pub fn execute(arguments: &EmitArgs) -> Result<(), Failure> {
     let destination = arguments.output.as_deref().filter(|path| !is_standard_stream(path));
     let mut options = output::options(&arguments.compile, destination)?;
     (options.debug, options.self_test) = (arguments.debug, arguments.self_test);

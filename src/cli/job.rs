@@ -8,7 +8,7 @@ use mathscribe::formula::elaborate::{Source, SourceKind};
 use mathscribe::options::Options;
 use mathscribe::report::Compiled;
 
-use crate::arguments::Compile;
+use crate::arguments::CompileArgs;
 use crate::console::Failure;
 use crate::cores::AllCores;
 use crate::input::{Text, is_standard_stream};
@@ -22,7 +22,7 @@ pub struct Job {
 
 impl Job {
     /// Compiles, and prints the notes.
-    pub fn compile(arguments: &Compile, options: &Options) -> Result<Self, Failure> {
+    pub fn compile(arguments: &CompileArgs, options: &Options) -> Result<Self, Failure> {
         let (text, kind) = read_source(arguments)?;
         let source = Source { text: text.content.clone(), kind };
         let compiled =
@@ -36,7 +36,7 @@ impl Job {
     }
 }
 
-pub fn read_source(arguments: &Compile) -> Result<(Text, SourceKind), Diagnostic> {
+pub fn read_source(arguments: &CompileArgs) -> Result<(Text, SourceKind), Diagnostic> {
     if let Some(path) = &arguments.file {
         let text =
             Text::read(path).map_err(|error| error.help("give the path of a .math file, or a formula after `-e`"));
@@ -47,7 +47,7 @@ pub fn read_source(arguments: &Compile) -> Result<(Text, SourceKind), Diagnostic
 }
 
 /// Without `--name`, the script is named after `namesake` or else the source file.
-pub fn options(arguments: &Compile, namesake: Option<&Path>) -> Result<Options, Diagnostic> {
+pub fn options(arguments: &CompileArgs, namesake: Option<&Path>) -> Result<Options, Diagnostic> {
     let stem = |path: Option<&Path>| Some(path?.file_stem()?.to_string_lossy().into_owned());
     let source = arguments.file.as_deref().filter(|path| namesake.is_none() && !is_standard_stream(path));
     let mut options = Options::new(arguments.target);

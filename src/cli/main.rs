@@ -23,11 +23,11 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use arguments::{Arguments, Command};
+use arguments::{Command, CommandLine};
 
 fn main() -> ExitCode {
     // On wrong usage clap exits by itself, with status 2.
-    let outcome = match Arguments::parse().command {
+    let outcome = match CommandLine::parse().command {
         Command::Emit(arguments) => emit::execute(&arguments),
         Command::Check(arguments) => check::execute(&arguments),
         Command::Compare(arguments) => compare::execute(&arguments),

@@ -9,7 +9,7 @@ use mathscribe::splice;
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
-use crate::arguments::Compile;
+use crate::arguments::CompileArgs;
 use crate::values::{self, Words};
 
 type Setting = Option<Spanned<String>>;
@@ -52,8 +52,8 @@ struct Entry {
     self_test: bool,
 }
 
-pub struct Output {
-    pub compile: Compile,
+pub struct ManifestOutput {
+    pub compile: CompileArgs,
     pub source: PathBuf,
     pub destination: Destination,
     pub function: Option<String>,
@@ -76,7 +76,7 @@ impl Destination {
 }
 
 /// Paths start from `directory`.
-pub fn parse(text: &str, directory: &Path) -> Result<Vec<Output>, Diagnostic> {
+pub fn parse(text: &str, directory: &Path) -> Result<Vec<ManifestOutput>, Diagnostic> {
     let manifest: Manifest = toml::from_str(text).map_err(|error| explain(&error, text))?;
     if manifest.output.is_empty() {
         return Err(Diagnostic::error("the manifest has no `[[output]]`").help("`mathscribe build --help` shows one"));
@@ -146,7 +146,7 @@ fn word<T: Copy>(setting: &Setting, words: Words<T>) -> Result<Option<T>, Diagno
 }
 
 impl Entry {
-    fn into_output(self, whole: Span, directory: &Path) -> Result<Output, Diagnostic> {
+    fn into_output(self, whole: Span, directory: &Path) -> Result<ManifestOutput, Diagnostic> {
         let path = |text: &str| match text {
             "" => Err("this path is empty".to_owned()),
             // `"math\new.math"` is valid TOML, with a line break in it.
@@ -169,7 +169,7 @@ impl Entry {
             Spanned::new(value.span(), text.or(number.map(|number| number.to_string())).unwrap_or_default())
         });
         let source = read(&self.source, path)?;
-        let mut compile = Compile {
+        let mut compile = CompileArgs {
             file: Some(source.clone()),
             expression: None,
             inputs: Vec::new(),
@@ -205,7 +205,7 @@ impl Entry {
             splice::supports(compile.target).map_err(|error| error.at(place))?;
             compile.form = Some(Form::Snippet);
         }
-        Ok(Output {
+        Ok(ManifestOutput {
             compile,
             source,
             destination,

@@ -7,7 +7,7 @@ use mathscribe::options::{Form, Options};
 use mathscribe::report::{Compiled, Global};
 use mathscribe::{languages, plugin};
 
-use crate::arguments::Compile;
+use crate::arguments::CompileArgs;
 use crate::changes::{Changes, Content};
 use crate::{console, job};
 
@@ -24,14 +24,14 @@ pub fn is_plugin(path: &Path) -> bool {
     has_extension(path, &["esp", "omwaddon"])
 }
 
-fn name_must_match_file(arguments: &Compile, path: &Path) -> bool {
+fn name_must_match_file(arguments: &CompileArgs, path: &Path) -> bool {
     languages::of(arguments.target).facts().is_named_like_file
         && arguments.form != Some(Form::Snippet)
         && !is_directory(path)
 }
 
 /// The options that give what belongs at `destination`.
-pub fn options(arguments: &Compile, destination: Option<&Path>) -> Result<Options, Diagnostic> {
+pub fn options(arguments: &CompileArgs, destination: Option<&Path>) -> Result<Options, Diagnostic> {
     let mut options = job::options(arguments, destination.filter(|path| name_must_match_file(arguments, path)))?;
     if let Some(path) = destination.filter(|path| has_extension(path, &["esm", "omwgame", "esl", "pex", "u", "dll"])) {
         return Err(Diagnostic::error(format!(
@@ -54,7 +54,7 @@ pub fn add_plugin(changes: &mut Changes, path: &Path, parts: &[&Compiled]) -> Re
 pub fn add_scripts(
     changes: &mut Changes,
     destination: &Path,
-    arguments: &Compile,
+    arguments: &CompileArgs,
     compiled: &Compiled,
 ) -> Result<(), Diagnostic> {
     let mut add = |path: &Path, text: &str| changes.add(path, Content::Generated(text.as_bytes().to_vec()));

@@ -2,10 +2,10 @@
 
 use mathscribe::formula::recipes::{self, Group, Recipe};
 
-use crate::arguments::Recipes;
+use crate::arguments::RecipesArgs;
 use crate::console::{self, Failure};
 
-pub fn execute(arguments: &Recipes) -> Result<(), Failure> {
+pub fn execute(arguments: &RecipesArgs) -> Result<(), Failure> {
     if let Some(name) = &arguments.name {
         return console::print(&recipes::source(name)?);
     }

@@ -2,11 +2,11 @@
 
 use serde_json::Value;
 
-use crate::arguments::Run;
+use crate::arguments::RunArgs;
 use crate::console::{self, Failure};
 use crate::input::Text;
 
-pub fn execute(arguments: &Run) -> Result<(), Failure> {
+pub fn execute(arguments: &RunArgs) -> Result<(), Failure> {
     let script = Text::read(&arguments.script).map_err(|error| error.help("give the path of a script"))?;
     let report = mathscribe::driver::run::run(
         &script.content,

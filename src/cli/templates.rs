@@ -11,7 +11,7 @@ use crate::changes::{Changes, Content};
 use crate::console::{self, Failure};
 use crate::input::Text;
 
-pub fn execute(arguments: &arguments::WriteTemplates) -> Result<(), Failure> {
+pub fn execute(arguments: &arguments::TemplatesArgs) -> Result<(), Failure> {
     let mut changes = Changes::new(arguments.force);
     for (name, text) in Templates::built_in() {
         changes.add(&arguments.directory.join(name), Content::Generated(text.as_bytes().to_vec()))?;

@@ -2,10 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::routine::Library;
+use super::routine::Definitions;
 use super::{builtins, function, input, scope};
 use crate::base::diagnostic::{Diagnostic, closest};
-use crate::formula::syntax::tree::{Expression, Function, Name, Parameter, TermKind};
+use crate::formula::syntax::tree::{Expression, FnSyntax, Name, Parameter, TermKind};
 use crate::formula::{Formula, syntax};
 
 const MAX_DERIVED_NAME: usize = 16;
@@ -31,14 +31,14 @@ pub fn formula(text: &str, arguments: &[String], name: Option<&str>) -> Result<F
         let undeclared = || (Parameter { name: name.clone(), ty: None, range: None }, "");
         let (mut parameter, argument) = declared.remove(&name.text).unwrap_or_else(undeclared);
         parameter.name.span = name.span;
-        let input = input::inputs(&Library::new(argument, &[])?, &parameter, &input_names);
+        let input = input::inputs(&Definitions::new(argument, &[])?, &parameter, &input_names);
         inputs.extend(input.map_err(|error| error.in_argument(argument))?);
         parameters.push(parameter);
     }
 
     let name = Name { text: name.map_or_else(|| derived_name(&result.value), str::to_owned), span: result.span };
-    let function = Function { name, docs: Vec::new(), parameters, within: None, condition: None, body: vec![result] };
-    let library = Library::new(text, &[])?;
+    let function = FnSyntax { name, docs: Vec::new(), parameters, within: None, condition: None, body: vec![result] };
+    let library = Definitions::new(text, &[])?;
     function::formula(&library, &function, &scope::function(&library, &function)?, inputs)
 }
 

@@ -1,6 +1,6 @@
 //! The names that the language itself defines, and what other languages call them.
 
-use super::value::Type;
+use super::value::Declared;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::graph::Scalar;
 use crate::formula::syntax::tree::Name;
@@ -53,14 +53,14 @@ pub fn function_names<'a>() -> impl Iterator<Item = &'a str> {
     Builtin::ALL.iter().map(|builtin| builtin.name()).chain(SPATIAL_FUNCTIONS.map(|(name, ..)| name))
 }
 
-pub fn declared_type(name: Option<&Name>) -> Result<Option<Type>, Diagnostic> {
+pub fn declared_type(name: Option<&Name>) -> Result<Option<Declared>, Diagnostic> {
     let Some(name) = name else { return Ok(None) };
     let advice = match name.text.to_ascii_lowercase().as_str() {
-        "float" => return Ok(Some(Type::FLOAT)),
-        "int" => return Ok(Some(Type::Single(Scalar::Int))),
-        "bool" => return Ok(Some(Type::Single(Scalar::Bool))),
-        "vec" => return Ok(Some(Type::Triple(Triple::Vector))),
-        "rot" => return Ok(Some(Type::Triple(Triple::Rotator))),
+        "float" => return Ok(Some(Declared::FLOAT)),
+        "int" => return Ok(Some(Declared::Single(Scalar::Int))),
+        "bool" => return Ok(Some(Declared::Single(Scalar::Bool))),
+        "vec" => return Ok(Some(Declared::Triple(Triple::Vector))),
+        "rot" => return Ok(Some(Declared::Triple(Triple::Rotator))),
         "vector" | "vec3" | "vector3" => "did you mean `vec`?",
         "rotator" | "rotation" => "did you mean `rot`?",
         "short" | "long" | "integer" | "byte" => "did you mean `int`?",

@@ -5,8 +5,8 @@ use std::ptr;
 
 use super::nodes::Nodes;
 use super::recipes::RECIPES;
-use super::routine::{Action, Instruction, Kind, Library, Routine};
-use super::value::{Operand, Value};
+use super::routine::{Action, Definitions, Routine, RoutineKind, StackStep};
+use super::value::{Expansion, Operand};
 use crate::base::diagnostic::{Diagnostic, Span};
 use crate::formula::syntax::plain_text;
 use crate::formula::syntax::tree::Operation;
@@ -17,14 +17,14 @@ const MAX_NODES: usize = 20_000;
 
 pub struct Expander<'a> {
     pub nodes: Nodes,
-    library: &'a Library<'a>,
-    constants: HashMap<*const Routine, Value>,
+    library: &'a Definitions<'a>,
+    constants: HashMap<*const Routine, Expansion>,
     operands: Vec<Operand>,
     calls: Vec<Inlining<'a>>,
 }
 
 struct Frame<'a> {
-    code: std::slice::Iter<'a, Instruction>,
+    code: std::slice::Iter<'a, StackStep>,
     slots: Vec<Operand>,
     /// Inside a recipe, the user's call of it. That stands for every place in the recipe, which has its own source.
     recipe_call: Option<Span>,
@@ -38,12 +38,12 @@ struct Inlining<'a> {
 }
 
 impl<'a> Expander<'a> {
-    pub fn new(library: &'a Library) -> Self {
+    pub fn new(library: &'a Definitions) -> Self {
         Self { nodes: Nodes::default(), library, constants: HashMap::new(), operands: Vec::new(), calls: Vec::new() }
     }
 
     /// Runs `code` with `arguments` in its first slots, and gives all of its slots.
-    pub fn run(&mut self, code: &'a [Instruction], arguments: &[Operand]) -> Result<Vec<Operand>, Diagnostic> {
+    pub fn run(&mut self, code: &'a [StackStep], arguments: &[Operand]) -> Result<Vec<Operand>, Diagnostic> {
         let mut frame = Frame { code: code.iter(), slots: arguments.to_vec(), recipe_call: None };
         loop {
             if let Some(instruction) = frame.code.next() {
@@ -60,7 +60,7 @@ impl<'a> Expander<'a> {
     }
 
     /// Runs the code of one expression.
-    pub fn run_expression(&mut self, code: &'a [Instruction], arguments: &[Operand]) -> Result<Operand, Diagnostic> {
+    pub fn run_expression(&mut self, code: &'a [StackStep], arguments: &[Operand]) -> Result<Operand, Diagnostic> {
         Ok(self.run(code, arguments)?.swap_remove(arguments.len()))
     }
 
@@ -82,7 +82,7 @@ impl<'a> Expander<'a> {
         }
     }
 
-    fn step(&mut self, instruction: &Instruction, frame: &mut Frame<'a>) -> Result<(), Diagnostic> {
+    fn step(&mut self, instruction: &StackStep, frame: &mut Frame<'a>) -> Result<(), Diagnostic> {
         let span = frame.recipe_call.unwrap_or(instruction.span);
         let value = match &instruction.action {
             Action::Operation(operation) => self.operation(operation, span)?,
@@ -126,19 +126,19 @@ impl<'a> Expander<'a> {
         Ok(())
     }
 
-    fn result(&mut self, routine: &Routine, slots: &[Operand]) -> Result<Value, Diagnostic> {
+    fn result(&mut self, routine: &Routine, slots: &[Operand]) -> Result<Expansion, Diagnostic> {
         let last = &slots[slots.len() - 1].value;
         Ok(match &routine.kind {
-            Kind::Helper => last.clone(),
-            Kind::Constant => self.constants.entry(routine).or_insert(last.clone()).clone(),
-            Kind::Function(outputs) => {
+            RoutineKind::Helper => last.clone(),
+            RoutineKind::Constant => self.constants.entry(routine).or_insert(last.clone()).clone(),
+            RoutineKind::Function(outputs) => {
                 let outputs = outputs.iter().map(|(name, slot)| Ok((name.clone(), slots[*slot].lone()?.clone())));
-                Value::Outputs(outputs.collect::<Result<_, Diagnostic>>()?)
+                Expansion::Outputs(outputs.collect::<Result<_, Diagnostic>>()?)
             }
         })
     }
 
-    fn operation(&mut self, operation: &Operation, span: Span) -> Result<Value, Diagnostic> {
+    fn operation(&mut self, operation: &Operation, span: Span) -> Result<Expansion, Diagnostic> {
         let result = match operation {
             Operation::Literal(literal, ty) => self.nodes.leaf(Op::Literal(literal.clone()), *ty, span).at(span),
             Operation::Field(name) => {

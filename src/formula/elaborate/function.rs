@@ -2,18 +2,18 @@
 
 use super::expand::Expander;
 use super::nodes::Nodes;
-use super::routine::{Library, Routine};
+use super::routine::{Definitions, Routine};
 use super::scope;
-use super::value::{Operand, Single, Type, Value};
+use super::value::{Declared, Expansion, Operand, Single};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::graph::{NodeId, Scalar};
-use crate::formula::syntax::tree::Function;
+use crate::formula::syntax::tree::FnSyntax;
 use crate::formula::syntax::{plain_lines, plain_text};
 use crate::formula::{Binding, Component, Condition, Formula, Input, Op, Output, Triple};
 
 pub fn formula(
-    library: &Library,
-    function: &Function,
+    library: &Definitions,
+    function: &FnSyntax,
     routine: &Routine,
     inputs: Vec<Input>,
 ) -> Result<Formula, Diagnostic> {
@@ -21,7 +21,7 @@ pub fn formula(
         .condition
         .as_ref()
         .map(|clause| {
-            scope::expression(library, &function.parameters, clause, Some(Type::Single(Scalar::Bool)))
+            scope::expression(library, &function.parameters, clause, Some(Declared::Single(Scalar::Bool)))
                 .map(|code| (code, clause.span))
         })
         .transpose()?;
@@ -77,8 +77,8 @@ fn arguments(nodes: &mut Nodes, inputs: &[Input]) -> Vec<Operand> {
         inputs.iter().enumerate().map(|(index, input)| nodes.leaf(Op::Input(index), input.ty, input.span)).collect();
     let argument = |(index, input): (usize, &Input)| {
         let value = match input.component {
-            None => Value::Single(leaves[index]),
-            Some(Component { of, axis: 0 }) => Value::Triple(of, [0, 1, 2].map(|axis| leaves[index + axis])),
+            None => Expansion::Single(leaves[index]),
+            Some(Component { of, axis: 0 }) => Expansion::Triple(of, [0, 1, 2].map(|axis| leaves[index + axis])),
             Some(_) => return None,
         };
         Some(Operand { value, span: input.span })
@@ -88,7 +88,7 @@ fn arguments(nodes: &mut Nodes, inputs: &[Input]) -> Vec<Operand> {
 
 fn parts(operand: &Operand) -> Result<Vec<(Single, Option<Component>)>, Diagnostic> {
     Ok(match *operand.lone()? {
-        Value::Triple(of, singles) => (0..3).map(|axis| (singles[axis], Some(Component { of, axis }))).collect(),
+        Expansion::Triple(of, singles) => (0..3).map(|axis| (singles[axis], Some(Component { of, axis }))).collect(),
         _ => vec![(operand.single()?, None)],
     })
 }

@@ -4,28 +4,28 @@ use std::collections::HashSet;
 
 use super::builtins::declared_type;
 use super::expand::Expander;
-use super::routine::Library;
+use super::routine::Definitions;
 use super::scope;
-use super::value::{Shape, Type};
+use super::value::{Declared, ValueShape};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::graph::Scalar;
 use crate::formula::syntax::plain_text;
-use crate::formula::syntax::tree::{Expression, Function, Parameter, TermKind};
+use crate::formula::syntax::tree::{Expression, FnSyntax, Parameter, TermKind};
 use crate::formula::value::value;
 use crate::formula::{ASSUMED_REACH, Component, Input, TURN, Triple};
 
-pub fn of_function(library: &Library, function: &Function) -> Result<Vec<Input>, Diagnostic> {
+pub fn of_function(library: &Definitions, function: &FnSyntax) -> Result<Vec<Input>, Diagnostic> {
     let names = function.parameters.iter().map(|parameter| parameter.name.text.as_str()).collect();
     let groups = function.parameters.iter().map(|parameter| inputs(library, parameter, &names));
     Ok(groups.collect::<Result<Vec<_>, _>>()?.concat())
 }
 
 /// One, or three for a vector or a rotator. `names` are all the inputs of the function, none of which a range may use.
-pub fn inputs(library: &Library, parameter: &Parameter, names: &HashSet<&str>) -> Result<Vec<Input>, Diagnostic> {
-    let (ty, shape) = match declared_type(parameter.ty.as_ref())?.unwrap_or(Type::FLOAT) {
-        Type::Single(ty) => (ty, None),
-        Type::Triple(Triple::Vector) => (Scalar::Float, Some(Triple::Vector)),
-        Type::Triple(Triple::Rotator) => (Scalar::Int, Some(Triple::Rotator)),
+pub fn inputs(library: &Definitions, parameter: &Parameter, names: &HashSet<&str>) -> Result<Vec<Input>, Diagnostic> {
+    let (ty, shape) = match declared_type(parameter.ty.as_ref())?.unwrap_or(Declared::FLOAT) {
+        Declared::Single(ty) => (ty, None),
+        Declared::Triple(Triple::Vector) => (Scalar::Float, Some(Triple::Vector)),
+        Declared::Triple(Triple::Rotator) => (Scalar::Int, Some(Triple::Rotator)),
     };
     let (lows, highs) = match (&parameter.range, ty) {
         (None, Scalar::Bool) => ([0.0; 3], [1.0; 3]),
@@ -98,7 +98,7 @@ fn range_end(value: f64, end: &Expression, ty: Scalar) -> Result<f64, Diagnostic
 }
 
 /// A value for each component. A number stands for all three.
-fn constant(library: &Library, expression: &Expression, shape: Shape) -> Result<[f64; 3], Diagnostic> {
+fn constant(library: &Definitions, expression: &Expression, shape: ValueShape) -> Result<[f64; 3], Diagnostic> {
     let code = scope::expression(library, &[], expression, None)?;
     let mut expander = Expander::new(library);
     let result = expander.run_expression(&code, &[])?;

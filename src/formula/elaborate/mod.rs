@@ -10,7 +10,7 @@ mod recipes;
 mod rotator;
 mod routine;
 mod scope;
-mod term;
+mod symbolic;
 mod typing;
 mod value;
 mod vector;
@@ -18,7 +18,7 @@ mod vector;
 use crate::base::diagnostic::{Diagnostic, closest};
 use crate::formula::syntax::tree::Definition;
 use crate::formula::{Formula, Tolerance, syntax};
-use routine::Library;
+use routine::Definitions;
 
 pub use bare::expression_inputs;
 pub use builtins::function_names;
@@ -85,7 +85,7 @@ pub fn formulas(source: &Source, within: Option<Tolerance>) -> Result<Vec<Formul
 
 fn file(text: &str) -> Result<Vec<Formula>, Diagnostic> {
     let definitions = syntax::file(text)?;
-    let mut library = Library::new(text, &definitions)?;
+    let mut library = Definitions::new(text, &definitions)?;
     let mut formulas = Vec::new();
     for definition in &definitions {
         let routine = match definition {

@@ -4,8 +4,8 @@ use std::cell::RefCell;
 use std::collections::HashSet;
 
 use super::builtins::SpatialFunction;
-use super::term::Term;
-use super::value::{Operand, Single, Value};
+use super::symbolic::Symbolic;
+use super::value::{Expansion, Operand, Single};
 use super::{rotator, typing, vector};
 use crate::base::diagnostic::{Diagnostic, Span};
 use crate::base::graph::{Comparison, Graph, NodeId, Scalar};
@@ -69,7 +69,7 @@ impl Nodes {
         match function {
             SpatialFunction::Make(of) => {
                 let [first, second, third] = [0, 1, 2].map(|axis| operands[axis].number());
-                Ok(Operand { value: Value::triple(of, [first?, second?, third?]), span })
+                Ok(Operand { value: Expansion::triple(of, [first?, second?, third?]), span })
             }
             SpatialFunction::Distance => {
                 // A formula that has `b - a` already need not compute `a - b` too.
@@ -91,14 +91,14 @@ impl Nodes {
     }
 
     fn triple(&mut self, of: Triple, op: &Op, operands: &[Operand], span: Span) -> Made {
-        Ok(Operand { value: Value::triple(of, self.per_component(op, operands, span)?), span })
+        Ok(Operand { value: Expansion::triple(of, self.per_component(op, operands, span)?), span })
     }
 
     /// A single operand goes with every component.
     fn per_component(&mut self, op: &Op, operands: &[Operand], span: Span) -> Result<[Single; 3], Diagnostic> {
         let [first, second, third] = [0, 1, 2].map(|axis| {
             let component = |operand: &Operand| match operand.lone() {
-                Ok(Value::Triple(_, components)) => components[axis].at(operand.span),
+                Ok(Expansion::Triple(_, components)) => components[axis].at(operand.span),
                 _ => operand.clone(),
             };
             self.on_singles(op, &Vec::from_iter(operands.iter().map(component)), span)?.single()
@@ -116,10 +116,10 @@ impl Nodes {
                 None => args.push(operand.number()?.node),
             }
         }
-        let terms: Vec<Term> = args.iter().map(|&node| Term { graph: &self.graph, node, span }).collect();
+        let terms: Vec<Symbolic> = args.iter().map(|&node| Symbolic { graph: &self.graph, node, span }).collect();
         let results: Vec<NodeId> = written_out(operation, &terms).iter().map(|term| term.node).collect();
         let single = |index: usize| Single { node: results[index], ty: Scalar::Float };
-        let value = result.map_or(Value::Single(single(0)), |of| Value::Triple(of, [0, 1, 2].map(single)));
+        let value = result.map_or(Expansion::Single(single(0)), |of| Expansion::Triple(of, [0, 1, 2].map(single)));
         if self.recorded.insert((operation, args.clone())) {
             self.spatial_calls.push(SpatialCall { operation, args, results });
         }
@@ -127,9 +127,10 @@ impl Nodes {
     }
 }
 
-fn written_out<'g>(operation: Spatial, args: &[Term<'g>]) -> Vec<Term<'g>> {
+fn written_out<'g>(operation: Spatial, args: &[Symbolic<'g>]) -> Vec<Symbolic<'g>> {
     let triple = |position: usize| [0, 1, 2].map(|axis| args[3 * position + axis]);
-    let pairwise = |apply: fn(Term<'g>, Term<'g>) -> Term<'g>| [0, 1, 2].map(|axis| apply(args[axis], args[3 + axis]));
+    let pairwise =
+        |apply: fn(Symbolic<'g>, Symbolic<'g>) -> Symbolic<'g>| [0, 1, 2].map(|axis| apply(args[axis], args[3 + axis]));
     Vec::from(match operation {
         Spatial::Dot => return vec![vector::dot(triple(0), triple(1))],
         Spatial::Length => return vec![vector::length(triple(0))],

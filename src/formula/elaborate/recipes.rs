@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use super::routine::{Library, Routine};
+use super::routine::{Definitions, Routine};
 use super::scope;
 use crate::base::diagnostic::Diagnostic;
 use crate::formula::recipes::SOURCES;
@@ -11,25 +11,25 @@ use crate::formula::syntax;
 use crate::formula::syntax::tree::Definition;
 
 #[derive(Default)]
-pub struct Recipes {
+pub struct RecipeRoutines {
     /// Those of every file, `let`s included, in order.
     pub routines: Vec<Routine>,
     /// The position of each `fn`.
     pub positions: HashMap<String, usize>,
 }
 
-pub static RECIPES: LazyLock<Recipes> = LazyLock::new(|| {
-    SOURCES.iter().fold(Recipes::default(), |recipes, (file, text)| {
+pub static RECIPES: LazyLock<RecipeRoutines> = LazyLock::new(|| {
+    SOURCES.iter().fold(RecipeRoutines::default(), |recipes, (file, text)| {
         recipes
             .with_file(text)
             .unwrap_or_else(|error| panic!("a built-in recipe is faulty:\n{}", error.render(file, text)))
     })
 });
 
-impl Recipes {
+impl RecipeRoutines {
     fn with_file(self, text: &str) -> Result<Self, Diagnostic> {
         let definitions = syntax::file(text)?;
-        let mut library = Library::of_recipes(text, &definitions, self.routines, &self.positions)?;
+        let mut library = Definitions::of_recipes(text, &definitions, self.routines, &self.positions)?;
         let mut positions = self.positions.clone();
         for definition in &definitions {
             let routine = match definition {

@@ -3,7 +3,7 @@
 //! A rotator rolls about X, then pitches about Y, then yaws about Z. Each of these turns two coordinates in a plane,
 //! which takes fewer operations than a matrix does, and drops out altogether when its angle is zero.
 
-use super::term::Term;
+use super::symbolic::Symbolic;
 use super::vector::{Vector, dot};
 use crate::formula::{Builtin, TURN};
 
@@ -15,35 +15,35 @@ const LEAST_SQUARED_LENGTH: f64 = 1e-20;
 const SQUARED_GAP: [f64; 2] = [1e-12, 2.5];
 
 /// Pitch, yaw and roll, in units.
-pub type Rotator<'g> = [Term<'g>; 3];
+pub type Rotator<'g> = [Symbolic<'g>; 3];
 
 #[derive(Clone, Copy)]
 struct Angle<'g> {
-    sin: Term<'g>,
-    cos: Term<'g>,
+    sin: Symbolic<'g>,
+    cos: Symbolic<'g>,
 }
 
 impl<'g> Angle<'g> {
-    fn of(units: Term<'g>) -> Self {
+    fn of(units: Symbolic<'g>) -> Self {
         Self::of_degrees(units * DEGREES_PER_UNIT)
     }
 
-    fn half_of(units: Term<'g>) -> Self {
+    fn half_of(units: Symbolic<'g>) -> Self {
         Self::of_degrees(units * (DEGREES_PER_UNIT / 2.0))
     }
 
-    fn of_degrees(degrees: Term<'g>) -> Self {
+    fn of_degrees(degrees: Symbolic<'g>) -> Self {
         Self { sin: degrees.call(Builtin::Sind, &[]), cos: degrees.call(Builtin::Cosd, &[]) }
     }
 
     /// Turns a point from the axis of `a` toward that of `b`.
-    fn turn(self, a: Term<'g>, b: Term<'g>) -> (Term<'g>, Term<'g>) {
+    fn turn(self, a: Symbolic<'g>, b: Symbolic<'g>) -> (Symbolic<'g>, Symbolic<'g>) {
         (a * self.cos - b * self.sin, a * self.sin + b * self.cos)
     }
 }
 
 /// In units. It is 0 at the origin.
-fn angle_of<'g>(y: Term<'g>, x: Term<'g>) -> Term<'g> {
+fn angle_of<'g>(y: Symbolic<'g>, x: Symbolic<'g>) -> Symbolic<'g> {
     y.call(Builtin::Atan2d, &[x]) / DEGREES_PER_UNIT
 }
 
@@ -77,9 +77,9 @@ pub fn unrotate<'g>([x, y, z]: Vector<'g>, rotator: Rotator<'g>) -> Vector<'g> {
 /// An orientation as two points in a plane. The first is at the angle (roll - yaw) / 2, and shrinks to nothing looking
 /// straight down. The second is at (roll + yaw) / 2, and shrinks to nothing looking straight up. So the angle that
 /// rounding ruins at a pole is the one that has no effect there.
-type Quaternion<'g> = [Term<'g>; 4];
+type Quaternion<'g> = [Symbolic<'g>; 4];
 
-fn quaternion<'g>(pitch: Term<'g>, difference: Term<'g>, sum: Term<'g>) -> Quaternion<'g> {
+fn quaternion<'g>(pitch: Symbolic<'g>, difference: Symbolic<'g>, sum: Symbolic<'g>) -> Quaternion<'g> {
     let [tilt, difference, sum] = [pitch.number(TURN / 4.0) - pitch, difference, sum].map(Angle::half_of);
     [tilt.cos * difference.cos, tilt.cos * difference.sin, tilt.sin * sum.cos, tilt.sin * sum.sin]
 }
@@ -107,7 +107,7 @@ pub fn compose<'g>(outer: Rotator<'g>, inner: Rotator<'g>) -> Rotator<'g> {
 }
 
 /// Works outward from the orientation halfway between the two, which stays accurate however close they are.
-pub fn slerp<'g>(from: Rotator<'g>, to: Rotator<'g>, t: Term<'g>) -> Rotator<'g> {
+pub fn slerp<'g>(from: Rotator<'g>, to: Rotator<'g>, t: Symbolic<'g>) -> Rotator<'g> {
     let [from, to] = [from, to].map(|[pitch, yaw, roll]| quaternion(pitch, roll - yaw, roll + yaw));
     // A quaternion and its negative are one orientation, and the nearer of them gives the shorter path.
     let side = dot(from, to).if_below(0.0, t.number(-1.0), t.number(1.0));

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use super::builtins::SpatialFunction;
 use super::recipes::RECIPES;
-use super::value::Type;
+use super::value::Declared;
 use crate::base::diagnostic::{Diagnostic, Span};
 use crate::formula::syntax::tree::{Definition, Name, Operation};
 
@@ -14,12 +14,12 @@ const MAX_WORK: usize = 2_000_000;
 
 /// A constant, a helper or a `fn`. Its slots are its parameters, then one for each statement.
 pub struct Routine {
-    pub kind: Kind,
-    pub parameters: Vec<(String, Option<Type>)>,
-    pub code: Vec<Instruction>,
+    pub kind: RoutineKind,
+    pub parameters: Vec<(String, Option<Declared>)>,
+    pub code: Vec<StackStep>,
 }
 
-pub enum Kind {
+pub enum RoutineKind {
     Constant,
     Helper,
     /// The name and slot of each output.
@@ -27,7 +27,7 @@ pub enum Kind {
 }
 
 /// One step of a stack machine whose values are nodes of a graph.
-pub struct Instruction {
+pub struct StackStep {
     pub action: Action,
     pub span: Span,
 }
@@ -38,7 +38,7 @@ pub enum Action {
     Spatial(SpatialFunction, usize),
     Load(usize),
     /// Moves a value to the next slot, and checks it against a declared type.
-    Store(Option<Type>),
+    Store(Option<Declared>),
     /// An index into the library.
     Inline(usize),
     /// An index into the recipes.
@@ -47,7 +47,7 @@ pub enum Action {
 
 /// The definitions of one source. Only those above the current one have a routine yet.
 #[derive(Default)]
-pub struct Library<'a> {
+pub struct Definitions<'a> {
     pub source: &'a str,
     pub routines: Vec<Routine>,
     /// Each definition's position in the source.
@@ -57,7 +57,7 @@ pub struct Library<'a> {
     work: Cell<usize>,
 }
 
-impl<'a> Library<'a> {
+impl<'a> Definitions<'a> {
     pub fn new(source: &'a str, definitions: &'a [Definition]) -> Result<Self, Diagnostic> {
         let mut positions = HashMap::new();
         for (position, definition) in definitions.iter().enumerate() {

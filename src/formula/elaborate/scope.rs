@@ -3,15 +3,15 @@
 use std::collections::{HashMap, HashSet};
 
 use super::builtins::{self, declared_type};
-use super::routine::{Action, Instruction, Kind, Library, Routine, defined_twice};
-use super::value::Type;
+use super::routine::{Action, Definitions, Routine, RoutineKind, StackStep, defined_twice};
+use super::value::Declared;
 use crate::base::diagnostic::{Diagnostic, Span, closest};
 use crate::base::graph::Scalar;
-use crate::formula::syntax::tree::{Binding, Expression, Function, Name, Operation, Parameter, TermKind};
+use crate::formula::syntax::tree::{BindingSyntax, Expression, FnSyntax, Name, Operation, Parameter, TermKind};
 use crate::formula::{Builtin, Op};
 
 /// A `let` outside any `fn`.
-pub fn helper(library: &Library, binding: &Binding) -> Result<Routine, Diagnostic> {
+pub fn helper(library: &Definitions, binding: &BindingSyntax) -> Result<Routine, Diagnostic> {
     let refuse = |message: &str, span, advice: &str| Err(Diagnostic::error(message).at(span).help(advice));
     let declared = binding.parameters.as_deref().unwrap_or_default();
     if binding.is_output {
@@ -25,14 +25,14 @@ pub fn helper(library: &Library, binding: &Binding) -> Result<Routine, Diagnosti
         let advice = "remove the range, or write `fn` for `let` to emit this as a function";
         return refuse("a helper's parameter has no range", low.span.to(high.span), advice);
     }
-    let mut scope = Scope::new(library, declared)?;
+    let mut scope = Resolver::new(library, declared)?;
     scope.store(&binding.value, declared_type(binding.ty.as_ref())?)?;
-    let kind = if binding.parameters.is_some() { Kind::Helper } else { Kind::Constant };
+    let kind = if binding.parameters.is_some() { RoutineKind::Helper } else { RoutineKind::Constant };
     Ok(Routine { kind, parameters: signature(declared, None)?, code: scope.code })
 }
 
-pub fn function(library: &Library, function: &Function) -> Result<Routine, Diagnostic> {
-    let mut scope = Scope::new(library, &function.parameters)?;
+pub fn function(library: &Definitions, function: &FnSyntax) -> Result<Routine, Diagnostic> {
+    let mut scope = Resolver::new(library, &function.parameters)?;
     scope.statements = &function.body;
     let mut outputs = Vec::new();
     let mut output_names = HashSet::new();
@@ -57,38 +57,41 @@ pub fn function(library: &Library, function: &Function) -> Result<Routine, Diagn
             .at(function.name.span)
             .help("add a line such as `out result = ...`"));
     }
-    let parameters = signature(&function.parameters, Some(Type::FLOAT))?;
-    Ok(Routine { kind: Kind::Function(outputs), parameters, code: scope.code })
+    let parameters = signature(&function.parameters, Some(Declared::FLOAT))?;
+    Ok(Routine { kind: RoutineKind::Function(outputs), parameters, code: scope.code })
 }
 
 /// Code that leaves the value of `expression` in the slot after `parameters`.
 pub fn expression(
-    library: &Library,
+    library: &Definitions,
     parameters: &[Parameter],
     expression: &Expression,
-    ty: Option<Type>,
-) -> Result<Vec<Instruction>, Diagnostic> {
-    let mut scope = Scope::new(library, parameters)?;
+    ty: Option<Declared>,
+) -> Result<Vec<StackStep>, Diagnostic> {
+    let mut scope = Resolver::new(library, parameters)?;
     scope.store(expression, ty)?;
     Ok(scope.code)
 }
 
-fn signature(parameters: &[Parameter], default: Option<Type>) -> Result<Vec<(String, Option<Type>)>, Diagnostic> {
+fn signature(
+    parameters: &[Parameter],
+    default: Option<Declared>,
+) -> Result<Vec<(String, Option<Declared>)>, Diagnostic> {
     let typed =
         |parameter: &Parameter| Ok((parameter.name.text.clone(), declared_type(parameter.ty.as_ref())?.or(default)));
     parameters.iter().map(typed).collect()
 }
 
-struct Scope<'a> {
-    library: &'a Library<'a>,
+struct Resolver<'a> {
+    library: &'a Definitions<'a>,
     slots: HashMap<&'a str, usize>,
     /// The whole body, to tell a name that comes too late from an unknown one.
-    statements: &'a [Binding],
-    code: Vec<Instruction>,
+    statements: &'a [BindingSyntax],
+    code: Vec<StackStep>,
 }
 
-impl<'a> Scope<'a> {
-    fn new(library: &'a Library, parameters: &'a [Parameter]) -> Result<Self, Diagnostic> {
+impl<'a> Resolver<'a> {
+    fn new(library: &'a Definitions, parameters: &'a [Parameter]) -> Result<Self, Diagnostic> {
         let mut slots = HashMap::new();
         for (slot, Parameter { name, .. }) in parameters.iter().enumerate() {
             if slots.insert(name.text.as_str(), slot).is_some() {
@@ -98,16 +101,16 @@ impl<'a> Scope<'a> {
         Ok(Self { library, slots, statements: &[], code: Vec::new() })
     }
 
-    fn store(&mut self, expression: &Expression, ty: Option<Type>) -> Result<(), Diagnostic> {
+    fn store(&mut self, expression: &Expression, ty: Option<Declared>) -> Result<(), Diagnostic> {
         for term in &expression.terms {
             let action = match &term.kind {
                 TermKind::Name(name) => self.value(name)?,
                 TermKind::Call(name, arguments) => self.call(name, *arguments, term.span)?,
                 TermKind::Operation(operation) => Action::Operation(operation.clone()),
             };
-            self.code.push(Instruction { action, span: term.span });
+            self.code.push(StackStep { action, span: term.span });
         }
-        self.code.push(Instruction { action: Action::Store(ty), span: expression.span });
+        self.code.push(StackStep { action: Action::Store(ty), span: expression.span });
         Ok(())
     }
 
@@ -116,7 +119,7 @@ impl<'a> Scope<'a> {
         let defined = self.library.find(text);
         if let Some(slot) = self.slots.get(text) {
             Ok(Action::Load(*slot))
-        } else if let Some((index, Routine { kind: Kind::Constant, .. })) = defined {
+        } else if let Some((index, Routine { kind: RoutineKind::Constant, .. })) = defined {
             Ok(Action::Inline(index))
         } else if let Some(constant) = builtins::constant(text) {
             Ok(Action::Operation(Operation::Literal(constant, Scalar::Float)))
@@ -138,7 +141,7 @@ impl<'a> Scope<'a> {
     fn call(&self, name: &Name, given: usize, span: Span) -> Result<Action, Diagnostic> {
         let text = name.text.as_str();
         let defined = self.library.find(text);
-        if let Some((index, routine)) = defined.filter(|(_, routine)| !matches!(routine.kind, Kind::Constant)) {
+        if let Some((index, routine)) = defined.filter(|(_, routine)| !matches!(routine.kind, RoutineKind::Constant)) {
             self.check_routine_count(text, routine, given, span)?;
             Ok(Action::Inline(index))
         } else if let Some(builtin) = builtins::function(text) {
@@ -215,7 +218,7 @@ impl<'a> Scope<'a> {
 
     fn defined_names(&self, constants: bool) -> impl Iterator<Item = &'a str> {
         let library = self.library;
-        let is_wanted = move |routine: &Routine| matches!(routine.kind, Kind::Constant) == constants;
+        let is_wanted = move |routine: &Routine| matches!(routine.kind, RoutineKind::Constant) == constants;
         library
             .positions
             .keys()

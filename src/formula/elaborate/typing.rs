@@ -1,6 +1,6 @@
 //! The type that each operation needs and gives.
 
-use super::value::{Operand, Shape, Single};
+use super::value::{Operand, Single, ValueShape};
 use crate::base::diagnostic::{Diagnostic, Span};
 use crate::base::graph::{Comparison, Scalar};
 use crate::formula::{Builtin, Op, Spatial, Triple};
@@ -25,10 +25,10 @@ pub fn result(op: &Op, operands: &[Operand]) -> Result<Scalar, Diagnostic> {
 }
 
 /// The shapes of an operation's parameters, and of its result.
-pub fn signature(operation: Spatial) -> (&'static [Shape], Shape) {
+pub fn signature(operation: Spatial) -> (&'static [ValueShape], ValueShape) {
     use Spatial::*;
-    const VEC: Shape = Some(Triple::Vector);
-    const ROT: Shape = Some(Triple::Rotator);
+    const VEC: ValueShape = Some(Triple::Vector);
+    const ROT: ValueShape = Some(Triple::Rotator);
     match operation {
         Add | Subtract | Multiply | Cross => (&[VEC, VEC], VEC),
         Dot => (&[VEC, VEC], None),
@@ -44,7 +44,7 @@ pub fn signature(operation: Spatial) -> (&'static [Shape], Shape) {
 }
 
 /// The error for operands, at least one of them a vector or a rotator, that `op` does not take.
-pub fn misused_triple(op: &Op, operands: &[Operand], shapes: &[Shape], span: Span) -> Diagnostic {
+pub fn misused_triple(op: &Op, operands: &[Operand], shapes: &[ValueShape], span: Span) -> Diagnostic {
     use Triple::{Rotator, Vector};
     if let (Op::If | Op::Not, Err(error)) = (op, operands[0].truth()) {
         return error;

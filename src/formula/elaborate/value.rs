@@ -9,27 +9,27 @@ use crate::formula::syntax::tree::Name;
 
 /// What a parameter or a statement may be declared as.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Type {
+pub enum Declared {
     Single(Scalar),
     Triple(Triple),
 }
 
-impl Type {
+impl Declared {
     pub const FLOAT: Self = Self::Single(Scalar::Float);
 }
 
 /// A vector, a rotator, or `None` for a single value.
-pub type Shape = Option<Triple>;
+pub type ValueShape = Option<Triple>;
 
 #[derive(Clone)]
-pub enum Value {
+pub enum Expansion {
     Single(Single),
     Triple(Triple, [Single; 3]),
     /// What a call to a `fn` gives.
-    Outputs(Rc<[(String, Value)]>),
+    Outputs(Rc<[(String, Expansion)]>),
 }
 
-impl Value {
+impl Expansion {
     /// A vector's components are floats. A rotator's stay whole for as long as they are.
     pub fn triple(of: Triple, components: [Single; 3]) -> Self {
         let as_float = |component| Single { ty: Scalar::Float, ..component };
@@ -47,23 +47,23 @@ pub struct Single {
 
 impl Single {
     pub fn at(self, span: Span) -> Operand {
-        Operand { value: Value::Single(self), span }
+        Operand { value: Expansion::Single(self), span }
     }
 }
 
 /// A value, and the text that gave it.
 #[derive(Clone)]
 pub struct Operand {
-    pub value: Value,
+    pub value: Expansion,
     pub span: Span,
 }
 
 impl Operand {
     pub fn single(&self) -> Result<Single, Diagnostic> {
         match self.lone()? {
-            Value::Single(single) => Ok(*single),
-            Value::Triple(of, _) => Err(self.not_a_number(*of)),
-            Value::Outputs(_) => unreachable!("an output is never a list of outputs"),
+            Expansion::Single(single) => Ok(*single),
+            Expansion::Triple(of, _) => Err(self.not_a_number(*of)),
+            Expansion::Outputs(_) => unreachable!("an output is never a list of outputs"),
         }
     }
 
@@ -74,16 +74,20 @@ impl Operand {
             .help(format!("pick a component by adding {}{size}", components(of)))
     }
 
-    pub fn shape(&self) -> Result<Shape, Diagnostic> {
-        Ok(if let Value::Triple(of, _) = self.lone()? { Some(*of) } else { None })
+    pub fn shape(&self) -> Result<ValueShape, Diagnostic> {
+        Ok(if let Expansion::Triple(of, _) = self.lone()? { Some(*of) } else { None })
     }
 
     pub fn triple(&self, wanted: Triple) -> Result<[Single; 3], Diagnostic> {
         let name = wanted.name();
         let (found, advice) = match self.lone()? {
-            Value::Triple(of, components) if *of == wanted => return Ok(*components),
-            Value::Triple(Triple::Vector, _) => ("a `vec`", "`rotation(v)` is the rotator that faces along it".into()),
-            Value::Triple(Triple::Rotator, _) => ("a `rot`", "`direction(r)` is the vector that it faces along".into()),
+            Expansion::Triple(of, components) if *of == wanted => return Ok(*components),
+            Expansion::Triple(Triple::Vector, _) => {
+                ("a `vec`", "`rotation(v)` is the rotator that faces along it".into())
+            }
+            Expansion::Triple(Triple::Rotator, _) => {
+                ("a `rot`", "`direction(r)` is the vector that it faces along".into())
+            }
             _ => (
                 "a single value",
                 format!("write `{name}({})`, or declare the input as `name: {name}`", wanted.axes().join(", ")),
@@ -93,10 +97,10 @@ impl Operand {
     }
 
     /// The value itself, or a call's only output.
-    pub fn lone(&self) -> Result<&Value, Diagnostic> {
+    pub fn lone(&self) -> Result<&Expansion, Diagnostic> {
         match &self.value {
-            Value::Outputs(outputs) if outputs.len() == 1 => Ok(&outputs[0].1),
-            Value::Outputs(outputs) => Err(Diagnostic::error(format!("this has {} outputs", outputs.len()))
+            Expansion::Outputs(outputs) if outputs.len() == 1 => Ok(&outputs[0].1),
+            Expansion::Outputs(outputs) => Err(Diagnostic::error(format!("this has {} outputs", outputs.len()))
                 .at(self.span)
                 .help(format!("pick one by adding {}", list(outputs)))),
             value => Ok(value),
@@ -129,11 +133,11 @@ impl Operand {
     }
 
     /// The value as something of a declared type receives it.
-    pub fn declared(self, ty: Option<Type>) -> Result<Value, Diagnostic> {
+    pub fn declared(self, ty: Option<Declared>) -> Result<Expansion, Diagnostic> {
         let ty = match ty {
             None => return Ok(self.value),
-            Some(Type::Triple(of)) => return Ok(Value::Triple(of, self.triple(of)?)),
-            Some(Type::Single(ty)) => ty,
+            Some(Declared::Triple(of)) => return Ok(Expansion::Triple(of, self.triple(of)?)),
+            Some(Declared::Single(ty)) => ty,
         };
         let single = if ty == Scalar::Bool { self.truth()? } else { self.number()? };
         if ty == Scalar::Int && single.ty == Scalar::Float {
@@ -141,17 +145,17 @@ impl Operand {
                 .at(self.span)
                 .help("say how to make it whole: `round(...)`, `floor(...)`, `ceil(...)` or `trunc(...)`"));
         }
-        Ok(Value::Single(Single { ty, ..single }))
+        Ok(Expansion::Single(Single { ty, ..single }))
     }
 
-    pub fn field(&self, name: &Name) -> Result<Value, Diagnostic> {
+    pub fn field(&self, name: &Name) -> Result<Expansion, Diagnostic> {
         let outputs = match &self.value {
-            Value::Outputs(outputs) => outputs,
-            Value::Triple(of, components) => return component(*of, components, name),
-            Value::Single(_) => return Err(no_field(name)),
+            Expansion::Outputs(outputs) => outputs,
+            Expansion::Triple(of, components) => return component(*of, components, name),
+            Expansion::Single(_) => return Err(no_field(name)),
         };
         let output = outputs.iter().find(|(known, _)| *known == name.text);
-        if let (None, [(_, Value::Triple(of, components))]) = (output, &outputs[..]) {
+        if let (None, [(_, Expansion::Triple(of, components))]) = (output, &outputs[..]) {
             return component(*of, components, name);
         }
         output.map(|(_, value)| value.clone()).ok_or_else(|| {
@@ -168,8 +172,8 @@ fn axis_named(of: Triple, name: &Name) -> Option<usize> {
     of.axes().iter().position(|axis| axis.eq_ignore_ascii_case(&name.text))
 }
 
-fn component(of: Triple, singles: &[Single; 3], name: &Name) -> Result<Value, Diagnostic> {
-    axis_named(of, name).map(|axis| Value::Single(singles[axis])).ok_or_else(|| {
+fn component(of: Triple, singles: &[Single; 3], name: &Name) -> Result<Expansion, Diagnostic> {
+    axis_named(of, name).map(|axis| Expansion::Single(singles[axis])).ok_or_else(|| {
         Diagnostic::error(format!("a `{}` has no `.{}`", of.name(), name.text))
             .at(name.span)
             .help(format!("write {}", components(of)))
@@ -189,6 +193,6 @@ fn components(of: Triple) -> String {
     format!("`.{first}`, `.{second}` or `.{third}`")
 }
 
-fn list(outputs: &[(String, Value)]) -> String {
+fn list(outputs: &[(String, Expansion)]) -> String {
     outputs.iter().map(|(name, _)| format!("`.{name}`")).collect::<Vec<_>>().join(" or ")
 }

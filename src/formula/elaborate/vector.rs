@@ -1,13 +1,13 @@
 //! The functions of vectors, written out for their components.
 
-use super::term::Term;
+use super::symbolic::Symbolic;
 
 /// A shorter vector has no direction, as in Unreal's own `Normal`.
 const SHORTEST: f64 = 1e-4;
 
-pub type Vector<'g> = [Term<'g>; 3];
+pub type Vector<'g> = [Symbolic<'g>; 3];
 
-pub fn dot<'g, const COUNT: usize>(a: [Term<'g>; COUNT], b: [Term<'g>; COUNT]) -> Term<'g> {
+pub fn dot<'g, const COUNT: usize>(a: [Symbolic<'g>; COUNT], b: [Symbolic<'g>; COUNT]) -> Symbolic<'g> {
     (1..COUNT).fold(a[0] * b[0], |sum, axis| sum + a[axis] * b[axis])
 }
 
@@ -15,7 +15,7 @@ pub fn cross<'g>([ax, ay, az]: Vector<'g>, [bx, by, bz]: Vector<'g>) -> Vector<'
     [ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx]
 }
 
-pub fn length(v: Vector) -> Term {
+pub fn length(v: Vector) -> Symbolic {
     dot(v, v).sqrt()
 }
 

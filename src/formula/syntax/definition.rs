@@ -1,14 +1,14 @@
 //! Builds the tree of a `fn`, a `let` or an `out`.
 
 use super::expression::expression;
-use super::tree::{Binding, Function, Name, Parameter};
+use super::tree::{BindingSyntax, FnSyntax, Name, Parameter};
 use super::{Pair, Rule, number, optional_part, part, parts, span_of};
 use crate::base::diagnostic::Diagnostic;
 use crate::formula::Tolerance;
 
 const LINE_ENDS: [char; 2] = ['\r', '\n'];
 
-pub fn function(pair: Pair, source: &str) -> Result<Function, Diagnostic> {
+pub fn function(pair: Pair, source: &str) -> Result<FnSyntax, Diagnostic> {
     let name = name(&part(&pair, Rule::name));
     let parameters = parameters(&part(&pair, Rule::parameters))?;
     let condition = at_most_one(&pair, Rule::condition, "join the conditions with `and`")?;
@@ -27,19 +27,27 @@ pub fn function(pair: Pair, source: &str) -> Result<Function, Diagnostic> {
         }
     };
     let docs = comments_above(&source[..span_of(&pair).start]);
-    Ok(Function { name, docs, parameters, within: within(&pair)?, condition, body })
+    Ok(FnSyntax { name, docs, parameters, within: within(&pair)?, condition, body })
 }
 
 /// The output of a `fn` without braces, or of a bare expression.
-pub fn short_form(pair: &Pair) -> Result<Binding, Diagnostic> {
+pub fn short_form(pair: &Pair) -> Result<BindingSyntax, Diagnostic> {
     let value = expression(part(pair, Rule::expression))?;
     let span = value.span;
     let name = Name { text: "result".to_owned(), span };
-    Ok(Binding { is_output: true, name, parameters: None, ty: annotation(pair), value, within: within(pair)?, span })
+    Ok(BindingSyntax {
+        is_output: true,
+        name,
+        parameters: None,
+        ty: annotation(pair),
+        value,
+        within: within(pair)?,
+        span,
+    })
 }
 
-pub fn binding(pair: Pair) -> Result<Binding, Diagnostic> {
-    Ok(Binding {
+pub fn binding(pair: Pair) -> Result<BindingSyntax, Diagnostic> {
+    Ok(BindingSyntax {
         is_output: optional_part(&pair, Rule::kw_out).is_some(),
         name: name(&part(&pair, Rule::name)),
         parameters: optional_part(&pair, Rule::parameters).as_ref().map(parameters).transpose()?,

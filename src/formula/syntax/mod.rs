@@ -16,7 +16,7 @@ pub use plain::{plain_lines, plain_text};
 use crate::base::diagnostic::{Diagnostic, Span};
 use crate::formula::Tolerance;
 use grammar::{Grammar, Rule};
-use tree::{Binding, Definition, Parameter};
+use tree::{BindingSyntax, Definition, Parameter};
 
 mod grammar {
     #[derive(pest_derive::Parser)]
@@ -40,7 +40,7 @@ pub fn file(text: &str) -> Result<Vec<Definition>, Diagnostic> {
 }
 
 /// The text of `-e`, as the output `result`.
-pub fn bare_expression(text: &str) -> Result<Binding, Diagnostic> {
+pub fn bare_expression(text: &str) -> Result<BindingSyntax, Diagnostic> {
     definition::short_form(&parse(Rule::bare_expression, text)?)
 }
 

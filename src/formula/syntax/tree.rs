@@ -12,24 +12,24 @@ pub struct Name {
 
 #[derive(Debug)]
 pub enum Definition {
-    Binding(Binding),
-    Function(Function),
+    Binding(BindingSyntax),
+    Function(FnSyntax),
 }
 
 #[derive(Debug)]
-pub struct Function {
+pub struct FnSyntax {
     pub name: Name,
     pub docs: Vec<String>,
     pub parameters: Vec<Parameter>,
     pub within: Option<Tolerance>,
     pub condition: Option<Expression>,
     /// The short form is one `out`, named `result`.
-    pub body: Vec<Binding>,
+    pub body: Vec<BindingSyntax>,
 }
 
 /// A `let` or an `out`.
 #[derive(Debug)]
-pub struct Binding {
+pub struct BindingSyntax {
     pub is_output: bool,
     pub name: Name,
     /// Only a helper has these.

@@ -10,12 +10,12 @@ const DEEPEST: usize = 6;
 
 pub fn sink(program: &mut Program) {
     let mut sinker =
-        Sinker { usage: Usage::of(program), requirement: vec![Demand::default(); program.variables.len()], visit: 0 };
+        Sinker { usage: Usage::of(program), demands: vec![Demand::default(); program.variables.len()], visit: 0 };
     sinker.block(&mut program.body, 0);
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Place {
+enum Home {
     /// An arm of the `if` at this index of the block.
     Arm(usize, bool),
     Block,
@@ -26,14 +26,14 @@ enum Place {
 struct Demand {
     /// The visit that this belongs to. It saves clearing the table for each block.
     visit: usize,
-    place: Option<Place>,
+    place: Option<Home>,
     reads: usize,
     writes: usize,
 }
 
 struct Sinker {
     usage: Usage,
-    requirement: Vec<Demand>,
+    demands: Vec<Demand>,
     visit: usize,
 }
 
@@ -41,7 +41,7 @@ impl Sinker {
     fn block(&mut self, block: &mut Vec<Statement>, depth: usize) {
         if block.iter().any(|statement| matches!(statement, Statement::If(..))) {
             self.visit += 1;
-            let mut places = vec![Place::Block; block.len()];
+            let mut places = vec![Home::Block; block.len()];
             for (index, statement) in block.iter().enumerate().rev() {
                 places[index] = self.place(statement, depth);
                 self.record(statement, index, places[index]);
@@ -52,14 +52,14 @@ impl Sinker {
     }
 
     fn demand(&mut self, id: VarId) -> &mut Demand {
-        let demand = &mut self.requirement[id.0];
+        let demand = &mut self.demands[id.0];
         if demand.visit != self.visit {
             *demand = Demand { visit: self.visit, ..Demand::default() };
         }
         demand
     }
 
-    fn place(&mut self, statement: &Statement, depth: usize) -> Place {
+    fn place(&mut self, statement: &Statement, depth: usize) -> Home {
         let alone = slice::from_ref(statement);
         let mut can_move = match statement {
             Statement::Set(..) => true,
@@ -67,7 +67,7 @@ impl Sinker {
             _ => false,
         };
         if !can_move {
-            return Place::Block;
+            return Home::Block;
         }
         let mut reads = Vec::new();
         visit::each_read_in(alone, &mut |id| reads.push(id));
@@ -82,10 +82,10 @@ impl Sinker {
             can_move &= demand.writes == 0 && demand.reads + own_reads == uses.reads;
             place = common(place, demand.place);
         });
-        place.filter(|_| can_move).unwrap_or(Place::Block)
+        place.filter(|_| can_move).unwrap_or(Home::Block)
     }
 
-    fn record(&mut self, statement: &Statement, index: usize, place: Place) {
+    fn record(&mut self, statement: &Statement, index: usize, place: Home) {
         let alone = slice::from_ref(statement);
         let mut read = |id, place| {
             let demand = self.demand(id);
@@ -93,10 +93,10 @@ impl Sinker {
             demand.place = common(demand.place, Some(place));
         };
         match (statement, place) {
-            (Statement::If(condition, then, otherwise), Place::Block) => {
-                visit::each_read(condition, &mut |id| read(id, Place::Block));
-                visit::each_read_in(then, &mut |id| read(id, Place::Arm(index, true)));
-                visit::each_read_in(otherwise, &mut |id| read(id, Place::Arm(index, false)));
+            (Statement::If(condition, then, otherwise), Home::Block) => {
+                visit::each_read(condition, &mut |id| read(id, Home::Block));
+                visit::each_read_in(then, &mut |id| read(id, Home::Arm(index, true)));
+                visit::each_read_in(otherwise, &mut |id| read(id, Home::Arm(index, false)));
             }
             _ => visit::each_read_in(alone, &mut |id| read(id, place)),
         }
@@ -104,14 +104,14 @@ impl Sinker {
     }
 }
 
-fn common(one: Option<Place>, other: Option<Place>) -> Option<Place> {
+fn common(one: Option<Home>, other: Option<Home>) -> Option<Home> {
     match (one, other) {
-        (Some(one), Some(other)) if one != other => Some(Place::Block),
+        (Some(one), Some(other)) if one != other => Some(Home::Block),
         _ => one.or(other),
     }
 }
 
-fn distribute(block: Vec<Statement>, places: &[Place]) -> Vec<Statement> {
+fn distribute(block: Vec<Statement>, places: &[Home]) -> Vec<Statement> {
     let mut arrivals = vec![[Vec::new(), Vec::new()]; block.len()];
     let mut kept = Vec::with_capacity(block.len());
     for (index, mut statement) in block.into_iter().enumerate() {
@@ -119,8 +119,8 @@ fn distribute(block: Vec<Statement>, places: &[Place]) -> Vec<Statement> {
             arm.splice(..0, arrived);
         }
         match places[index] {
-            Place::Arm(host, is_first) => arrivals[host][usize::from(!is_first)].push(statement),
-            Place::Block => kept.push(statement),
+            Home::Arm(host, is_first) => arrivals[host][usize::from(!is_first)].push(statement),
+            Home::Block => kept.push(statement),
         }
     }
     kept

@@ -19,19 +19,19 @@ const DEEPEST: usize = 6;
 pub fn duplicate_tails(program: &mut Program, rules: Rules) -> bool {
     let (usage, kept) = (Usage::of(program), needing_variables(program, rules));
     let mut body = mem::take(&mut program.body);
-    let moved = Absorber { program, rules, usage, kept }.block(&mut body, 0);
+    let moved = TailDuplicator { program, rules, usage, kept }.block(&mut body, 0);
     program.body = body;
     moved
 }
 
-struct Absorber<'a> {
+struct TailDuplicator<'a> {
     program: &'a Program,
     rules: Rules,
     usage: Usage,
     kept: Vec<bool>,
 }
 
-impl Absorber<'_> {
+impl TailDuplicator<'_> {
     fn block(&self, block: &mut Vec<Statement>, depth: usize) -> bool {
         let mut moved = false;
         for mut statement in mem::take(block) {

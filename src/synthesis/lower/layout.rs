@@ -25,7 +25,7 @@ pub enum Item {
 }
 
 #[derive(Clone, Copy)]
-struct Arm {
+struct ArmScope {
     parent: usize,
     depth: usize,
     /// The first `If` node of the branch that this is an arm of.
@@ -39,7 +39,7 @@ struct Branch {
 
 struct Scheduler<'a> {
     lowered: &'a LoweredGraph,
-    scopes: Vec<Arm>,
+    scopes: Vec<ArmScope>,
     scope_of: Vec<Option<usize>>,
     /// The node that stands for each node in its scope: itself, or the first `If` of its branch.
     leader: Vec<NodeId>,
@@ -54,7 +54,7 @@ impl Layout {
         let count = lowered.graph.len();
         let mut scheduler = Scheduler {
             lowered,
-            scopes: vec![Arm { parent: 0, depth: 0, owner: None }],
+            scopes: vec![ArmScope { parent: 0, depth: 0, owner: None }],
             scope_of: vec![None; count],
             leader: lowered.graph.ids().collect(),
             branches: HashMap::new(),
@@ -105,7 +105,7 @@ impl Scheduler<'_> {
         let scopes = &mut self.scopes;
         let branch = self.branches.entry(leader).or_insert_with(|| {
             let depth = scopes[scope].depth + 1;
-            scopes.extend([Arm { parent: scope, depth, owner: Some(leader) }; 2]);
+            scopes.extend([ArmScope { parent: scope, depth, owner: Some(leader) }; 2]);
             Branch { results: Vec::new(), arms: [scopes.len() - 2, scopes.len() - 1] }
         });
         branch.results.insert(0, id);

@@ -8,14 +8,14 @@ use crate::base::graph::{Comparison, Graph, NodeId, Real, Scalar};
 use crate::formula::{Builtin, Literal, Op};
 
 #[derive(Clone, Copy)]
-pub struct Term<'g> {
+pub struct Symbolic<'g> {
     pub graph: &'g RefCell<Graph<Op>>,
     pub node: NodeId,
     /// Given to every node that is made from this one.
     pub span: Span,
 }
 
-impl Term<'_> {
+impl Symbolic<'_> {
     fn make(self, op: Op, args: &[Self], ty: Scalar) -> Self {
         let args: Vec<NodeId> = args.iter().map(|arg| arg.node).collect();
         Self { node: self.graph.borrow_mut().add(op, &args, ty, self.span), ..self }
@@ -43,7 +43,7 @@ impl Term<'_> {
     }
 }
 
-impl Neg for Term<'_> {
+impl Neg for Symbolic<'_> {
     type Output = Self;
 
     fn neg(self) -> Self {
@@ -53,7 +53,7 @@ impl Neg for Term<'_> {
 
 macro_rules! arithmetic {
     ($($operator:ident $method:ident $op:ident;)+) => {$(
-        impl $operator for Term<'_> {
+        impl $operator for Symbolic<'_> {
             type Output = Self;
 
             fn $method(self, other: Self) -> Self {
@@ -61,7 +61,7 @@ macro_rules! arithmetic {
             }
         }
 
-        impl $operator<f64> for Term<'_> {
+        impl $operator<f64> for Symbolic<'_> {
             type Output = Self;
 
             fn $method(self, other: f64) -> Self {
