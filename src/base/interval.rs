@@ -2,15 +2,8 @@
 
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
+use crate::base::float::{LARGEST, to_f32};
 use crate::base::graph::Comparison;
-
-/// The smallest f32 above zero.
-pub const TINIEST: f64 = f32::from_bits(1) as f64;
-pub const LARGEST: f64 = f32::MAX as f64;
-
-pub fn to_f32(value: f64) -> f64 {
-    f64::from(value as f32)
-}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Interval {
@@ -253,6 +246,7 @@ impl Div for Interval {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::base::float::TINIEST;
 
     #[test]
     fn arithmetic_encloses_every_result() {

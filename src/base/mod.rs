@@ -2,5 +2,6 @@
 
 pub mod decimal;
 pub mod diagnostic;
+pub mod float;
 pub mod graph;
 pub mod interval;

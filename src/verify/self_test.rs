@@ -1,8 +1,8 @@
 //! Picks the inputs that a self-test tries in the game, with their exact results.
 
 use crate::base::decimal::short_decimal;
+use crate::base::float::to_f32;
 use crate::base::graph::Scalar;
-use crate::base::interval::to_f32;
 use crate::formula::{Formula, TURN};
 use crate::games::Costs;
 use crate::languages::emit::{TestCase, TestCheck};

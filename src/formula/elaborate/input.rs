@@ -8,6 +8,7 @@ use super::routine::Definitions;
 use super::scope;
 use super::value::{Declared, ValueShape};
 use crate::base::diagnostic::Diagnostic;
+use crate::base::float::to_f32;
 use crate::base::graph::Scalar;
 use crate::formula::syntax::plain_text;
 use crate::formula::syntax::tree::{Expression, FnSyntax, Parameter, TermKind};
@@ -92,7 +93,7 @@ fn range_end(value: f64, end: &Expression, ty: Scalar) -> Result<f64, Diagnostic
         _ if (value as f32).is_infinite() => {
             ("this end of the range is too large for a game's float", "stay within -3.4e38..3.4e38")
         }
-        _ => return Ok(f64::from(value as f32)),
+        _ => return Ok(to_f32(value)),
     };
     Err(Diagnostic::error(message).at(end.span).help(advice))
 }

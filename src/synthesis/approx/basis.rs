@@ -5,7 +5,8 @@ use std::rc::Rc;
 use super::grid::{Grid, Problem};
 use super::{FitOptions, Shape};
 use crate::base::decimal::short_decimal;
-use crate::base::interval::{Interval, to_f32};
+use crate::base::float::{EIGHT_ULPS, to_f32};
+use crate::base::interval::Interval;
 use crate::synthesis::builder::{Abilities, Number, Value};
 use crate::synthesis::fit::Kernel;
 
@@ -87,7 +88,7 @@ impl Basis {
             let ends = x.range.finite();
             let values = [ends.low, ends.nearest_to(self.pivot), ends.high].map(|x| self.variable.evaluate(x));
             let range = values.into_iter().map(Interval::point).fold(Interval::EMPTY, Interval::hull);
-            u = u.assume(u.range.meet(range.widened(|size| size * 1e-6))).clamped_to(kernel.safe);
+            u = u.assume(u.range.meet(range.widened(|size| size * EIGHT_ULPS))).clamped_to(kernel.safe);
         }
         self.around(x, kernel.evaluate(u))
     }
@@ -127,7 +128,7 @@ fn symmetric(problem: &Problem, grid: &Grid, centre: f64) -> Vec<Basis> {
     let reach = (grid.domain - Interval::point(centre)).magnitude();
     let pairs =
         [0.0013, 0.23, 0.61, 0.97].map(|part| [1.0, -1.0].map(|side| (problem.value)(centre + side * part * reach)));
-    let noise = pairs.as_flattened().iter().fold(0.0, |largest: f64, value| largest.max(value.abs())) * 1e-6;
+    let noise = pairs.as_flattened().iter().fold(0.0, |largest: f64, value| largest.max(value.abs())) * EIGHT_ULPS;
     let t = Shape::X - centre;
     let middle = (pairs[0][0] + pairs[0][1]) / 2.0;
     if !noise.is_finite() || pairs.as_flattened().iter().any(|value| value.is_nan()) {

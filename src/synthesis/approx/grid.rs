@@ -2,7 +2,8 @@
 
 use super::Basis;
 use crate::base::decimal::short_decimal;
-use crate::base::interval::{Interval, to_f32};
+use crate::base::float::{EIGHT_ULPS, to_f32};
+use crate::base::interval::Interval;
 
 pub struct Problem<'a> {
     pub domain: Interval,
@@ -91,7 +92,7 @@ impl Grid {
             let allowed = (problem.allowed)(at, 0.0);
             let slope = ((right.value - left.value) / (right.x - left.x)).abs();
             if (at == 0.0 || allowed < loosest / 4.0) && zeros.last().is_none_or(|last| last.at != at) {
-                zeros.push(Zero { at, is_strict: allowed < slope * at.abs() * 1e-6 });
+                zeros.push(Zero { at, is_strict: allowed < slope * at.abs() * EIGHT_ULPS });
             }
         }
         if zeros.len() > MOST { Vec::new() } else { zeros }

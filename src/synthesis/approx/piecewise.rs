@@ -6,7 +6,8 @@ use super::grid::{Problem, spread};
 use super::piece::{Fitter, Piece, USELESS_RATIO};
 use super::{Approximation, FitOptions};
 use crate::base::decimal::short_decimal;
-use crate::base::interval::{Interval, to_f32};
+use crate::base::float::to_f32;
+use crate::base::interval::Interval;
 use crate::games::Costs;
 use crate::synthesis::Method;
 

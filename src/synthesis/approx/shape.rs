@@ -3,7 +3,7 @@
 use std::ops::{Add, Div, Mul, Sub};
 use std::rc::Rc;
 
-use crate::base::interval::to_f32;
+use crate::base::float::to_f32;
 use crate::program::{Native, Operator};
 use crate::synthesis::builder::{Abilities, Number};
 

@@ -3,8 +3,9 @@
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
 use super::{Atom, Value, fingerprint};
+use crate::base::float::to_f32;
 use crate::base::graph::Comparison;
-use crate::base::interval::{Interval, to_f32};
+use crate::base::interval::Interval;
 use crate::program::{Expr, Native, Operator, Type};
 
 /// Lets one piece of code give an exact value (f64), the game's value (f32) and the script for it ([`Value`]).

@@ -15,7 +15,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 pub use arithmetic::{Affine, Number};
 
-use crate::base::interval::{Interval, LARGEST};
+use crate::base::float::{LARGEST, to_f32};
+use crate::base::interval::Interval;
 use crate::games::Target;
 use crate::program::{Expr, Native, Program, Statement, Type, VarId};
 
@@ -112,7 +113,7 @@ impl Builder {
 
     pub fn float(&self, value: f64) -> Value<'_> {
         let value = if value.is_nan() { 0.0 } else { value.clamp(-LARGEST, LARGEST) };
-        self.constant(f64::from(value as f32) + 0.0, Type::Float)
+        self.constant(to_f32(value) + 0.0, Type::Float)
     }
 
     /// A whole number, which is a float only if it does not fit 32 bits.

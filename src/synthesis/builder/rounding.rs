@@ -1,15 +1,11 @@
 //! `floor`, `ceil`, `trunc` and `round`, written so that they hold however the game turns a float into an integer.
 
 use super::{Value, fingerprint};
+use crate::base::float::{ALL_WHOLE, LARGEST_IN_I32};
 use crate::base::graph::Comparison::{Greater, GreaterOrEqual, Less};
 use crate::base::interval::Interval;
 use crate::games::Conversion;
 use crate::program::{Native, Type};
-
-/// From here on every f32 is a whole number.
-const ALL_WHOLE: f64 = 8_388_608.0;
-/// The largest f32 that fits an integer.
-const INT_REACH: f64 = 2_147_483_520.0;
 
 impl<'b> Value<'b> {
     pub fn floor(self) -> Self {
@@ -85,7 +81,7 @@ impl<'b> Value<'b> {
             self
         } else if range.width() == 0.0 {
             self.code.int(range.low)
-        } else if self.range.magnitude() <= INT_REACH {
+        } else if self.range.magnitude() <= LARGEST_IN_I32 {
             write(self).assume(range)
         } else {
             // Asking whether it is inside, not outside, also keeps NaN away from the conversion.

@@ -1,7 +1,8 @@
 //! A fit as a script computes it: a polynomial plus a fraction, with f32 coefficients.
 
 use super::{Normalisation, Polynomial};
-use crate::base::interval::{Interval, to_f32};
+use crate::base::float::to_f32;
+use crate::base::interval::Interval;
 use crate::games::Costs;
 use crate::synthesis::builder::Number;
 

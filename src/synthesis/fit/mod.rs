@@ -7,6 +7,7 @@ mod remez;
 
 pub use kernel::Kernel;
 
+use crate::base::float::to_f32;
 use crate::games::Costs;
 use polynomial::Polynomial;
 
@@ -84,7 +85,7 @@ fn round_in_turn(points: &[Point], mut fitted: Polynomial, effort: Effort) -> Ke
     let mut rest = points.to_vec();
     let mut settled = Vec::new();
     while fitted.0.len() > 1 {
-        let lowest = f64::from(fitted.0.remove(0) as f32);
+        let lowest = to_f32(fitted.0.remove(0));
         settled.push(lowest);
         rest.retain(|point| point.u != 0.0);
         for point in &mut rest {

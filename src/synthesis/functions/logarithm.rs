@@ -7,8 +7,9 @@ use std::f64::consts::LN_2;
 
 use super::{Call, GAME_FUNCTION, Rule};
 use crate::base::decimal::short_decimal;
+use crate::base::float::{EIGHT_ULPS, TINIEST, to_f32};
 use crate::base::graph::Comparison::Greater;
-use crate::base::interval::{Interval, TINIEST};
+use crate::base::interval::Interval;
 use crate::program::Native;
 use crate::synthesis::approx::{Approximation, Basis, CandidateSet, FitOptions, Problem, Shape};
 use crate::synthesis::builder::Affine;
@@ -57,7 +58,7 @@ impl Rule for Logarithm {
                     outer.apply(x.code.native(
                         Native::Ln,
                         &[x],
-                        x.range.finite().map(pxfm::f_log).widened(|size| size * 1e-6),
+                        x.range.finite().map(pxfm::f_log).widened(|size| size * EIGHT_ULPS),
                     ))
                 })));
             }
@@ -144,7 +145,7 @@ fn bases(piece: Interval, outer: Affine, options: &FitOptions) -> Vec<Basis> {
 fn odd_about(centre: f64, depth: u32, outer: Affine, options: &FitOptions) -> Basis {
     let power = f64::from(1 << depth);
     let k = pxfm::f_pow(centre, 1.0 / power);
-    let k = crate::base::interval::to_f32(short_decimal(k, k * 0.004 / power));
+    let k = to_f32(short_decimal(k, k * 0.004 / power));
     let s = Shape::X.roots(depth, options.abilities);
     Basis::odd((s.clone() - k) / (s + k), centre, outer.at(power * pxfm::f_log(k)))
         .with_series(move |index| 2.0 * power * outer.scale / (2 * index + 1) as f64)

@@ -23,7 +23,7 @@ pub use hyperbolic::Hyperbolic;
 pub use logarithm::Logarithm;
 pub use modulo::Modulo;
 pub use power::{NativePower, Power};
-pub use quotient::{EXACT_INTEGERS, Quotient};
+pub use quotient::Quotient;
 pub use remainder::{Remainder, whole_remainder};
 pub use sine::Sine;
 pub use tangent::Tangent;

@@ -2,6 +2,7 @@
 
 use super::sine::around_multiples;
 use super::{Call, Rule};
+use crate::base::float::EIGHT_ULPS;
 use crate::base::graph::Comparison::Less;
 use crate::base::graph::Real;
 use crate::base::interval::Interval;
@@ -38,7 +39,7 @@ impl Rule for Modulo {
             return Interval::new(x.low.clamp(-period, 0.0), x.high.clamp(0.0, period));
         }
         // Close to the seam either side is right, so only a range that is clear of it maps end to end.
-        let turns = x.widened(|size| size * 1e-6 + period * 1e-3).map(|end| ((end - low) / period).floor());
+        let turns = x.widened(|size| size * EIGHT_ULPS + period * 1e-3).map(|end| ((end - low) / period).floor());
         if turns.width() == 0.0 { x - Interval::point(turns.low * period) } else { Interval::new(low, low + period) }
     }
 

@@ -6,9 +6,10 @@
 use super::logarithm::{above_zero, every_octave};
 use super::{Call, Rule, series};
 use crate::base::decimal::short_decimal;
+use crate::base::float::{EIGHT_ULPS, LARGEST, TINIEST};
 use crate::base::graph::Comparison::{Greater, Less};
 use crate::base::graph::Real;
-use crate::base::interval::{Interval, LARGEST, TINIEST};
+use crate::base::interval::Interval;
 use crate::program::Native;
 use crate::synthesis::approx::{Approximation, Basis, CandidateSet, FitOptions, Problem, Shape};
 use crate::synthesis::builder::{Affine, Number, Value};
@@ -85,7 +86,7 @@ impl Rule for Power {
 /// A fit that reaches zero is also right a hair below it, and needs a guard only for what is really negative.
 fn from_zero(approximation: Approximation) -> Approximation {
     approximation.inside("", |x, approximation| {
-        approximation.at(if x.range.low < -1e-6 * x.range.high { x.at_least(0.0) } else { x })
+        approximation.at(if x.range.low < -EIGHT_ULPS * x.range.high { x.at_least(0.0) } else { x })
     })
 }
 

@@ -1,12 +1,10 @@
 //! `floor`, `ceil` and `trunc` of one integer over another, exact even where a float cannot hold the integers.
 //! A divisor of zero gives 0.
 
+use crate::base::float::EXACT_INTEGERS;
 use crate::base::graph::Comparison::{Equal, Greater, GreaterOrEqual, Less};
 use crate::base::interval::Interval;
 use crate::synthesis::builder::Value;
-
-/// Integers up to here are exact as floats.
-pub const EXACT_INTEGERS: f64 = 16_777_216.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Quotient {

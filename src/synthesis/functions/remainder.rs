@@ -3,10 +3,11 @@
 //! `a - b * trunc(a / b)` is only as exact as the product. The exact ways work on magnitudes: one splits `b` into two
 //! halves that multiply exactly, and one is long division in binary.
 
-use super::quotient::{EXACT_INTEGERS, divide_magnitudes};
+use super::quotient::divide_magnitudes;
 use super::{Call, Rule};
+use crate::base::float::{EXACT_INTEGERS, LARGEST, TINIEST, to_f32};
 use crate::base::graph::Comparison::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual};
-use crate::base::interval::{Interval, LARGEST, TINIEST, to_f32};
+use crate::base::interval::Interval;
 use crate::program::Native;
 use crate::synthesis::Reduction;
 use crate::synthesis::approx::{Approximation, CandidateSet, spread};

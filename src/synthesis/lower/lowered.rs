@@ -1,5 +1,6 @@
 //! The formula in the few operations that lowering knows.
 
+use crate::base::float::EIGHT_ULPS;
 use crate::base::graph::{Comparison, Graph, Node, NodeId, Real};
 use crate::base::interval::Interval;
 use crate::formula::{Spatial, Tolerance, Triple};
@@ -204,7 +205,7 @@ impl Step {
         match self {
             Self::Input(_) => Interval::ANY,
             Self::Constant(value) => Interval::point(value.0),
-            Self::Spatial(Spatial::Length, _) => x.widened(|size| size * 1e-6),
+            Self::Spatial(Spatial::Length, _) => x.widened(|size| size * EIGHT_ULPS),
             Self::Spatial(operation, axis) => {
                 let units = if operation.result() == Some(Triple::Rotator) { 8.0 } else { 0.0 };
                 args[axis].widened(|_| x.hull(y).hull(z).magnitude() * ROTATOR_ERROR + units)

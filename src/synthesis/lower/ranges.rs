@@ -5,8 +5,9 @@
 
 use super::layout::Item;
 use super::{Layout, LoweredGraph, Site, Step};
+use crate::base::float::{EXACT_INTEGERS, TINIEST, ULP, to_f32};
 use crate::base::graph::{Comparison, NodeId, Scalar};
-use crate::base::interval::{Interval, TINIEST, to_f32};
+use crate::base::interval::Interval;
 use crate::formula::Formula;
 use crate::synthesis::approx::spread;
 use crate::synthesis::builder::Affine;
@@ -222,13 +223,13 @@ impl<'a> RangeAnalysis<'a> {
         {
             return exact;
         }
-        let rounds_ints = args.iter().any(|arg| arg.magnitude() > 16_777_216.0);
+        let rounds_ints = args.iter().any(|arg| arg.magnitude() > EXACT_INTEGERS);
         let exact = match node.op {
             Step::Offset(offset) => exact.hull(args[0] + Interval::point(to_f32(offset.0))),
             Step::Scale(scale) if to_f32(scale.0) != scale.0 && Affine::divisor_for(scale.0).is_none() => {
-                exact.widened(|size| size * 1.2e-7)
+                exact.widened(|size| size * ULP)
             }
-            Step::WholePower(exponent) if exponent > 2 => exact.widened(|size| size * f64::from(exponent) * 1.2e-7),
+            Step::WholePower(exponent) if exponent > 2 => exact.widened(|size| size * f64::from(exponent) * ULP),
             Step::Lerp => exact.widened(|_| args[0].hull(args[1]).magnitude() * args[2].magnitude().max(1.0) * 4e-7),
             _ if rounds_ints && node.args.iter().any(|&arg| self.lowered.graph[arg].ty == Scalar::Int) => {
                 exact.hull(node.op.range(&args.iter().map(|arg| arg.rounded()).collect::<Vec<Interval>>()))
@@ -268,7 +269,7 @@ impl<'a> RangeAnalysis<'a> {
                 self.facts.push((comparison, a, b));
                 [(a, comparison, b), (b, comparison.mirrored(), a)].into_iter().all(|(side, comparison, other)| {
                     let is_whole = self.lowered.graph[side].ty == Scalar::Int
-                        && self.current[side.index()].magnitude() <= 16_777_216.0;
+                        && self.current[side.index()].magnitude() <= EXACT_INTEGERS;
                     self.narrow(side, Interval::ANY.given(comparison, self.current[other.index()], is_whole), 0)
                 })
             }

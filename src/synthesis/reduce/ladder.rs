@@ -3,8 +3,9 @@
 //! Each rung takes one exact step toward the centre from whichever side needs it, and leaves a third of the range.
 //! Values near the centre are never touched, so they keep their relative accuracy.
 
+use crate::base::float::{LARGEST, TINIEST};
 use crate::base::graph::Comparison::{Greater, Less};
-use crate::base::interval::{Interval, LARGEST, TINIEST};
+use crate::base::interval::Interval;
 use crate::synthesis::builder::Value;
 
 /// Whether steps add or multiply.

@@ -1,8 +1,9 @@
 //! The reductions that a periodic function can choose from.
 
 use super::{Fold, Wrap, is_odd, subtract_in_loops};
+use crate::base::float::to_f32;
 use crate::base::graph::Comparison::{Greater, Less};
-use crate::base::interval::{Interval, to_f32};
+use crate::base::interval::Interval;
 use crate::synthesis::builder::Value;
 
 /// Gives `beyond` outside `-cap..cap`.

@@ -6,8 +6,9 @@
 
 use super::looped::floor_in_loops;
 use crate::base::decimal::short_decimal;
+use crate::base::float::{SIGNIFICAND_BITS, ULP, to_f32};
 use crate::base::graph::Comparison;
-use crate::base::interval::{Interval, to_f32};
+use crate::base::interval::Interval;
 use crate::program::Native;
 use crate::synthesis::builder::Value;
 
@@ -110,14 +111,15 @@ impl Wrap {
     fn split_period(&self) -> Vec<(f64, f64)> {
         let fraction_bits = if self.centre_joins_count() && self.centre.fract() != 0.0 { 2 } else { 0 };
         let count_bits = pxfm::f_log2(self.periods).ceil() as i32 + fraction_bits;
-        self.period.parts(if self.digits == 1 { 24 - count_bits } else { DIGIT_BITS }, self.digits + self.parts)
+        self.period
+            .parts(if self.digits == 1 { SIGNIFICAND_BITS - count_bits } else { DIGIT_BITS }, self.digits + self.parts)
     }
 
     /// A bound on the rounding of the last products, which are the only inexact ones.
     fn error(&self) -> f64 {
         let (part, whole) = self.split_period()[self.digits + self.parts - 2];
         let is_exact = part == whole && (self.digits == 1 || whole == 0.0 || self.digits + self.parts == 2);
-        if is_exact { 0.0 } else { self.periods * whole.abs() * 1.2e-7 * self.digits as f64 }
+        if is_exact { 0.0 } else { self.periods * whole.abs() * ULP * self.digits as f64 }
     }
 
     /// The bounds of the result.

@@ -4,8 +4,9 @@ use super::Search;
 use super::plans::Plan;
 use super::region::Region;
 use super::strategy::Strategy;
+use crate::base::float::to_f32;
 use crate::base::graph::{NodeId, Scalar};
-use crate::base::interval::{Interval, to_f32};
+use crate::base::interval::Interval;
 use crate::formula::Tolerance;
 use crate::synthesis::Method;
 use crate::synthesis::approx::{

@@ -1,6 +1,7 @@
 //! One operation's value, with bounds on its error in f64 and in f32.
 
 use super::{Arguments, Seam, has_seam, is_step, selects, spread, value};
+use crate::base::float::UNIT_ROUNDOFF;
 use crate::base::graph::{Node, Scalar};
 use crate::formula::jumps::nearest_step;
 use crate::formula::{Builtin, Literal, Op};
@@ -10,7 +11,6 @@ const SHARP: f64 = 1e-9;
 /// The doubt of a result that underflowed to zero.
 const UNDERFLOW: f64 = 1e-290;
 const LARGEST_EXACT_WHOLE: f64 = (1u64 << 53) as f64;
-const F32_ROUNDING: f64 = f32::EPSILON as f64 / 2.0;
 const F32_SMALLEST: f64 = f32::from_bits(1) as f64;
 
 /// A node's value and doubt. NaN with no doubt is undefined, and an infinity with no doubt has overflowed.
@@ -70,9 +70,9 @@ pub fn rounding_bound(node: &Node<Op>, args: Arguments, rounding_bounds: Argumen
         _ if node.ty != Scalar::Float || selects(&node.op) => 0.0,
         Op::Input(_) => 0.0,
         Op::Literal(_) => (f64::from(result as f32) - result).abs(),
-        Op::Call(Builtin::Lerp) => (result.abs() + 2.0 * (result - args[0]).abs()) * F32_ROUNDING,
-        Op::Call(Builtin::Wrap) => (args[0].abs() + args[1].abs() + args[2].abs()) * F32_ROUNDING,
-        _ => (result.abs() * F32_ROUNDING).max(F32_SMALLEST),
+        Op::Call(Builtin::Lerp) => (result.abs() + 2.0 * (result - args[0]).abs()) * UNIT_ROUNDOFF,
+        Op::Call(Builtin::Wrap) => (args[0].abs() + args[1].abs() + args[2].abs()) * UNIT_ROUNDOFF,
+        _ => (result.abs() * UNIT_ROUNDOFF).max(F32_SMALLEST),
     };
     spread(&node.op, args, rounding_bounds, result) + rounding
 }

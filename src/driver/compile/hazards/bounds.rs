@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::facts::{Fact, join, narrow};
-use crate::base::interval::{Interval, TINIEST};
+use crate::base::float::TINIEST;
+use crate::base::interval::Interval;
 use crate::program::interpret::{Domain, interpret};
 use crate::program::{Expr, Native, Operator, Program, Statement, Type, VarId, marks, visit};
 

@@ -9,8 +9,9 @@ mod wave;
 use std::f64::consts::TAU;
 
 use super::{Call, Rule};
+use crate::base::float::LARGEST;
 use crate::base::graph::Real;
-use crate::base::interval::{Interval, LARGEST};
+use crate::base::interval::Interval;
 use crate::synthesis::approx::{Approximation, CandidateSet, spread};
 use crate::synthesis::builder::Affine;
 use crate::synthesis::reduce::{Period, within_cap};

@@ -3,6 +3,7 @@
 use std::f64::consts::TAU;
 
 use super::Wave;
+use crate::base::float::EIGHT_ULPS;
 use crate::base::interval::Interval;
 use crate::synthesis::approx::CandidateSet;
 use crate::synthesis::reduce::{Fold, Period, Reducer, Wrap, within_cap};
@@ -27,7 +28,7 @@ impl Wave {
 
     /// Returns whether the range is short enough.
     pub(super) fn offer_folds(self, domain: Interval, candidates: &mut CandidateSet) -> bool {
-        let precise = self.backward_bound(candidates) < domain.magnitude() * 1e-6;
+        let precise = self.backward_bound(candidates) < domain.magnitude() * EIGHT_ULPS;
         let Some(fold) = self.fold(domain, precise) else { return false };
         let (window, overhead) = candidates.rehearse(|x| fold.mirrored(x));
         let step = if fold.is_single() { "" } else { "mirror the angle into a quarter turn" };

@@ -1,10 +1,11 @@
 //! Jumps, remainders and blends.
 
 use super::GraphExpander;
+use crate::base::float::EXACT_INTEGERS;
 use crate::base::graph::Comparison::{self, Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual};
 use crate::base::graph::{NodeId, Real, Scalar};
 use crate::program::Native;
-use crate::synthesis::functions::{EXACT_INTEGERS, Family, Modulo, Quotient, Remainder};
+use crate::synthesis::functions::{Family, Modulo, Quotient, Remainder};
 use crate::synthesis::lower::Step;
 
 impl GraphExpander {

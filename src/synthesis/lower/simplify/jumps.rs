@@ -2,6 +2,7 @@
 
 use super::{AffineForm, Simplifier};
 use crate::base::decimal::short_decimal;
+use crate::base::float::EXACT_INTEGERS;
 use crate::base::graph::Comparison::{self, Equal, Greater, GreaterOrEqual, NotEqual};
 use crate::base::graph::{NodeId, Real, Scalar};
 use crate::base::interval::Interval;
@@ -71,7 +72,8 @@ impl Simplifier {
     pub(super) fn by_whole_division(&mut self, step: Step, x: AffineForm, range: Interval) -> Option<AffineForm> {
         let node = x.node.filter(|&node| self.is_whole(node) && x.offset == 0.0)?;
         let divisor = short_decimal(1.0 / x.scale, 1e-15 / x.scale.abs());
-        let is_large = (16_777_216.0..=f64::from(i32::MAX) - divisor).contains(&(range.magnitude() * divisor).round());
+        let is_large =
+            (EXACT_INTEGERS..=f64::from(i32::MAX) - divisor).contains(&(range.magnitude() * divisor).round());
         if divisor.fract() != 0.0 || !is_large || step != Step::Floor && step != Step::Ceil && range.low < 0.0 {
             return None;
         }
