@@ -16,6 +16,8 @@ pub const LARGEST_IN_I32: f64 = 2_147_483_520.0;
 /// 2^-149: the smallest f32 above zero.
 pub const TINIEST: f64 = f32::from_bits(1) as f64;
 pub const LARGEST: f64 = f32::MAX as f64;
+/// Magnitudes that are some eight decades clear of both overflow and the subnormals.
+pub const MODERATE: std::ops::Range<f64> = 1e-30..1e30;
 
 pub fn to_f32(value: f64) -> f64 {
     f64::from(value as f32)

@@ -10,7 +10,7 @@ mod tolerance;
 pub(crate) mod value;
 
 pub use op::{Builtin, Literal, Op};
-pub use spatial::{Component, Spatial, SpatialCall, TURN, Triple};
+pub use spatial::{Component, Spatial, SpatialCall, TURN, Triple, scalar_name};
 pub use tolerance::Tolerance;
 
 use std::ops::Range;

@@ -45,6 +45,11 @@ impl Component {
     }
 }
 
+/// The name of one number of a value, as in `gap_x`.
+pub fn scalar_name(name: &str, component: Option<Component>) -> String {
+    component.map_or_else(|| name.to_owned(), |part| format!("{name}_{}", part.of.axes()[part.axis]))
+}
+
 /// The positions that each input or output as written takes up: three for a vector or a rotator, and otherwise one.
 pub(super) fn groups(components: impl Iterator<Item = Option<Component>>) -> Vec<Range<usize>> {
     let group = |(start, component): (usize, Option<Component>)| match component {

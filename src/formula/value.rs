@@ -17,14 +17,7 @@ pub fn values_at(formula: &Formula, input: &[f64]) -> Vec<f64> {
 pub fn value(op: &Op, args: &[f64]) -> f64 {
     match (op, args) {
         (Op::Literal(literal), _) => literal.value(),
-        (Op::If, &[condition, ..]) if condition.is_nan() => f64::NAN,
-        (Op::If, &[condition, then, otherwise]) => {
-            if condition != 0.0 {
-                then
-            } else {
-                otherwise
-            }
-        }
+        (Op::If, &[condition, then, otherwise]) => choose(condition, then, otherwise),
         _ if args.iter().any(|arg| arg.is_nan()) => f64::NAN,
         (Op::Negate, &[x]) => -x,
         (Op::Add, &[a, b]) => a + b,
@@ -115,7 +108,7 @@ fn call(builtin: Builtin, args: &[f64]) -> f64 {
         Cosh => pxfm::f_cosh(x),
         Tanh => pxfm::f_tanh(x),
         Abs => x.abs(),
-        Sign => f64::from(x > 0.0) - f64::from(x < 0.0),
+        Sign => sign(x),
         Floor => x.floor(),
         Ceil => x.ceil(),
         Round => x.round(),
@@ -136,15 +129,25 @@ fn call(builtin: Builtin, args: &[f64]) -> f64 {
     }
 }
 
-fn logarithm(x: f64) -> f64 {
+#[inline(always)]
+pub fn choose(condition: f64, then: f64, otherwise: f64) -> f64 {
+    let chosen = if condition != 0.0 { then } else { otherwise };
+    if condition.is_nan() { f64::NAN } else { chosen }
+}
+
+pub fn sign(x: f64) -> f64 {
+    f64::from(x > 0.0) - f64::from(x < 0.0)
+}
+
+pub fn logarithm(x: f64) -> f64 {
     if x <= 0.0 { f64::NAN } else { pxfm::f_log(x) }
 }
 
-fn divide(a: f64, b: f64) -> f64 {
+pub fn divide(a: f64, b: f64) -> f64 {
     if b == 0.0 { f64::NAN } else { a / b }
 }
 
-fn modulo(a: f64, b: f64) -> f64 {
+pub fn modulo(a: f64, b: f64) -> f64 {
     let remainder = a % b;
     if remainder != 0.0 && (remainder < 0.0) != (b < 0.0) { remainder + b } else { remainder }
 }

@@ -4,29 +4,46 @@ use std::mem;
 
 use crate::program::{Expr, Statement, Type, VarId};
 
-pub fn operands(expr: &Expr) -> impl Iterator<Item = &Expr> {
-    let (first, second, rest): (Option<&Expr>, Option<&Expr>, &[Expr]) = match expr {
-        Expr::Float(_) | Expr::Int(_) | Expr::Bool(_) | Expr::Var(_) => (None, None, &[]),
-        Expr::Negate(a) | Expr::Not(a) | Expr::Cast(_, a) | Expr::Field(a, _) => (Some(a), None, &[]),
-        Expr::Arithmetic(_, a, b) | Expr::Compare(_, a, b) | Expr::And(a, b) | Expr::Or(a, b) => {
-            (Some(a), Some(b), &[])
+/// Defines the parts of expressions and statements once, for shared and for mutable references.
+macro_rules! accessors {
+    ($operands:ident, $head:ident, $blocks:ident $(, $mut:tt)?) => {
+        pub fn $operands(expr: &$($mut)? Expr) -> impl Iterator<Item = &$($mut)? Expr> {
+            let (boxed, rest): ([Option<&$($mut)? Expr>; 2], &$($mut)? [Expr]) = match expr {
+                Expr::Float(_) | Expr::Int(_) | Expr::Bool(_) | Expr::Var(_) => ([None, None], &$($mut)? []),
+                Expr::Negate(a) | Expr::Not(a) | Expr::Cast(_, a) | Expr::Field(a, _) => {
+                    ([Some(a), None], &$($mut)? [])
+                }
+                Expr::Arithmetic(_, a, b) | Expr::Compare(_, a, b) | Expr::And(a, b) | Expr::Or(a, b) => {
+                    ([Some(a), Some(b)], &$($mut)? [])
+                }
+                Expr::Native(_, args) | Expr::Pack(_, args) => ([None, None], args),
+            };
+            let [first, second] = boxed;
+            first.into_iter().chain(second).chain(rest)
         }
-        Expr::Native(_, args) | Expr::Pack(_, args) => (None, None, args),
+
+        /// The statement's own value or condition.
+        pub fn $head(statement: &$($mut)? Statement) -> Option<&$($mut)? Expr> {
+            match statement {
+                Statement::Set(_, expr) | Statement::SetField(.., expr) | Statement::SetAxes(.., expr) => Some(expr),
+                Statement::If(expr, ..) | Statement::While(expr, _) | Statement::Return(Some((_, expr))) => Some(expr),
+                Statement::Return(None) => None,
+            }
+        }
+
+        pub fn $blocks(statement: &$($mut)? Statement) -> impl Iterator<Item = &$($mut)? Vec<Statement>> {
+            let blocks = match statement {
+                Statement::If(_, then, otherwise) => [Some(then), Some(otherwise)],
+                Statement::While(_, body) => [Some(body), None],
+                _ => [None, None],
+            };
+            blocks.into_iter().flatten()
+        }
     };
-    first.into_iter().chain(second).chain(rest)
 }
 
-pub fn operands_mut(expr: &mut Expr) -> impl Iterator<Item = &mut Expr> {
-    let (first, second, rest): (Option<&mut Expr>, Option<&mut Expr>, &mut [Expr]) = match expr {
-        Expr::Float(_) | Expr::Int(_) | Expr::Bool(_) | Expr::Var(_) => (None, None, &mut []),
-        Expr::Negate(a) | Expr::Not(a) | Expr::Cast(_, a) | Expr::Field(a, _) => (Some(a), None, &mut []),
-        Expr::Arithmetic(_, a, b) | Expr::Compare(_, a, b) | Expr::And(a, b) | Expr::Or(a, b) => {
-            (Some(a), Some(b), &mut [])
-        }
-        Expr::Native(_, args) | Expr::Pack(_, args) => (None, None, args),
-    };
-    first.into_iter().chain(second).chain(rest)
-}
+accessors!(operands, head, blocks);
+accessors!(operands_mut, head_mut, blocks_mut, mut);
 
 /// Moves an expression out of its place, which must then be filled or dropped.
 pub fn take(expr: &mut Expr) -> Expr {
@@ -69,47 +86,6 @@ pub fn rename_reads(expr: &mut Expr, rename: &mut impl FnMut(VarId) -> VarId) {
         Expr::Var(id) => *id = rename(*id),
         _ => operands_mut(expr).for_each(|operand| rename_reads(operand, rename)),
     }
-}
-
-/// The statement's own value or condition.
-pub fn head(statement: &Statement) -> Option<&Expr> {
-    match statement {
-        Statement::Set(_, expr)
-        | Statement::SetField(.., expr)
-        | Statement::SetAxes(.., expr)
-        | Statement::If(expr, ..)
-        | Statement::While(expr, _) => Some(expr),
-        Statement::Return(result) => result.as_ref().map(|(_, expr)| expr),
-    }
-}
-
-pub fn head_mut(statement: &mut Statement) -> Option<&mut Expr> {
-    match statement {
-        Statement::Set(_, expr)
-        | Statement::SetField(.., expr)
-        | Statement::SetAxes(.., expr)
-        | Statement::If(expr, ..)
-        | Statement::While(expr, _) => Some(expr),
-        Statement::Return(result) => result.as_mut().map(|(_, expr)| expr),
-    }
-}
-
-pub fn blocks(statement: &Statement) -> impl Iterator<Item = &Vec<Statement>> {
-    let blocks = match statement {
-        Statement::If(_, then, otherwise) => [Some(then), Some(otherwise)],
-        Statement::While(_, body) => [Some(body), None],
-        _ => [None, None],
-    };
-    blocks.into_iter().flatten()
-}
-
-pub fn blocks_mut(statement: &mut Statement) -> impl Iterator<Item = &mut Vec<Statement>> {
-    let blocks = match statement {
-        Statement::If(_, then, otherwise) => [Some(then), Some(otherwise)],
-        Statement::While(_, body) => [Some(body), None],
-        _ => [None, None],
-    };
-    blocks.into_iter().flatten()
 }
 
 /// Visits statements in the order of the text, nested ones included. A statement's *position* is its place in it.

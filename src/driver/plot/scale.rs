@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
+use pxfm::{f_exp10, f_log10};
 
 use crate::base::graph::Scalar;
 use crate::formula::Input;
@@ -27,8 +28,8 @@ impl Scale {
 
     /// From a power of ten below `least` to one above `most`.
     pub fn decades(least: f64, most: f64) -> Self {
-        let low = power_of_ten(pxfm::f_log10(least / 1.2).floor());
-        let high = power_of_ten(pxfm::f_log10(most * 1.2).ceil());
+        let low = f_exp10(f_log10(least / 1.2).floor());
+        let high = f_exp10(f_log10(most * 1.2).ceil());
         Self { is_logarithmic: true, ..Self::linear(low, high) }
     }
 
@@ -44,7 +45,7 @@ impl Scale {
     pub fn share(&self, value: f64) -> f64 {
         let value = value.max(self.low).min(self.high);
         if self.is_logarithmic {
-            pxfm::f_log10(value / self.low) / pxfm::f_log10(self.high / self.low)
+            f_log10(value / self.low) / f_log10(self.high / self.low)
         } else {
             (value - self.low) / (self.high - self.low)
         }
@@ -53,7 +54,7 @@ impl Scale {
     /// The inverse of [`Self::share`].
     pub fn at(&self, share: f64) -> f64 {
         if self.is_logarithmic {
-            self.low * pxfm::f_exp10(share * pxfm::f_log10(self.high / self.low))
+            self.low * f_exp10(share * f_log10(self.high / self.low))
         } else {
             self.low + share * (self.high - self.low)
         }
@@ -70,27 +71,20 @@ impl Scale {
     }
 
     fn powers_of_ten(&self) -> Vec<f64> {
-        let [first, last] = [self.low, self.high].map(|end| pxfm::f_log10(end.abs()));
+        let [first, last] = [self.low, self.high].map(|end| f_log10(end.abs()));
         let (first, last) = ((first.min(last) - 1e-6).ceil(), (first.max(last) + 1e-6).floor());
         let stride = ((last - first + 1.0) / (MOST_TICKS + 2.0)).ceil().max(1.0) as usize;
-        (first as i32..=last as i32)
-            .step_by(stride)
-            .map(|power| power_of_ten(power.into()).copysign(self.low))
-            .collect()
+        (first as i32..=last as i32).step_by(stride).map(|power| f_exp10(power.into()).copysign(self.low)).collect()
     }
 
     fn round_steps(&self) -> Vec<f64> {
         let least = ((self.high - self.low) / MOST_TICKS).max(if self.is_whole { 1.0 } else { 0.0 });
-        let exponent = pxfm::f_log10(least).floor();
-        let digit = [1.0, 2.0, 5.0].into_iter().find(|digit| digit * power_of_ten(exponent) >= least).unwrap_or(10.0);
-        let step = digit * power_of_ten(exponent);
+        let exponent = f_log10(least).floor();
+        let digit = [1.0, 2.0, 5.0].into_iter().find(|digit| digit * f_exp10(exponent) >= least).unwrap_or(10.0);
+        let step = digit * f_exp10(exponent);
         let counts = (self.low / step - 1e-6).ceil() as i64..=(self.high / step + 1e-6).floor() as i64;
         counts.map(|count| count as f64 * step).collect()
     }
-}
-
-fn power_of_ten(exponent: f64) -> f64 {
-    pxfm::f_exp10(exponent)
 }
 
 impl Ranged for Scale {

@@ -9,7 +9,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::graph::{NodeId, Scalar};
 use crate::formula::syntax::tree::FnSyntax;
 use crate::formula::syntax::{plain_lines, plain_text};
-use crate::formula::{Binding, Component, Condition, Formula, Input, Op, Output, Triple};
+use crate::formula::{Binding, Component, Condition, Formula, Input, Op, Output, Triple, scalar_name};
 
 pub fn formula(
     library: &Definitions,
@@ -17,14 +17,9 @@ pub fn formula(
     routine: &Routine,
     inputs: Vec<Input>,
 ) -> Result<Formula, Diagnostic> {
-    let condition_code = function
-        .condition
-        .as_ref()
-        .map(|clause| {
-            scope::expression(library, &function.parameters, clause, Some(Declared::Single(Scalar::Bool)))
-                .map(|code| (code, clause.span))
-        })
-        .transpose()?;
+    let resolve =
+        |clause| scope::expression(library, &function.parameters, clause, Some(Declared::Single(Scalar::Bool)));
+    let condition_code = function.condition.as_ref().map(resolve).transpose()?;
     let mut expander = Expander::new(library);
     let arguments = arguments(&mut expander.nodes, &inputs);
 
@@ -46,15 +41,14 @@ pub fn formula(
                 let (span, within) = (statement.name.span, within.or(function.within));
                 outputs.push(Output { name: name.clone(), span, ty, node, within, component });
             } else {
-                let suffix = component.map(|Component { of, axis }| format!("_{}", of.axes()[axis]));
-                bindings.push(Binding { name: name.clone() + &suffix.unwrap_or_default(), node, within });
+                bindings.push(Binding { name: scalar_name(name, component), node, within });
             }
         }
     }
     let mut condition = None;
-    if let Some((code, span)) = &condition_code {
+    if let Some((code, span)) = condition_code.as_ref().zip(function.condition.as_ref().map(|clause| clause.span)) {
         let node = expander.run_expression(code, &arguments)?.single()?.node;
-        condition = Some(Condition { node, span: *span, text: plain_text(span.of(library.source)) });
+        condition = Some(Condition { node, span, text: plain_text(span.of(library.source)) });
     }
 
     Ok(without_unused_nodes(Formula {

@@ -97,7 +97,7 @@ fn file(text: &str) -> Result<Vec<Formula>, Diagnostic> {
                 routine
             }
         };
-        library.define(routine);
+        library.routines.push(routine);
     }
     if formulas.is_empty() {
         return Err(Diagnostic::error("the file has no `fn`, so there is nothing to emit")

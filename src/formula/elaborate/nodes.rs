@@ -108,7 +108,7 @@ impl Nodes {
 
     /// Writes an operation out for its components, and records which nodes these are.
     fn spatial(&mut self, operation: Spatial, operands: &[Operand], span: Span) -> Made {
-        let (parameters, result) = typing::signature(operation);
+        let (parameters, result) = (typing::parameters(operation), operation.result());
         let mut args = Vec::new();
         for (operand, shape) in operands.iter().zip(parameters) {
             match shape {

@@ -39,7 +39,7 @@ impl RecipeRoutines {
                     scope::function(&library, function)?
                 }
             };
-            library.define(routine);
+            library.routines.push(routine);
         }
         Ok(Self { routines: library.routines, positions })
     }

@@ -85,11 +85,6 @@ impl<'a> Definitions<'a> {
         Ok(Self { source, routines, positions, is_recipes: true, ..Self::default() })
     }
 
-    /// Routines are defined in the order of their definitions.
-    pub fn define(&mut self, routine: Routine) {
-        self.routines.push(routine);
-    }
-
     pub fn find(&self, name: &str) -> Option<(usize, &Routine)> {
         let position = *self.positions.get(name)?;
         Some((position, self.routines.get(position)?))
@@ -112,11 +107,9 @@ impl<'a> Definitions<'a> {
     pub fn count_work(&self, place: Span) -> Result<(), Diagnostic> {
         self.work.set(self.work.get() + 1);
         if self.work.get() > MAX_WORK {
-            return Err(Diagnostic::error(format!(
-                "the file has over {MAX_WORK} terms once its calls are written out"
-            ))
-            .at(place)
-            .help("every call is inlined: call helpers fewer times, or split the file"));
+            let message = format!("the file has over {MAX_WORK} terms once its calls are written out");
+            let advice = "every call is inlined: call helpers fewer times, or split the file";
+            return Err(Diagnostic::error(message).at(place).help(advice));
         }
         Ok(())
     }

@@ -24,22 +24,18 @@ pub fn result(op: &Op, operands: &[Operand]) -> Result<Scalar, Diagnostic> {
     }
 }
 
-/// The shapes of an operation's parameters, and of its result.
-pub fn signature(operation: Spatial) -> (&'static [ValueShape], ValueShape) {
+pub fn parameters(operation: Spatial) -> &'static [ValueShape] {
     use Spatial::*;
     const VEC: ValueShape = Some(Triple::Vector);
     const ROT: ValueShape = Some(Triple::Rotator);
     match operation {
-        Add | Subtract | Multiply | Cross => (&[VEC, VEC], VEC),
-        Dot => (&[VEC, VEC], None),
-        Negate | Normalize => (&[VEC], VEC),
-        Length => (&[VEC], None),
-        Rotation => (&[VEC], ROT),
-        Scale | Divide => (&[VEC, None], VEC),
-        Direction => (&[ROT], VEC),
-        Rotate | Unrotate => (&[VEC, ROT], VEC),
-        Compose => (&[ROT, ROT], ROT),
-        Slerp => (&[ROT, ROT, None], ROT),
+        Add | Subtract | Multiply | Cross | Dot => &[VEC, VEC],
+        Negate | Normalize | Length | Rotation => &[VEC],
+        Scale | Divide => &[VEC, None],
+        Direction => &[ROT],
+        Rotate | Unrotate => &[VEC, ROT],
+        Compose => &[ROT, ROT],
+        Slerp => &[ROT, ROT, None],
     }
 }
 

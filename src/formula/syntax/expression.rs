@@ -161,12 +161,7 @@ impl TermLister {
 }
 
 fn comparison(symbol: &str) -> Comparison {
-    match ascii(symbol).as_str() {
-        "<" => Comparison::Less,
-        "<=" => Comparison::LessOrEqual,
-        ">" => Comparison::Greater,
-        ">=" => Comparison::GreaterOrEqual,
-        "==" => Comparison::Equal,
-        _ => Comparison::NotEqual,
-    }
+    use Comparison::*;
+    let mut others = [Less, LessOrEqual, Greater, GreaterOrEqual, Equal].into_iter();
+    others.find(|comparison| comparison.symbol() == ascii(symbol)).unwrap_or(NotEqual)
 }

@@ -4,7 +4,7 @@ use crate::base::interval::Interval;
 use crate::formula::Tolerance;
 
 /// Asking for less than half a unit in the last place would only distort a fit.
-const FINEST: f64 = 4e-8;
+pub const FINEST: f64 = 4e-8;
 const STRETCH_SAMPLES: usize = 24;
 
 /// Three lower bounds on the allowed error, of which the largest counts.
@@ -41,14 +41,13 @@ impl Allowance {
         }
         let relative = least(&samples, |sample| sample.allowed / sample.value.abs()).clamp(FINEST, 1.0);
         samples.sort_by(|a, b| a.argument.total_cmp(&b.argument));
-        let chunks: Vec<&[AllowedAt]> =
-            if by_argument { samples.chunks(STRETCH_SAMPLES).collect() } else { Vec::new() };
         let stretch = |index: usize| {
             let (start, end) = (index * STRETCH_SAMPLES, (index + 1) * STRETCH_SAMPLES);
             let with_neighbours = &samples[start.saturating_sub(4)..(end + 4).min(samples.len())];
             (samples[end.min(samples.len()) - 1].argument, least(with_neighbours, |sample| sample.allowed))
         };
-        let stretches = (0..chunks.len()).map(stretch).filter(|&(_, allowed)| allowed < f64::MAX).collect();
+        let count = if by_argument { samples.len().div_ceil(STRETCH_SAMPLES) } else { 0 };
+        let stretches = (0..count).map(stretch).filter(|&(_, allowed)| allowed < f64::MAX).collect();
         Self { floor: Tolerance { absolute, relative }, stretches }
     }
 

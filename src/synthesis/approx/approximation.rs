@@ -35,6 +35,11 @@ impl Approximation {
         Self { how, is_fitted: self.is_fitted, writer: Rc::new(move |args| write(args[0], &self)) }
     }
 
+    /// The same with code around it that needs no description, such as a guard or a scale.
+    pub fn wrapped(self, write: impl for<'b> Fn(Value<'b>, &Approximation) -> Value<'b> + 'static) -> Self {
+        self.inside("", write)
+    }
+
     pub fn described(mut self, reword: impl FnOnce(&str) -> String) -> Self {
         self.how = reword(&self.how);
         self

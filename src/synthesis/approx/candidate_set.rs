@@ -99,25 +99,19 @@ impl<'a> CandidateSet<'a> {
 
     /// The fits of `problem` that can still win with `overhead` operations around them.
     pub fn fits(&self, overhead: u32, problem: &Problem) -> Vec<Approximation> {
-        self.room_after(overhead, problem).map_or_else(Vec::new, |room| {
-            let curves = piecewise::curves(problem, &self.options, room);
-            curves.into_iter().map(|curve| curve.into_approximation(self.options.method)).collect()
-        })
+        self.fits_in(overhead, problem, None)
     }
 
-    /// The same, in pieces that meet at `breakpoints`.
-    pub fn fits_between(&self, overhead: u32, problem: &Problem, breakpoints: &[f64]) -> Vec<Approximation> {
-        self.room_after(overhead, problem).map_or_else(Vec::new, |room| {
-            let curves = piecewise::curves_between(problem, breakpoints, &self.options, room);
-            curves.into_iter().map(|curve| curve.into_approximation(self.options.method)).collect()
-        })
-    }
-
-    /// One more operation goes to storing the result.
-    fn room_after(&self, overhead: u32, problem: &Problem) -> Option<u32> {
-        self.room
-            .checked_sub(overhead + 1)
-            .filter(|_| !problem.domain.is_empty() && problem.domain.magnitude().is_finite())
+    /// The same, in pieces that meet at `breakpoints`. Without any, it finds its own.
+    pub fn fits_in(&self, overhead: u32, problem: &Problem, breakpoints: Option<&[f64]>) -> Vec<Approximation> {
+        let is_bounded = !problem.domain.is_empty() && problem.domain.magnitude().is_finite();
+        // One more operation goes to storing the result.
+        let Some(room) = self.room.checked_sub(overhead + 1).filter(|_| is_bounded) else { return Vec::new() };
+        let curves = match breakpoints {
+            None => piecewise::curves(problem, &self.options, room),
+            Some(breakpoints) => piecewise::curves_between(problem, breakpoints, &self.options, room),
+        };
+        curves.into_iter().map(|curve| curve.into_approximation(self.options.method)).collect()
     }
 
     /// The bounds of what `reduce` gives, and the operations that it takes.
@@ -135,25 +129,18 @@ impl<'a> CandidateSet<'a> {
         code.output("result", Type::Float, approximation.write(&self.arguments(&code)));
         let work = code.fingerprints();
         let Some(run) = self.run(code.finish()).filter(|run| run.traps.is_empty()) else { return };
-        let mut candidate = Candidate {
-            approximation,
-            operations: most_operations(&run),
-            error_ratio: 0.0,
-            absolute: 0.0,
-            relative: 0.0,
-            work,
-        };
+        let (operations, mut error_ratio, mut absolute, mut relative) = (most_operations(&run), 0_f64, 0_f64, 0_f64);
         for (index, &got) in run.outputs[0].iter().enumerate() {
             let exact = self.probes.values[index];
             let error = distance(got, exact, self.probes.seams[index]);
-            candidate.error_ratio = candidate.error_ratio.max(error / self.probes.allowed[index]);
-            candidate.absolute = candidate.absolute.max(error);
-            candidate.relative = candidate.relative.max(error / exact.abs());
+            error_ratio = error_ratio.max(error / self.probes.allowed[index]);
+            absolute = absolute.max(error);
+            relative = relative.max(error / exact.abs());
         }
-        if candidate.error_ratio <= self.options.aim && !self.options.textbook {
-            self.room = self.room.min(candidate.operations + self.options.slack());
+        if error_ratio <= self.options.aim && !self.options.textbook {
+            self.room = self.room.min(operations + self.options.slack());
         }
-        self.candidates.push(candidate);
+        self.candidates.push(Candidate { approximation, operations, error_ratio, absolute, relative, work });
     }
 
     pub fn offer_all(&mut self, approximations: impl IntoIterator<Item = Approximation>) {
@@ -166,24 +153,19 @@ impl<'a> CandidateSet<'a> {
     pub fn finish(mut self) -> Vec<Candidate> {
         self.candidates.sort_by(|a, b| a.operations.cmp(&b.operations).then(a.error_ratio.total_cmp(&b.error_ratio)));
         let best = self.candidates.iter().map(|candidate| candidate.error_ratio).fold(f64::INFINITY, f64::min);
+        let candidates = self.candidates.into_iter();
         if self.options.textbook {
-            return self
-                .candidates
-                .into_iter()
-                .find(|candidate| candidate.error_ratio <= best * 1.1)
-                .into_iter()
-                .collect();
+            // A dearer form has to be a tenth more accurate to be taken.
+            return candidates.filter(|candidate| candidate.error_ratio <= best * 1.1).take(1).collect();
         }
         let mut kept: Vec<Candidate> = Vec::new();
-        for candidate in
-            self.candidates.into_iter().filter(|candidate| candidate.error_ratio <= USELESS_RATIO.max(best * 2.0))
-        {
+        for candidate in candidates.filter(|candidate| candidate.error_ratio <= USELESS_RATIO.max(best * 2.0)) {
             let beats = |other: &Candidate| {
+                // What calls have in common is their first steps: the reduction and the change of variable.
                 let shares_as_much = other.work.iter().take(3).eq(candidate.work.iter().take(3));
+                let is_far_cheaper = other.operations + self.options.slack() < candidate.operations;
                 other.error_ratio <= candidate.error_ratio
-                    && (shares_as_much
-                        || other.operations + self.options.slack() < candidate.operations
-                        || !self.options.has_sibling)
+                    && (shares_as_much || is_far_cheaper || !self.options.has_sibling)
             };
             if !kept.iter().any(beats) {
                 kept.push(candidate);

@@ -9,7 +9,7 @@ mod piece;
 mod piecewise;
 mod shape;
 
-pub use allowance::{Allowance, AllowedAt};
+pub use allowance::{Allowance, AllowedAt, FINEST};
 pub use approximation::Approximation;
 pub use basis::Basis;
 pub use candidate_set::{Candidate, CandidateSet, Probes};

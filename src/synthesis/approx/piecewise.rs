@@ -1,7 +1,5 @@
 //! Fits a function in up to four pieces. In a script a comparison costs one operation, and halving a range often saves three.
 
-use std::rc::Rc;
-
 use super::grid::{Problem, spread};
 use super::piece::{Fitter, Piece, USELESS_RATIO};
 use super::{Approximation, FitOptions};
@@ -46,8 +44,7 @@ pub(super) fn curves(problem: &Problem, options: &FitOptions, room: u32) -> Vec<
 /// Fits of the pieces between fixed `breakpoints`, one for each level of cost.
 pub(super) fn curves_between(problem: &Problem, breakpoints: &[f64], options: &FitOptions, room: u32) -> Vec<Curve> {
     let domain = problem.domain;
-    let breakpoints: Vec<f64> =
-        breakpoints.iter().copied().filter(|&breakpoint| domain.low < breakpoint && breakpoint < domain.high).collect();
+    let breakpoints = Vec::from_iter(breakpoints.iter().copied().filter(|&x| domain.low < x && x < domain.high));
     let ladders = ladders(problem, &breakpoints, options, room, options.aim);
     let costs = ladders.iter().flatten().map(|piece| piece.operations);
     worth_keeping(costs.filter_map(|budget| assemble(&breakpoints, &ladders, budget, options)).collect(), options)
@@ -64,11 +61,8 @@ fn ladders(problem: &Problem, breakpoints: &[f64], options: &FitOptions, room: u
 /// The most accurate curve with `budget` operations a piece, and no piece longer than that accuracy needs.
 fn assemble(breakpoints: &[f64], ladders: &[Vec<Piece>], budget: u32, options: &FitOptions) -> Option<Curve> {
     let best_ratio = |ladder: &Vec<Piece>| {
-        ladder
-            .iter()
-            .filter(|piece| piece.operations <= budget)
-            .map(|piece| piece.error_ratio)
-            .fold(f64::INFINITY, f64::min)
+        let affordable = ladder.iter().filter(|piece| piece.operations <= budget);
+        affordable.map(|piece| piece.error_ratio).fold(f64::INFINITY, f64::min)
     };
     let error_ratio = ladders.iter().map(best_ratio).fold(0.0, f64::max);
     let cheapest = |ladder: &Vec<Piece>| {
@@ -141,7 +135,9 @@ impl Cover<'_> {
     /// Shortens the first pieces to the benefit of the last, for more accuracy at the same cost.
     fn balanced(&self, mut partition: Partition, mut goal: f64) -> Partition {
         let count = partition.breakpoints.len() + 1;
-        let mut step = pxfm::f_pow((partition.last_ratio / goal).max(1e-4), 0.8 / count as f64);
+        // Equal errors lie at about the `count`th root. Going 0.8 of the way there makes an overshoot less likely.
+        let step_for = |last_ratio: f64, goal: f64| pxfm::f_pow((last_ratio / goal).max(1e-4), 0.8 / count as f64);
+        let mut step = step_for(partition.last_ratio, goal);
         for _ in 0..3 {
             if step > 0.85 {
                 break;
@@ -149,7 +145,7 @@ impl Cover<'_> {
             match self.partition(partition.budget, goal * step, count) {
                 Some(better) => {
                     goal *= step;
-                    step = pxfm::f_pow((better.last_ratio / goal).max(1e-4), 0.8 / count as f64);
+                    step = step_for(better.last_ratio, goal);
                     partition = better;
                 }
                 None => step = step.sqrt(),
@@ -206,10 +202,9 @@ impl Curve {
             1 => kind,
             count => format!("{count} pieces, each at most {kind}"),
         };
-        let curve = Rc::new(self);
         Approximation::fitted(how, move |x| {
-            let piece = |index: usize, x| vec![curve.pieces[index].basis.write(&curve.pieces[index].kernel, x)];
-            x.select(&curve.breakpoints, &piece)[0]
+            let piece = |index: usize, x| vec![self.pieces[index].basis.write(&self.pieces[index].kernel, x)];
+            x.select(&self.breakpoints, &piece)[0]
         })
     }
 }

@@ -1,7 +1,7 @@
 //! `abs`, `sign`, `min`, `max` and `clamp`, and the guard on division.
 
 use super::Value;
-use crate::base::graph::Comparison::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual};
+use crate::base::graph::Comparison::{self, Equal, Greater, Less};
 use crate::base::interval::Interval;
 use crate::program::Native;
 
@@ -22,22 +22,20 @@ impl<'b> Value<'b> {
     }
 
     pub fn min(self, other: Self) -> Self {
-        let range = self.range.min(other.range);
-        match self.range.compare(LessOrEqual, other.range) {
-            Some(true) => self,
-            Some(false) => other,
-            None => Self::native_for(&[self, other], [Native::Min, Native::MinInt], range)
-                .unwrap_or_else(|| self.compare(Greater, other).choose(|| other, || self).assume(range)),
-        }
+        self.unless(Greater, other, [Native::Min, Native::MinInt], self.range.min(other.range))
     }
 
     pub fn max(self, other: Self) -> Self {
-        let range = self.range.max(other.range);
-        match self.range.compare(GreaterOrEqual, other.range) {
+        self.unless(Less, other, [Native::Max, Native::MaxInt], self.range.max(other.range))
+    }
+
+    /// This value, or `other` where this one compares so with it.
+    fn unless(self, comparison: Comparison, other: Self, natives: [Native; 2], range: Interval) -> Self {
+        match self.range.compare(comparison.negated(), other.range) {
             Some(true) => self,
             Some(false) => other,
-            None => Self::native_for(&[self, other], [Native::Max, Native::MaxInt], range)
-                .unwrap_or_else(|| self.compare(Less, other).choose(|| other, || self).assume(range)),
+            None => Self::native_for(&[self, other], natives, range)
+                .unwrap_or_else(|| self.compare(comparison, other).choose(|| other, || self).assume(range)),
         }
     }
 
@@ -69,6 +67,12 @@ impl<'b> Value<'b> {
             (false, true) => self.at_most(bounds.high),
             (false, false) => self,
         }
+    }
+
+    /// Clamps at the lower and the upper end of `bounds`, each only if it is asked for.
+    pub fn clamped_at(self, [below, above]: [bool; 2], bounds: Interval) -> Self {
+        let low = if below { bounds.low } else { f64::NEG_INFINITY };
+        self.clamped_to(Interval::new(low, if above { bounds.high } else { f64::INFINITY }))
     }
 
     pub fn divided_or_zero(self, divisor: Self) -> Self {

@@ -11,10 +11,6 @@ pub(super) struct Origin {
     axis: usize,
 }
 
-fn field_type(whole: Type) -> Type {
-    if whole == Type::Rotator { Type::Int } else { Type::Float }
-}
-
 impl Builder {
     /// The value with these components. If they were all read from one value, that is it.
     pub fn pack<'b>(&'b self, ty: Type, parts: &[Value<'b>]) -> Value<'b> {
@@ -28,7 +24,7 @@ impl Builder {
             return Value { code: self, range: Interval::ANY, ty, atom: whole.0, fingerprint: whole.2 };
         }
         let sources: Vec<Fingerprint> = parts.iter().map(|part| part.fingerprint).collect();
-        let fields = parts.iter().map(|part| part.operand_of(field_type(ty))).collect();
+        let fields = parts.iter().map(|part| part.operand_of(ty.scalar())).collect();
         self.compute(fingerprint((ty, sources)), ty, Interval::ANY, Expr::Pack(ty, fields))
     }
 }
@@ -37,7 +33,7 @@ impl Value<'_> {
     pub fn field(self, axis: usize) -> Self {
         let expr = Expr::Field(Box::new(self.operand_of(self.ty)), axis);
         let part =
-            self.code.compute(fingerprint(("field", self.fingerprint, axis)), field_type(self.ty), Interval::ANY, expr);
+            self.code.compute(fingerprint(("field", self.fingerprint, axis)), self.ty.scalar(), Interval::ANY, expr);
         if let Atom::Variable(variable) = part.atom {
             let origin = Origin { whole: (self.atom, self.ty, self.fingerprint), axis };
             self.code.state.borrow_mut().origins.insert(variable, origin);

@@ -32,13 +32,13 @@ pub fn fit(points: &[Point], degrees: Degrees, effort: Effort) -> Option<Fit> {
     }
     let mut best = current.clone();
     for _ in 0..EXCHANGES {
-        let Some(reference_set) = alternating_peaks(&errors, degrees.coefficients() + 1) else { break };
+        let Some(extrema) = reference_set(&errors, degrees.coefficients() + 1) else { break };
         // No fit can be better than the smallest of a full set of alternating peaks.
-        let floor = reference_set.iter().map(|&index| errors[index].abs()).fold(f64::INFINITY, f64::min);
+        let floor = extrema.iter().map(|&index| errors[index].abs()).fold(f64::INFINITY, f64::min);
         if current.error.is_finite() && (floor > effort.hopeless || best.error <= floor * (1.0 + effort.closeness)) {
             break;
         }
-        let reference: Vec<Point> = reference_set.iter().map(|&index| points[index]).collect();
+        let reference: Vec<Point> = extrema.iter().map(|&index| points[index]).collect();
         let Some(levelled) = level(&reference, degrees, current) else { break };
         current = levelled;
         current.measure(points, &mut errors);
@@ -75,12 +75,10 @@ fn solve(points: &[Point], degrees: Degrees, previous: &Polynomial, levelled_err
         columns.push((0..points.len()).map(|index| -swing(index)).collect());
     }
     let mut solution = least_squares(columns, target)?;
-    let levelled_error = levelled_error.map_or(0.0, |levelled_error| levelled_error + solution.pop().unwrap_or(0.0));
+    let levelled_error = levelled_error.map_or(0.0, |before| before + solution.pop().unwrap_or(0.0));
     let denominator = [1.0].into_iter().chain(solution.split_off(degrees.0 + 1)).collect();
-    Some((
-        Fit { numerator: Polynomial(solution), denominator: Polynomial(denominator), error: f64::INFINITY },
-        levelled_error,
-    ))
+    let fit = Fit { numerator: Polynomial(solution), denominator: Polynomial(denominator), error: f64::INFINITY };
+    Some((fit, levelled_error))
 }
 
 impl Fit {
@@ -97,33 +95,29 @@ impl Fit {
 }
 
 /// The indices of `count` large errors of alternating sign, the largest of all among them.
-fn alternating_peaks(errors: &[f64], count: usize) -> Option<Vec<usize>> {
+fn reference_set(errors: &[f64], count: usize) -> Option<Vec<usize>> {
     let size = |index: usize| errors[index].abs();
-    let mut reference_set: Vec<usize> = Vec::new();
+    let mut extrema: Vec<usize> = Vec::new();
     for (index, error) in errors.iter().enumerate() {
-        match reference_set.last_mut() {
+        match extrema.last_mut() {
             Some(last) if (errors[*last] < 0.0) == (*error < 0.0) => {
                 if size(index) > size(*last) {
                     *last = index;
                 }
             }
-            _ => reference_set.push(index),
+            _ => extrema.push(index),
         }
     }
-    while reference_set.len() > count {
-        let last = reference_set.len() - 1;
-        let smallest = (0..=last).min_by(|&a, &b| size(reference_set[a]).total_cmp(&size(reference_set[b])))?;
-        if smallest == 0 || smallest == last || reference_set.len() == count + 1 {
-            reference_set.remove(if size(reference_set[0]) < size(reference_set[last]) { 0 } else { last });
+    while extrema.len() > count {
+        let last = extrema.len() - 1;
+        let smallest = (0..=last).min_by(|&a, &b| size(extrema[a]).total_cmp(&size(extrema[b])))?;
+        if smallest == 0 || smallest == last || extrema.len() == count + 1 {
+            extrema.remove(if size(extrema[0]) < size(extrema[last]) { 0 } else { last });
         } else {
             // Its neighbours then have one sign, so the smaller of them goes too.
-            let first = if size(reference_set[smallest - 1]) < size(reference_set[smallest + 1]) {
-                smallest - 1
-            } else {
-                smallest
-            };
-            reference_set.drain(first..first + 2);
+            let first = if size(extrema[smallest - 1]) < size(extrema[smallest + 1]) { smallest - 1 } else { smallest };
+            extrema.drain(first..first + 2);
         }
     }
-    (reference_set.len() == count).then_some(reference_set)
+    (extrema.len() == count).then_some(extrema)
 }

@@ -63,11 +63,7 @@ impl Rule for Arcsine {
         if !(is_short && options.textbook) && (options.method != Method::Auto || options.most_pieces < 4) {
             approximations.extend(call.direct_fits(self, (domain, Some(&[-0.5, 0.5])), &bases, candidates));
         }
-        candidates.offer_all(
-            approximations
-                .into_iter()
-                .map(|approximation| approximation.inside("", |x, kernel| kernel.at(near_unit(x)))),
-        );
+        candidates.offer_all(approximations.into_iter().map(|fit| fit.wrapped(|x, fit| fit.at(near_unit(x)))));
     }
 }
 

@@ -9,7 +9,9 @@ use crate::program::Native;
 use crate::synthesis::approx::{Approximation, Basis, CandidateSet, FitOptions, Shape};
 use crate::synthesis::builder::Affine;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// A wider range is not fitted without a reduction, since even low powers of its ends would leave f32.
+pub(super) const WIDEST_FIT: f64 = 1e12;
+
 pub struct Arctangent;
 
 impl Rule for Arctangent {
@@ -36,7 +38,7 @@ impl Rule for Arctangent {
         if domain.magnitude() > 1.0 {
             candidates.offer_all(call.direct_fits(self, (domain, Some(&[-1.0, 1.0])), &bases, candidates));
         }
-        if domain.magnitude() <= 1.0 || !options.textbook && domain.magnitude() < 1e12 {
+        if domain.magnitude() <= 1.0 || !options.textbook && domain.magnitude() < WIDEST_FIT {
             candidates.offer_all(call.direct_fits(self, (domain, None), &bases, candidates));
         }
     }

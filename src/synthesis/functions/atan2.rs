@@ -3,6 +3,7 @@
 
 use std::f64::consts::{FRAC_PI_2, PI};
 
+use super::arctangent::WIDEST_FIT;
 use super::{Call, GAME_FUNCTION, Rule, arctangent};
 use crate::base::graph::Comparison::{Equal, Greater, Less};
 use crate::base::interval::Interval;
@@ -10,7 +11,9 @@ use crate::program::Native;
 use crate::synthesis::approx::{Approximation, CandidateSet, Problem};
 use crate::synthesis::builder::{Affine, Value};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// Roughly what it costs to find the sector, divide and add its axis.
+const SECTOR_OPERATIONS: u32 = 5;
+
 pub struct Atan2;
 
 impl Rule for Atan2 {
@@ -63,13 +66,11 @@ impl Rule for Atan2 {
         let bases = |piece: Interval| arctangent::bases(piece, Affine::scaling(outer.scale), &options);
         let value = |t: f64| outer.scale * pxfm::f_atan(t);
         let ratios = call.domains[0] / call.domains[1];
-        if call.domains[1].low > 0.0
-            && (ratios.magnitude() <= 1.0 || !options.is_classic() && ratios.magnitude() < 1e12)
-        {
+        let can_fit = ratios.magnitude() <= 1.0 || !options.is_classic() && ratios.magnitude() < WIDEST_FIT;
+        if call.domains[1].low > 0.0 && can_fit {
             let allowed = |_, value: f64| candidates.allowance.at_value(value + outer.offset);
-            for kernel in
-                candidates.fits(1, &Problem { domain: ratios, value: &value, allowed: &allowed, bases: &bases })
-            {
+            let problem = Problem { domain: ratios, value: &value, allowed: &allowed, bases: &bases };
+            for kernel in candidates.fits(1, &problem) {
                 let how = format!("divide, then {}", kernel.how);
                 candidates
                     .offer(Approximation::of_two(how, move |y, x| kernel.at(y.divided_or_zero(x)) + outer.offset));
@@ -80,7 +81,7 @@ impl Rule for Atan2 {
             angles.map(|angle| candidates.allowance.at_value(outer.at(angle))).into_iter().fold(f64::INFINITY, f64::min)
         };
         let problem = Problem { domain: Interval::around_zero(1.0), value: &value, allowed: &allowed, bases: &bases };
-        for kernel in candidates.fits_between(5, &problem, &[]) {
+        for kernel in candidates.fits_in(SECTOR_OPERATIONS, &problem, Some(&[])) {
             let how = format!("find the sector, then {}", kernel.how);
             // A copy of the kernel in each sector is the cheapest, where there are lines to spare.
             if options.most_pieces >= 4 {

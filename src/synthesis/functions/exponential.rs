@@ -6,18 +6,20 @@
 use std::f64::consts::{LN_2, LOG2_E};
 
 use super::series::inverse_factorial;
-use super::{Call, GAME_FUNCTION, Rule};
+use super::{Call, Rule, game_function};
 use crate::base::decimal::short_decimal;
-use crate::base::float::LARGEST;
+use crate::base::float::{LARGEST, MODERATE};
 use crate::base::graph::Comparison::{Greater, Less};
 use crate::base::interval::Interval;
 use crate::program::Native;
 use crate::synthesis::approx::{Approximation, Basis, CandidateSet, Problem, Shape};
 use crate::synthesis::builder::{Affine, Value};
-use crate::synthesis::reduce::{Ladder, Progression};
+use crate::synthesis::reduce::{Ladder, Linear, Octaves};
 use crate::synthesis::{Method, Reduction};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// A plain series serves for exponents up to 2. The excess lets in a range whose ends were rounded to f32.
+const TEXTBOOK_MAGNITUDE: f64 = 2.0001;
+
 pub struct Exponential;
 
 impl Rule for Exponential {
@@ -50,7 +52,7 @@ impl Rule for Exponential {
         let growth = Growth { size: call.outer.scale * pxfm::f_exp(call.inner.offset), rate: call.inner.scale };
         let (domain, offset, options) = (call.domains[0], call.outer.offset, candidates.options);
         candidates.offer_all(natives(call, candidates));
-        let is_classic_range = (domain.magnitude() * growth.rate).abs() <= 2.0001;
+        let is_classic_range = (domain.magnitude() * growth.rate).abs() <= TEXTBOOK_MAGNITUDE;
         let may_skip_reduction = is_classic_range || !options.textbook && options.reduction != Reduction::Loop;
         if may_skip_reduction && (domain.width() * growth.rate).abs() <= 40.0 {
             let bases = |piece: Interval| growth.bases(piece, offset, candidates);
@@ -64,19 +66,16 @@ impl Rule for Exponential {
         let headroom = (candidates.allowance.at_value(LARGEST) / LARGEST * (2.0 * options.aim).min(1.0)).min(0.1);
         let tails = Tails::new(growth, domain, Interval::new(invisible, LARGEST * (1.0 - headroom)), offset);
         if tails.between.is_empty() || tails.between.width() == 0.0 {
-            return candidates.offer(
-                tails.around(Approximation::general("a constant", move |x| x.code.float(growth.at(tails.between.low)))),
-            );
+            let constant = Approximation::general("a constant", move |x| x.code.float(growth.at(tails.between.low)));
+            return candidates.offer(tails.around(constant));
         }
         if may_skip_reduction {
             for squarings in 0..=8 {
-                let approximations = growth.by_squaring(squarings, &tails, candidates);
-                candidates.offer_all(approximations.into_iter().map(|approximation| tails.around(approximation)));
+                candidates.offer_all(growth.by_squaring(squarings, &tails, candidates));
             }
         }
         for octaves in if options.textbook { vec![1.0] } else { vec![4.0, 1.0] } {
-            let approximations = growth.by_ladder(octaves, &tails, candidates);
-            candidates.offer_all(approximations.into_iter().map(|approximation| tails.around(approximation)));
+            candidates.offer_all(growth.by_ladder(octaves, &tails, candidates));
         }
     }
 }
@@ -91,20 +90,15 @@ fn natives(call: &Call, candidates: &CandidateSet) -> Vec<Approximation> {
     let mut approximations = Vec::new();
     for (inner, outer) in [(Affine::scaling(inner.scale), outer), (folded, sign)] {
         if candidates.options.allows(Native::Exp) {
-            approximations.push(Approximation::general(GAME_FUNCTION, move |x| {
-                outer.apply(x.code.native(Native::Exp, &[inner.apply(x)], positive))
-            }));
+            approximations.push(game_function(Native::Exp, inner, outer, positive));
         }
         // A base of its own takes in the rate, but its rounding grows with the exponent.
-        for base in
-            [pxfm::f_exp(inner.scale), 2.0].into_iter().filter(|base| (1e-30..1e30).contains(base) && *base != 1.0)
-        {
+        let is_usable = |base: &f64| candidates.options.allows(Native::Pow) && MODERATE.contains(base) && *base != 1.0;
+        for base in [pxfm::f_exp(inner.scale), 2.0].into_iter().filter(is_usable) {
             let exponent = Affine::scaling(1.0 / pxfm::f_log(base)).after(inner);
-            if candidates.options.allows(Native::Pow) {
-                approximations.push(Approximation::general("the game's power function", move |x| {
-                    outer.apply(x.code.native(Native::Pow, &[x.code.float(base), exponent.apply(x)], positive))
-                }));
-            }
+            approximations.push(Approximation::general("the game's power function", move |x| {
+                outer.apply(x.code.native(Native::Pow, &[x.code.float(base), exponent.apply(x)], positive))
+            }));
         }
     }
     approximations
@@ -130,7 +124,7 @@ impl Growth {
         if !candidates.options.is_classic() {
             return Vec::new();
         }
-        let is_near_zero = (piece.magnitude() * self.rate).abs() <= 2.0001 || piece.contains(0.0);
+        let is_near_zero = (piece.magnitude() * self.rate).abs() <= TEXTBOOK_MAGNITUDE || piece.contains(0.0);
         let centre = if is_near_zero { 0.0 } else { short_decimal(piece.middle(), piece.width() / 8.0) };
         let size = self.at(centre);
         let series = move |index: usize| size * inverse_factorial(index) + if index == 0 { offset } else { 0.0 };
@@ -140,7 +134,7 @@ impl Growth {
     fn by_squaring(self, squarings: u32, tails: &Tails, candidates: &CandidateSet) -> Vec<Approximation> {
         let power = f64::from(1 << squarings);
         let e_folds = (tails.between.width() * self.rate / power).abs();
-        if e_folds > 12.0 || squarings > 0 && e_folds < 0.7 || squarings == 0 && !tails.trims {
+        if e_folds > 12.0 || squarings > 0 && e_folds < 0.7 || squarings == 0 && tails.outside == [None; 2] {
             return Vec::new();
         }
         let root = Self { size: pxfm::f_pow(self.size.abs(), 1.0 / power), rate: self.rate / power };
@@ -156,15 +150,14 @@ impl Growth {
             allowed: &allowed,
             bases: &|piece| root.bases(piece, 0.0, candidates),
         };
-        let square = move |kernel: Approximation| {
-            let mut approximation =
-                kernel.inside("", move |x, kernel| kernel.at(x).to_whole_power(1 << squarings) * sign);
-            approximation.how += &match squarings {
-                0 => String::new(),
-                1 => ", squared".to_owned(),
-                _ => format!(", squared {squarings} times"),
-            };
-            approximation
+        let suffix = match squarings {
+            0 => String::new(),
+            1 => ", squared".to_owned(),
+            _ => format!(", squared {squarings} times"),
+        };
+        let square = |kernel: Approximation| {
+            let squared = kernel.wrapped(move |x, kernel| kernel.at(x).to_whole_power(1 << squarings) * sign);
+            tails.around(squared.described(|how| format!("{how}{suffix}")))
         };
         candidates.fits(2 * squarings + tails.operations(), &problem).into_iter().map(square).collect()
     }
@@ -172,13 +165,7 @@ impl Growth {
     fn by_ladder(self, octaves: f64, tails: &Tails, candidates: &CandidateSet) -> Vec<Approximation> {
         let unit = pxfm::f_exp2(pxfm::f_log2(octaves * LN_2 / self.rate.abs()).round());
         let looped = candidates.options.reduction == Reduction::Loop;
-        let ladder = Ladder {
-            argument: Progression::Linear,
-            value: Progression::Octaves,
-            rate: self.rate * LOG2_E,
-            unit,
-            looped,
-        };
+        let ladder = Ladder { argument: Linear, value: Octaves, rate: self.rate * LOG2_E, unit, looped };
         let between = tails.between;
         let values = between.map(|x| self.at(x));
         // The steps alone may overshoot what the kernel then brings back under the largest f32.
@@ -194,10 +181,10 @@ impl Growth {
         };
         let step = if looped { "step toward zero in loops" } else { "step toward zero" };
         let climb = |kernel: Approximation| {
-            kernel.inside(step, move |x, kernel| {
+            tails.around(kernel.inside(step, move |x, kernel| {
                 let (rest, factor) = ladder.apply(x, self.size / headroom);
                 factor * kernel.at(rest)
-            })
+            }))
         };
         candidates.fits(overhead + tails.operations(), &problem).into_iter().map(climb).collect()
     }
@@ -209,7 +196,6 @@ struct Tails {
     between: Interval,
     /// The values below and above `between`, where the domain goes on.
     outside: [Option<f64>; 2],
-    trims: bool,
     offset: f64,
 }
 
@@ -231,18 +217,18 @@ impl Tails {
             beyond.reverse();
         }
         let outside = [(domain.low < kept.low).then_some(beyond[0]), (domain.high > kept.high).then_some(beyond[1])];
-        Self { between: domain.map(|x| kept.nearest_to(x)), outside, trims: outside != [None; 2], offset }
+        Self { between: domain.map(|x| kept.nearest_to(x)), outside, offset }
     }
 
     fn operations(&self) -> u32 {
         self.outside.iter().flatten().count() as u32 + u32::from(self.offset != 0.0)
     }
 
-    fn around(self, approximation: Approximation) -> Approximation {
-        approximation.inside("", move |x, approximation| {
+    fn around(self, core: Approximation) -> Approximation {
+        core.wrapped(move |x, core| {
             let constant = |value: f64| x.code.float(value + self.offset);
             let capped = |x: Value<'_>| x.range.meet(self.between.widened(|_| self.between.width() * 0.02));
-            let inner = |x| approximation.at(Value::assume(x, capped(x))) + self.offset;
+            let inner = |x| core.at(Value::assume(x, capped(x))) + self.offset;
             let below_top = |x| match self.outside[1] {
                 Some(value) => Value::split(x, (Greater, self.between.high), |_| constant(value), inner),
                 None => inner(x),

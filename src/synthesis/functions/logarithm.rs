@@ -10,18 +10,18 @@ use crate::base::decimal::short_decimal;
 use crate::base::float::{EIGHT_ULPS, TINIEST, to_f32};
 use crate::base::graph::Comparison::Greater;
 use crate::base::interval::Interval;
+use crate::formula::value::logarithm;
 use crate::program::Native;
 use crate::synthesis::approx::{Approximation, Basis, CandidateSet, FitOptions, Problem, Shape};
 use crate::synthesis::builder::Affine;
-use crate::synthesis::reduce::{Ladder, Progression};
+use crate::synthesis::reduce::{Ladder, Linear, Octaves};
 use crate::synthesis::{Method, Reduction};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Logarithm;
 
 impl Rule for Logarithm {
     fn value(&self, args: &[f64]) -> f64 {
-        if args[0] > 0.0 { pxfm::f_log(args[0]) } else { f64::NAN }
+        logarithm(args[0])
     }
 
     fn range(&self, args: &[Interval]) -> Interval {
@@ -50,16 +50,13 @@ impl Rule for Logarithm {
     fn offer(&self, call: &Call, candidates: &mut CandidateSet) {
         let outer = call.outer.after(Affine { scale: 1.0, offset: pxfm::f_log(call.inner.scale) });
         let (domain, options) = (call.domains[0].meet(Interval::at_least(TINIEST)), candidates.options);
-        let guarded = |approximation: Approximation| above_zero(approximation, 0.0, call.outer.offset);
+        let guarded = |core: Approximation| above_zero(core, 0.0, call.outer.offset);
         if options.allows(Native::Ln) {
             for (inner, outer) in [(Affine::IDENTITY, outer), (call.inner, call.outer)] {
                 candidates.offer(guarded(Approximation::general(GAME_FUNCTION, move |x| {
                     let x = inner.apply(x).at_least(TINIEST);
-                    outer.apply(x.code.native(
-                        Native::Ln,
-                        &[x],
-                        x.range.finite().map(pxfm::f_log).widened(|size| size * EIGHT_ULPS),
-                    ))
+                    let range = x.range.finite().map(pxfm::f_log).widened(|size| size * EIGHT_ULPS);
+                    outer.apply(x.code.native(Native::Ln, &[x], range))
                 })));
             }
         }
@@ -74,13 +71,7 @@ impl Rule for Logarithm {
         let looped = options.reduction == Reduction::Loop;
         let least = domain.map(|x| outer.at(pxfm::f_log(x))).mignitude;
         for unit in if options.textbook { vec![1.0] } else { vec![4.0, 1.0] } {
-            let ladder = Ladder {
-                argument: Progression::Octaves,
-                value: Progression::Linear,
-                rate: outer.scale * LN_2,
-                unit,
-                looped,
-            };
+            let ladder = Ladder { argument: Octaves, value: Linear, rate: outer.scale * LN_2, unit, looped };
             let (window, overhead) = candidates.rehearse(|x| ladder.apply(x, 0.0).0);
             let problem = Problem {
                 domain: window,
@@ -107,10 +98,8 @@ pub(super) fn every_octave() -> impl Iterator<Item = f64> {
 }
 
 /// `approximation` for arguments above `lowest`, and `otherwise` for the rest.
-pub(super) fn above_zero(approximation: Approximation, lowest: f64, otherwise: f64) -> Approximation {
-    approximation.inside("", move |x, approximation| {
-        x.split((Greater, lowest), |x| approximation.at(x), |x| x.code.float(otherwise))
-    })
+pub(super) fn above_zero(core: Approximation, lowest: f64, otherwise: f64) -> Approximation {
+    core.wrapped(move |x, core| x.split((Greater, lowest), |x| core.at(x), |x| x.code.float(otherwise)))
 }
 
 fn bases(piece: Interval, outer: Affine, options: &FitOptions) -> Vec<Basis> {

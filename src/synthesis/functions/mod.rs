@@ -16,19 +16,16 @@ mod sine;
 mod tangent;
 
 pub use arcsine::Arcsine;
-pub use arctangent::Arctangent;
-pub use atan2::Atan2;
-pub use exponential::Exponential;
 pub use hyperbolic::Hyperbolic;
-pub use logarithm::Logarithm;
-pub use modulo::Modulo;
-pub use power::{NativePower, Power};
+pub use power::Power;
 pub use quotient::Quotient;
 pub use remainder::{Remainder, whole_remainder};
 pub use sine::Sine;
 pub use tangent::Tangent;
 
+use crate::base::graph::Real;
 use crate::base::interval::Interval;
+use crate::program::Native;
 use crate::synthesis::approx::{Approximation, Basis, CandidateSet, Problem};
 use crate::synthesis::builder::Affine;
 
@@ -37,29 +34,33 @@ pub enum Family {
     Sine(Sine),
     Tangent(Tangent),
     Arcsine(Arcsine),
-    Arctangent(Arctangent),
-    Atan2(Atan2),
-    Exponential(Exponential),
-    Logarithm(Logarithm),
+    Arctangent,
+    Atan2,
+    Exponential,
+    Logarithm,
     Power(Power),
-    NativePower(NativePower),
+    NativePower,
     Hyperbolic(Hyperbolic),
-    Modulo(Modulo),
+    Modulo(modulo::Modulo),
     Remainder(Remainder),
 }
 
 impl Family {
+    pub fn modulo(low: f64, period: f64, keeps_sign: bool) -> Self {
+        Self::Modulo(modulo::Modulo { low: Real(low), period: Real(period), keeps_sign })
+    }
+
     pub fn rule(&self) -> &dyn Rule {
         match self {
             Self::Sine(rule) => rule,
             Self::Tangent(rule) => rule,
             Self::Arcsine(rule) => rule,
-            Self::Arctangent(rule) => rule,
-            Self::Atan2(rule) => rule,
-            Self::Exponential(rule) => rule,
-            Self::Logarithm(rule) => rule,
+            Self::Arctangent => &arctangent::Arctangent,
+            Self::Atan2 => &atan2::Atan2,
+            Self::Exponential => &exponential::Exponential,
+            Self::Logarithm => &logarithm::Logarithm,
             Self::Power(rule) => rule,
-            Self::NativePower(rule) => rule,
+            Self::NativePower => &power::NativePower,
             Self::Hyperbolic(rule) => rule,
             Self::Modulo(rule) => rule,
             Self::Remainder(rule) => rule,
@@ -137,11 +138,13 @@ impl Call {
     ) -> Vec<Approximation> {
         let value = &|x: f64| self.value(rule, &[x]);
         let problem = Problem { domain, value, allowed: &|x, value| candidates.allowance.at(x, value), bases };
-        breakpoints.map_or_else(
-            || candidates.fits(0, &problem),
-            |breakpoints| candidates.fits_between(0, &problem, breakpoints),
-        )
+        candidates.fits_in(0, &problem, breakpoints)
     }
 }
 
 const GAME_FUNCTION: &str = "the game's own function";
+
+/// `outer(native(inner(x)))`, where the native's result lies in `range`.
+fn game_function(native: Native, inner: Affine, outer: Affine, range: Interval) -> Approximation {
+    Approximation::general(GAME_FUNCTION, move |x| outer.apply(x.code.native(native, &[inner.apply(x)], range)))
+}

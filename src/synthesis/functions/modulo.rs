@@ -54,13 +54,8 @@ impl Rule for Modulo {
 
     fn awkward(&self, call: &Call) -> Vec<Vec<f64>> {
         let domain = call.domains[0];
-        let mut places = around_multiples(domain, self.low.0, self.period.0);
-        places.extend(around_multiples(
-            domain.meet(Interval::around_zero(self.period.0 * 24.0)),
-            self.low.0,
-            self.period.0,
-        ));
-        places
+        let near_zero = domain.meet(Interval::around_zero(self.period.0 * 24.0));
+        [domain, near_zero].map(|part| around_multiples(part, self.low.0, self.period.0)).concat()
     }
 
     fn offer(&self, call: &Call, candidates: &mut CandidateSet) {
@@ -79,19 +74,16 @@ impl Rule for Modulo {
             approximations.extend(self.through_an_integer());
         }
         let backward_bound = candidates.allowance.at_value(outer.offset) * options.aim / outer.scale.abs();
-        for wrap in Wrap::variants(Period::new(period, 1.0), (0.0, -0.5), domain.magnitude(), backward_bound) {
-            let wrap = wrap.in_loops(options.reduction == Reduction::Loop);
+        let looped = options.reduction == Reduction::Loop;
+        for wrap in Wrap::variants(Period::new(period, 1.0), (0.0, -0.5), domain.magnitude(), backward_bound, looped) {
             approximations.push(Approximation::fitted("drop whole periods in exact parts", move |x| {
                 this.by_comparing(wrap.apply(x).0)
             }));
         }
-        let approximations = self
-            .for_either_sign(&options)
-            .into_iter()
-            .chain(approximations.into_iter().map(|approximation| self.on_magnitude(approximation)));
-        candidates.offer_all(approximations.map(|approximation| {
-            approximation.inside("", move |x, approximation| outer.apply(approximation.at(x.to_float())))
-        }));
+        let signed = approximations.into_iter().map(|core| self.on_magnitude(core));
+        for core in self.for_either_sign(&options).into_iter().chain(signed) {
+            candidates.offer(core.wrapped(move |x, core| outer.apply(core.at(x.to_float()))));
+        }
     }
 }
 
@@ -131,12 +123,12 @@ impl Modulo {
     }
 
     /// For `%`, makes a way for positive values serve the negative ones too.
-    fn on_magnitude(self, approximation: Approximation) -> Approximation {
+    fn on_magnitude(self, core: Approximation) -> Approximation {
         if !self.keeps_sign {
-            return approximation;
+            return core;
         }
-        approximation.inside("", |x, approximation| {
-            let rest = approximation.at(x.abs());
+        core.wrapped(|x, core| {
+            let rest = core.at(x.abs());
             x.split((Less, 0.0), |_| -rest, |_| rest)
         })
     }

@@ -13,10 +13,10 @@ use crate::base::interval::Interval;
 use crate::program::Native;
 use crate::synthesis::approx::{Approximation, Basis, CandidateSet, FitOptions, Problem, Shape};
 use crate::synthesis::builder::{Affine, Number, Value};
-use crate::synthesis::reduce::{Ladder, Progression};
+use crate::synthesis::reduce::{Ladder, Octaves};
 use crate::synthesis::{Method, Reduction};
 
-const STORY: &str = "the game's power function";
+const GAME_POWER: &str = "the game's power function";
 
 /// A constant exponent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -54,7 +54,7 @@ impl Rule for Power {
     fn offer(&self, call: &Call, candidates: &mut CandidateSet) {
         let (exponent, options) = (self.0.0, candidates.options);
         let outer = call.outer.after(Affine::scaling(pxfm::f_pow(call.inner.scale, exponent)));
-        candidates.offer_all(self.exact_ways(outer, &options));
+        candidates.offer_all(self.without_a_fit(outer, &options));
         let place_of =
             |magnitude: f64| pxfm::f_pow(magnitude / outer.scale.abs(), 1.0 / exponent).clamp(TINIEST, LARGEST);
         let (faint, overflow) = (place_of(candidates.invisible_beside(outer.offset)), place_of(LARGEST));
@@ -64,9 +64,7 @@ impl Rule for Power {
         let has_faint_values = exponent > 0.0 && whole.low <= faint && faint > 2.0 * TINIEST;
         let lowest = if has_faint_values { short_decimal(faint * 0.8, faint * 0.2) } else { 0.0 };
         let domain = whole.map(|x| x.max(lowest).max(TINIEST));
-        let guarded = |approximation: Approximation| {
-            above_zero(saturating(approximation, representable, outer), lowest, outer.offset)
-        };
+        let guarded = |core| above_zero(saturating(core, representable, outer), lowest, outer.offset);
         let is_classic_range = domain.high <= 2.0001 * domain.low;
         if is_classic_range || !options.is_classic() && options.reduction != Reduction::Loop {
             let bases = |piece: Interval| self.bases(piece, outer, &options);
@@ -84,27 +82,25 @@ impl Rule for Power {
 }
 
 /// A fit that reaches zero is also right a hair below it, and needs a guard only for what is really negative.
-fn from_zero(approximation: Approximation) -> Approximation {
-    approximation.inside("", |x, approximation| {
-        approximation.at(if x.range.low < -EIGHT_ULPS * x.range.high { x.at_least(0.0) } else { x })
-    })
+fn from_zero(core: Approximation) -> Approximation {
+    core.wrapped(|x, core| core.at(if x.range.low < -EIGHT_ULPS * x.range.high { x.at_least(0.0) } else { x }))
 }
 
 /// Gives the largest f32 where the value overflows, since what the formula then does with it may still be finite.
-fn saturating(approximation: Approximation, representable: Interval, outer: Affine) -> Approximation {
-    approximation.inside("", move |x, approximation| {
+fn saturating(core: Approximation, representable: Interval, outer: Affine) -> Approximation {
+    core.wrapped(move |x, core| {
         let largest = |_| x.code.float(LARGEST.copysign(outer.scale));
-        let below_top = |x| Value::split(x, (Greater, representable.high), largest, |x| approximation.at(x));
+        let below_top = |x| Value::split(x, (Greater, representable.high), largest, |x| core.at(x));
         if representable.low > TINIEST { x.split((Less, representable.low), largest, below_top) } else { below_top(x) }
     })
 }
 
 impl Power {
-    fn exact_ways(&self, outer: Affine, options: &FitOptions) -> Vec<Approximation> {
+    fn without_a_fit(&self, outer: Affine, options: &FitOptions) -> Vec<Approximation> {
         let exponent = self.0.0;
         let mut approximations = Vec::new();
         if options.allows(Native::Pow) {
-            approximations.push(Approximation::general(STORY, move |x| outer.apply(x.raised_to(exponent))));
+            approximations.push(Approximation::general(GAME_POWER, move |x| outer.apply(x.raised_to(exponent))));
         }
         if (exponent * 64.0).fract() == 0.0 && exponent.abs() < 16.0 && options.terms.is_none() {
             let (_, product) = roots_for(exponent.abs(), 6);
@@ -117,20 +113,13 @@ impl Power {
                 }
             }));
         }
-        approximations
-            .into_iter()
-            .map(
-                |approximation| {
-                    if exponent > 0.0 { approximation } else { above_zero(approximation, 0.0, outer.offset) }
-                },
-            )
-            .collect()
+        let guarded = |core| if exponent > 0.0 { core } else { above_zero(core, 0.0, outer.offset) };
+        approximations.into_iter().map(guarded).collect()
     }
 
     fn by_ladder(&self, domain: Interval, outer: Affine, candidates: &CandidateSet) -> Vec<Approximation> {
         let (exponent, looped) = (self.0.0, candidates.options.reduction == Reduction::Loop);
-        let ladder =
-            Ladder { argument: Progression::Octaves, value: Progression::Octaves, rate: exponent, unit: 1.0, looped };
+        let ladder = Ladder { argument: Octaves, value: Octaves, rate: exponent, unit: 1.0, looped };
         let (window, overhead) = candidates.rehearse(|x| ladder.apply(x.assume(domain), 1.0).0);
         let relative =
             candidates.allowance.relative_for(domain.map(|x| outer.scale * pxfm::f_pow(x, exponent)), outer.offset);
@@ -198,7 +187,6 @@ fn roots_for(exponent: f64, depth: u32) -> (Shape, Shape) {
 }
 
 /// Any exponent, for a game that has powers. The base has been made positive.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct NativePower;
 
 impl Rule for NativePower {
@@ -226,7 +214,7 @@ impl Rule for NativePower {
 
     fn offer(&self, call: &Call, candidates: &mut CandidateSet) {
         let outer = call.outer;
-        candidates.offer(Approximation::of_two(STORY, move |base, exponent| {
+        candidates.offer(Approximation::of_two(GAME_POWER, move |base, exponent| {
             outer.apply(base.code.native(Native::Pow, &[base.at_least(TINIEST), exponent], Interval::at_least(0.0)))
         }));
     }

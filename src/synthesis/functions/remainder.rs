@@ -8,6 +8,7 @@ use super::{Call, Rule};
 use crate::base::float::{EXACT_INTEGERS, LARGEST, TINIEST, to_f32};
 use crate::base::graph::Comparison::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual};
 use crate::base::interval::Interval;
+use crate::formula::value::modulo;
 use crate::program::Native;
 use crate::synthesis::Reduction;
 use crate::synthesis::approx::{Approximation, CandidateSet, spread};
@@ -24,8 +25,7 @@ pub struct Remainder {
 
 impl Rule for Remainder {
     fn value(&self, args: &[f64]) -> f64 {
-        let rest = args[0] % args[1];
-        if !self.keeps_sign && rest != 0.0 && (rest < 0.0) != (args[1] < 0.0) { rest + args[1] } else { rest }
+        if self.keeps_sign { args[0] % args[1] } else { modulo(args[0], args[1]) }
     }
 
     fn range(&self, args: &[Interval]) -> Interval {
@@ -72,11 +72,8 @@ impl Rule for Remainder {
         }
         if options.reduction != Reduction::Loop {
             candidates.offer(Approximation::of_two("subtract the whole part of the quotient", move |a, b| {
-                outer.apply(b.split(
-                    (Equal, 0.0),
-                    |b| b.code.float(0.0),
-                    |b| a - b * if this.keeps_sign { (a / b).trunc() } else { (a / b).floor() },
-                ))
+                let rest = |b| a - b * if this.keeps_sign { Value::trunc(a / b) } else { Value::floor(a / b) };
+                outer.apply(b.split((Equal, 0.0), |b| b.code.float(0.0), rest))
             }));
             let digits = (pxfm::f_log2(quotient.max(2.0)) / pxfm::f_log2(DIGIT)).ceil();
             if digits <= MOST_DIGITS {
@@ -112,10 +109,10 @@ impl Remainder {
         a: Value<'b>,
         b: Value<'b>,
         tiny: f64,
-        approximation: &dyn Fn(Value<'b>, Value<'b>) -> Value<'b>,
+        of_positives: &dyn Fn(Value<'b>, Value<'b>) -> Value<'b>,
     ) -> Value<'b> {
         let signed = |size: Value<'b>| {
-            let rest = approximation(a.abs(), size).assume(Interval::new(0.0, size.range.high));
+            let rest = of_positives(a.abs(), size).assume(Interval::new(0.0, size.range.high));
             if self.keeps_sign {
                 return a.split((Less, 0.0), |_| -rest, |_| rest);
             }

@@ -4,11 +4,12 @@
 use std::f64::consts::TAU;
 
 use super::sine::{MEANINGFUL_PERIODS, around_multiples, short_of_overflow, sine_of};
-use super::{Call, GAME_FUNCTION, Rule, series};
+use super::{Call, Rule, game_function, series};
 use crate::base::graph::Real;
 use crate::base::interval::Interval;
+use crate::formula::Tolerance;
 use crate::program::Native;
-use crate::synthesis::approx::{Approximation, Basis, CandidateSet, Problem, Shape};
+use crate::synthesis::approx::{Approximation, Basis, CandidateSet, FINEST, Problem, Shape};
 use crate::synthesis::builder::{Affine, Value};
 use crate::synthesis::reduce::{Fold, Period, Wrap, is_odd, within_cap};
 use crate::synthesis::{Method, Reduction};
@@ -54,8 +55,7 @@ impl Rule for Tangent {
         let quarter = Period::new(self.turn.0, call.inner.scale).part(0.25);
         let zero = call.inner.inverse_at(0.0);
         let direct = natives(Affine { scale: 1.0, offset: -zero }, quarter.length, outer, candidates);
-        candidates
-            .offer_all(direct.into_iter().map(|approximation| short_of_overflow(approximation, domain, outer.offset)));
+        candidates.offer_all(direct.into_iter().map(|core| short_of_overflow(core, domain, outer.offset)));
         if !self.has_pole(angles) && (is_classic_range || !options.textbook) {
             let bases = |piece: Interval| {
                 let halves = ((piece.middle() - zero) / (2.0 * quarter.length)).round();
@@ -72,16 +72,15 @@ impl Rule for Tangent {
             return candidates.offer_all(reduced.after_fold(fold, candidates));
         }
         // How near a float comes to a pole is luck, so the precision for a zero and for a pole are both measured.
-        let leeways = [0.0, reduced.largest.min(1e9)].map(|value| {
+        let backward_bounds = [0.0, reduced.largest.min(1e9)].map(|value| {
             let allowed = candidates.allowance.at_value(outer.at(value)) / outer.scale.abs();
             self.backward_bound(&[], 0, value, allowed * options.aim) / call.inner.scale.abs()
         });
         let window = ((zero / quarter.length).rem_euclid(2.0), -0.5);
         let cap = Some(MEANINGFUL_PERIODS * 2.0 * quarter.length).filter(|&cap| domain.magnitude() > cap);
         for cap in cap.map(Some).into_iter().chain([None]) {
-            let wraps = leeways.map(|backward_bound| {
-                Wrap::variants(quarter, window, cap.unwrap_or(domain.magnitude()), backward_bound)
-            });
+            let (reach, looped) = (cap.unwrap_or(domain.magnitude()), options.reduction == Reduction::Loop);
+            let wraps = backward_bounds.map(|bound| Wrap::variants(quarter, window, reach, bound, looped));
             candidates.offer_all(reduced.after_wraps(&wraps.concat(), cap, candidates));
         }
     }
@@ -95,16 +94,11 @@ impl Tangent {
 }
 
 fn natives(shift: Affine, quarter: f64, outer: Affine, candidates: &CandidateSet) -> Vec<Approximation> {
-    let available = [(Native::Tan, TAU), (Native::TanDegrees, 360.0)]
-        .into_iter()
-        .filter(|&(native, _)| candidates.options.allows(native));
-    let approximation = |(native, turn): (Native, f64)| {
-        let inner = Affine::scaling(turn / 4.0 / quarter).after(shift);
-        Approximation::general(GAME_FUNCTION, move |x| {
-            outer.apply(x.code.native(native, &[inner.apply(x)], Interval::ANY))
-        })
+    let call = |(native, turn): (Native, f64)| {
+        game_function(native, Affine::scaling(turn / 4.0 / quarter).after(shift), outer, Interval::ANY)
     };
-    available.map(approximation).collect()
+    let all = [(Native::Tan, TAU), (Native::TanDegrees, 360.0)];
+    all.into_iter().filter(|&(native, _)| candidates.options.allows(native)).map(call).collect()
 }
 
 fn odd_basis(zero: f64, quarter: f64, outer: Affine, method: Method) -> Basis {
@@ -136,8 +130,7 @@ impl Reduced {
     }
 
     fn after_wraps(self, wraps: &[Wrap], cap: Option<f64>, candidates: &CandidateSet) -> Vec<Approximation> {
-        let wrapped = |kernel: &Approximation, wrap: &Wrap| {
-            let wrap = wrap.in_loops(candidates.options.reduction == Reduction::Loop);
+        let wrapped = |kernel: &Approximation, &wrap: &Wrap| {
             kernel.clone().inside("drop quarter turns", move |x, kernel| {
                 within_cap(x, cap, self.outer.offset, &|x| {
                     let (distance, count) = wrap.apply(x);
@@ -164,10 +157,8 @@ impl Reduced {
             value: &|t| sine_of(t, 4.0 * self.quarter, 0) / sine_of(t, 4.0 * self.quarter, 1),
             allowed: &|_, value| {
                 let beside_pole = (1.0 / value.abs()).min(self.largest).min(1e12);
-                allowed_at(value)
-                    .min(allowed_at(beside_pole) / (beside_pole * beside_pole))
-                    .max(value.abs() * 4e-8)
-                    .max(1e-30)
+                let allowed = allowed_at(value).min(allowed_at(beside_pole) / (beside_pole * beside_pole));
+                allowed.max(value.abs() * FINEST).max(Tolerance::NEGLIGIBLE)
             },
             bases: &|_| vec![odd_basis(0.0, self.quarter, Affine::IDENTITY, candidates.options.method)],
         };

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{LoweredGraph, Site, Step};
 use crate::base::graph::NodeId;
-use crate::formula::Tolerance;
+use crate::formula::{TURN, Tolerance};
 
 /// Nodes times inputs.
 const WORK: usize = 1_500_000;
@@ -84,7 +84,7 @@ impl Budget {
             .filter(|&&first| lowered.constant(lowered.outputs[first + 2]).is_none())
             .map(|&first| &self.values[lowered.outputs[first].index()]);
         let weight = |(row, &value): (usize, &f64)| {
-            let leverage = pitches.map_or(1.0, |pitches| pxfm::f_cospi(pitches[row] / 32768.0).abs());
+            let leverage = pitches.map_or(1.0, |pitches| pxfm::f_cospi(pitches[row] / (TURN / 2.0)).abs());
             if (value as f32).is_finite() { leverage / tolerance.allowed(value) } else { 0.0 }
         };
         self.values[root.index()].iter().enumerate().map(weight).collect()

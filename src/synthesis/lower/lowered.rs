@@ -3,6 +3,7 @@
 use crate::base::float::EIGHT_ULPS;
 use crate::base::graph::{Comparison, Graph, Node, NodeId, Real};
 use crate::base::interval::Interval;
+use crate::formula::value::{choose, divide, sign};
 use crate::formula::{Spatial, Tolerance, Triple};
 use crate::synthesis::builder::Abilities;
 use crate::synthesis::functions::{Family, Quotient, Remainder, Rule};
@@ -122,15 +123,11 @@ fn whole_power(x: f64, exponent: u32) -> f64 {
     (0..exponent).fold(1.0, |product, _| product * x)
 }
 
-fn sign(x: f64) -> f64 {
-    if x == 0.0 { 0.0 } else { x.signum() }
-}
-
 impl Step {
     /// Whether a curve can be fitted across it.
     pub fn is_smooth(self) -> bool {
         match self {
-            Self::Call(Family::Modulo(_) | Family::Remainder(_) | Family::Atan2(_)) => false,
+            Self::Call(Family::Modulo(_) | Family::Remainder(_) | Family::Atan2) => false,
             Self::Scale(_) | Self::Offset(_) | Self::Add | Self::Subtract | Self::Multiply | Self::Divide => true,
             Self::WholePower(_) | Self::Sqrt | Self::Lerp | Self::Call(_) => true,
             _ => false,
@@ -156,27 +153,14 @@ impl Step {
             Self::Input(_) => f64::NAN,
             Self::Constant(value) => value.0,
             Self::Spatial(_, axis) => args[axis],
-            Self::If if !x.is_nan() => {
-                if x != 0.0 {
-                    y
-                } else {
-                    z
-                }
-            }
-            Self::If => x,
+            Self::If => choose(x, y, z),
             _ if args.iter().any(|arg| arg.is_nan()) => f64::NAN,
             Self::Scale(scale) => scale.0 * x,
             Self::Offset(offset) => x + offset.0,
             Self::Add => x + y,
             Self::Subtract => x - y,
             Self::Multiply => x * y,
-            Self::Divide => {
-                if y == 0.0 {
-                    f64::NAN
-                } else {
-                    x / y
-                }
-            }
+            Self::Divide => divide(x, y),
             Self::WholePower(exponent) => whole_power(x, exponent),
             Self::Sqrt => x.sqrt(),
             Self::Abs => x.abs(),
@@ -190,8 +174,7 @@ impl Step {
             Self::Round => x.round(),
             Self::Trunc => x.trunc(),
             Self::WholeRemainder(rule) => rule.value(args),
-            Self::WholeQuotient(_) if y == 0.0 => f64::NAN,
-            Self::WholeQuotient(rule) => rule.rounded(x / y),
+            Self::WholeQuotient(rule) => rule.rounded(divide(x, y)),
             Self::Compare(comparison) => f64::from(comparison.holds(x, y)),
             Self::Not => 1.0 - x,
             Self::Call(function) => function.rule().value(args),

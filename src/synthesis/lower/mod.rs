@@ -58,7 +58,7 @@ impl<'a> Lowering<'a> {
     /// Which sites are computed, and how many other operations there are, if these regions are fitted whole.
     pub fn active_sites(&self, is_fused: impl Fn(usize) -> bool) -> (Vec<usize>, u32) {
         let (needed, site_at) =
-            sites::reach(&self.lowered, &self.sites, |index| !self.sites[index].is_region() || is_fused(index));
+            sites::liveness(&self.lowered, &self.sites, |index| !self.sites[index].is_region() || is_fused(index));
         let live = || self.lowered.graph.ids().filter(|id| needed[id.index()]);
         let others = live().filter(|id| site_at[id.index()].is_none() && !self.lowered.graph[*id].args.is_empty());
         let plain = others.map(|id| self.lowered.graph[id].op.operations(self.abilities)).sum();
@@ -67,12 +67,8 @@ impl<'a> Lowering<'a> {
 
     /// Equal for styles that make no difference to this formula.
     pub fn outline(&self) -> Outline {
-        let steps = self
-            .lowered
-            .graph
-            .ids()
-            .map(|id| (self.lowered.graph[id].op, self.lowered.graph[id].args.clone()))
-            .collect();
+        let graph = &self.lowered.graph;
+        let steps = graph.ids().map(|id| (graph[id].op, graph[id].args.clone())).collect();
         let rounds_angles = self.style.careful && !self.lowered.rotator_outputs.is_empty();
         (steps, [self.style.rearranges, rounds_angles])
     }

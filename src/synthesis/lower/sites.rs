@@ -8,8 +8,8 @@ use crate::base::graph::{NodeId, Scalar};
 use crate::synthesis::builder::Affine;
 use crate::synthesis::functions::Family;
 
-/// No curve is cheaper than this many plain operations.
-const SMALLEST_REGION: usize = 3;
+/// No curve is cheaper than three plain operations.
+const SMALLEST_REGION: usize = 4;
 /// Fitting a region means evaluating all of it many times, and so long a formula is too rough to fit.
 const LARGEST_REGION: usize = 400;
 
@@ -143,8 +143,7 @@ fn regions(lowered: &LoweredGraph, live: &[NodeId], calls: &[Site]) -> Vec<Site>
         nodes.sort_unstable();
         let has_call =
             nodes.iter().any(|&id| matches!(graph[id].op, Step::Call(_) | Step::Sqrt | Step::WholePower(5..)));
-        let is_worthwhile =
-            nodes.len() <= LARGEST_REGION && nodes.len() >= if has_call { 2 } else { SMALLEST_REGION + 1 };
+        let is_worthwhile = nodes.len() <= LARGEST_REGION && nodes.len() >= if has_call { 2 } else { SMALLEST_REGION };
         let spans = nodes.iter().map(|&id| graph[id].span);
         let span = spans.max_by_key(|span| span.end - span.start).unwrap_or_default();
         is_worthwhile.then(|| Site { root, variables: vec![source], kind: SiteKind::Region { nodes }, span })
@@ -156,7 +155,7 @@ fn regions(lowered: &LoweredGraph, live: &[NodeId], calls: &[Site]) -> Vec<Site>
 }
 
 /// Which nodes the outputs need when the `is_used` sites stand in for theirs, and the site at each node.
-pub fn reach(
+pub fn liveness(
     lowered: &LoweredGraph,
     sites: &[Site],
     is_used: impl Fn(usize) -> bool,

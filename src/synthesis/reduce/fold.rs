@@ -4,7 +4,7 @@ use crate::base::interval::Interval;
 use crate::synthesis::approx::Shape;
 use crate::synthesis::builder::Value;
 
-const MOST_WINDOWS: usize = 5;
+const MOST_WINDOWS: f64 = 5.0;
 
 /// Windows of one length that cover a range, each centred on `origin + number * length`.
 #[derive(Clone, Debug)]
@@ -22,13 +22,13 @@ impl Fold {
         // An end that only touches the next window stays in its own.
         let first = ((range.low - origin) / length + 0.5 + 1e-4).floor();
         let last = ((range.high - origin) / length + 0.5 - 1e-4).floor().max(first);
-        let breakpoints =
-            || (0..(last - first) as usize).map(|index| origin + (first + index as f64 + 0.5) * length).collect();
-        (last - first < MOST_WINDOWS as f64).then(|| Self {
+        let breakpoint = |index: usize| origin + (first + index as f64 + 0.5) * length;
+        let breakpoints = (0..(last - first) as usize).map(breakpoint);
+        (last - first < MOST_WINDOWS).then(|| Self {
             first,
             origin,
             length,
-            breakpoints: breakpoints(),
+            breakpoints: breakpoints.collect(),
             precise,
         })
     }

@@ -88,11 +88,7 @@ impl Ladder {
         let window = Interval::new(self.argument.place(-self.unit / 2.0), self.argument.place(self.unit / 2.0));
         let (needs_lowering, needs_raising) = (range.high > window.high, range.low < window.low);
         // Infinity, and zero when doubling, would never reach the window.
-        let ends = Interval::new(
-            if needs_raising { range.low } else { f64::NEG_INFINITY },
-            if needs_lowering { range.high } else { f64::INFINITY },
-        );
-        let mut state = [x.assume(Interval::ANY).clamped_to(ends), value];
+        let mut state = [x.assume(Interval::ANY).clamped_at([needs_raising, needs_lowering], range), value];
         if needs_lowering {
             state = code.repeat(state, (Greater, code.float(window.high)), |state| self.step(state, self.unit));
         }

@@ -20,14 +20,10 @@ fn strides(unit: f64, reach: f64) -> Vec<f64> {
 pub fn subtract_in_loops(x: Value<'_>, start: f64, period: f64) -> Value<'_> {
     let (range, code) = (x.range.finite(), x.code);
     let strides = strides(period, range.magnitude());
-    let limit = strides[0] * MOST_PASSES;
+    let limits = Interval::around_zero(strides[0] * MOST_PASSES);
     let needs_lowering = range.high > start + period * 1.000_001;
     let needs_raising = range.low < start - period * 0.000_001;
-    let ends = Interval::new(
-        if needs_raising { -limit } else { f64::NEG_INFINITY },
-        if needs_lowering { limit } else { f64::INFINITY },
-    );
-    let mut rest = x.to_float().assume(Interval::ANY).clamped_to(ends);
+    let mut rest = x.to_float().assume(Interval::ANY).clamped_at([needs_raising, needs_lowering], limits);
     for stride in strides {
         if needs_lowering {
             [rest] = code.repeat([rest], (Greater, code.float(start + stride)), |[rest]| [rest - stride]);

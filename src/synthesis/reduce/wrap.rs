@@ -79,14 +79,14 @@ pub struct Wrap {
 
 impl Wrap {
     /// The wraps of rising precision that are worth trying when the result may be `allowed` off.
-    pub fn variants(period: Period, (centre, start): (f64, f64), reach: f64, allowed: f64) -> Vec<Self> {
+    pub fn variants(period: Period, (centre, start): (f64, f64), reach: f64, allowed: f64, looped: bool) -> Vec<Self> {
         let periods = reach / period.length + 2.0;
         let digits = (pxfm::f_log2(periods) / f64::from(DIGIT_BITS)).ceil() as usize;
         let counts = [(periods <= MOST_PERIODS_AT_ONCE).then_some(1), (periods > 16_384.0).then_some(digits)];
         let mut variants = Vec::new();
         for digits in counts.into_iter().flatten().filter(|&digits| digits <= 14) {
             for parts in 1..=MOST_PARTS {
-                let wrap = Self { period, centre, start, periods, digits, parts, looped: false };
+                let wrap = Self { period, centre, start, periods, digits, parts, looped };
                 let error = wrap.error();
                 if error <= allowed * 8.0 || parts == MOST_PARTS || error < period.length * 1e-15 {
                     variants.push(wrap);
@@ -97,10 +97,6 @@ impl Wrap {
             }
         }
         variants
-    }
-
-    pub fn in_loops(self, looped: bool) -> Self {
-        Self { looped, ..self }
     }
 
     /// Quarters of a period can join the count at the price of two bits.

@@ -21,6 +21,9 @@ use wave::Wave;
 
 /// Beyond this many periods an argument that was itself rounded no longer says where in the period it is.
 pub(super) const MEANINGFUL_PERIODS: f64 = 4_000_000.0;
+/// The textbook ranges. The excess lets in a range whose ends were rounded to f32.
+const QUARTER_TURN: f64 = 0.2501;
+const HALF_TURN: f64 = 0.5001;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Sine {
@@ -52,9 +55,9 @@ pub(super) fn around_multiples(domain: Interval, origin: f64, step: f64) -> Vec<
 }
 
 /// An argument that has overflowed has no sine, so it gives `mean`.
-pub(super) fn short_of_overflow(approximation: Approximation, domain: Interval, mean: f64) -> Approximation {
+pub(super) fn short_of_overflow(core: Approximation, domain: Interval, mean: f64) -> Approximation {
     let cap = (domain.magnitude() >= LARGEST).then_some(1e36);
-    approximation.inside("", move |x, approximation| within_cap(x, cap, mean, &|x| approximation.at(x)))
+    core.wrapped(move |x, core| within_cap(x, cap, mean, &|x| core.at(x)))
 }
 
 impl Rule for Sine {
@@ -89,33 +92,25 @@ impl Rule for Sine {
     fn offer(&self, call: &Call, candidates: &mut CandidateSet) {
         let (wave, domain, options) = (self.wave(call), call.domains[0], candidates.options);
         let length = wave.period.length;
-        let own_reach = domain.map(|x| call.inner.at(x) / self.turn.0).magnitude();
-        let classic_reach = if options.method == Method::Taylor { 0.2501 } else { 0.5001 };
+        let turns = domain.map(|x| call.inner.at(x) / self.turn.0).magnitude();
+        let classic_turns = if options.method == Method::Taylor { QUARTER_TURN } else { HALF_TURN };
         let cap = MEANINGFUL_PERIODS * length;
-        candidates.offer_all(
-            wave.natives(candidates)
-                .into_iter()
-                .map(|approximation| short_of_overflow(approximation, domain, call.outer.offset)),
-        );
+        let natives = wave.natives(candidates);
+        candidates.offer_all(natives.into_iter().map(|core| short_of_overflow(core, domain, call.outer.offset)));
         let may_skip_reduction = match options.reduction {
-            _ if options.textbook => own_reach <= classic_reach,
+            _ if options.textbook => turns <= classic_turns,
             Reduction::Auto => domain.width() <= length * if options.method == Method::Auto { 2.01 } else { 1.01 },
-            _ => own_reach <= 0.5001,
+            _ => turns <= HALF_TURN,
         };
         if may_skip_reduction {
-            candidates.offer_all(call.direct_fits(
-                self,
-                (domain, None),
-                &|piece| wave.bases(piece, candidates),
-                candidates,
-            ));
-            if options.textbook
-                || options.method != Method::Auto && own_reach <= classic_reach && candidates.is_satisfied()
+            let bases = |piece: Interval| wave.bases(piece, candidates);
+            candidates.offer_all(call.direct_fits(self, (domain, None), &bases, candidates));
+            if options.textbook || options.method != Method::Auto && turns <= classic_turns && candidates.is_satisfied()
             {
                 return;
             }
         }
-        let folds_suffice = options.reduction == Reduction::Auto || own_reach <= 0.5001;
+        let folds_suffice = options.reduction == Reduction::Auto || turns <= HALF_TURN;
         if folds_suffice
             && wave.offer_folds(domain, candidates)
             && (options.textbook || may_skip_reduction && candidates.is_satisfied())

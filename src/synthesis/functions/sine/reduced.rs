@@ -46,9 +46,7 @@ impl Wave {
             (self.period, self.backward_bound(candidates), -self.phase, self.about_zero());
         let (is_looped, is_polynomial) =
             (options.reduction == Reduction::Loop, matches!(options.method, Method::Taylor | Method::Minimax));
-        let wraps = |period: Period, window: (f64, f64)| {
-            Wrap::variants(period, window, reach, backward_bound).into_iter().map(move |wrap| wrap.in_loops(is_looped))
-        };
+        let wraps = |period, window| Wrap::variants(period, window, reach, backward_bound, is_looped).into_iter();
         // From a quarter turn before a zero, one comparison finishes the fold.
         if is_looped {
             let loops = Reducer::Loops { start: self.place(-0.25), length: period.length };
@@ -87,11 +85,8 @@ impl Wave {
         let to_peak =
             Some((self.phase - 0.25).rem_euclid(0.5)).filter(|&shift| shift != 0.0 && !candidates.options.has_sibling);
         for shift in [0.0].into_iter().chain(to_peak) {
-            in_turns.about(-shift).offer_after(
-                [Reducer::Turns { rate: 1.0 / self.period.length, shift }],
-                cap,
-                candidates,
-            );
+            let reducer = Reducer::Turns { rate: 1.0 / self.period.length, shift };
+            in_turns.about(-shift).offer_after([reducer], cap, candidates);
         }
     }
 

@@ -1,4 +1,4 @@
-//! A sine wave of any period, phase and height, and the forms in which it can be computed without a reduction.
+//! A sine wave of any period, phase and amplitude, and the forms in which it can be computed without a reduction.
 
 use std::f64::consts::TAU;
 
@@ -8,7 +8,7 @@ use crate::program::Native;
 use crate::synthesis::Method;
 use crate::synthesis::approx::{Approximation, Basis, CandidateSet, Problem, Shape};
 use crate::synthesis::builder::Affine;
-use crate::synthesis::functions::GAME_FUNCTION;
+use crate::synthesis::functions::game_function;
 use crate::synthesis::functions::series::{alternating, inverse_factorial};
 use crate::synthesis::reduce::Period;
 
@@ -50,9 +50,7 @@ impl Wave {
             let native = if quarters % 2.0 == 0.0 { sine } else { cosine };
             let outer = self.outer.after(Affine::scaling(if quarters.rem_euclid(4.0) < 2.0 { 1.0 } else { -1.0 }));
             if candidates.options.allows(native) {
-                approximations.push(Approximation::general(GAME_FUNCTION, move |x| {
-                    outer.apply(x.code.native(native, &[inner.apply(x)], Interval::around_zero(1.0)))
-                }));
+                approximations.push(game_function(native, inner, outer, Interval::around_zero(1.0)));
             }
         }
         approximations
@@ -65,12 +63,10 @@ impl Wave {
             // A tie, as on 0..180, goes to the centre nearer zero, which is the one that needs no subtraction.
             let halves = ((piece.middle() * 0.9999 - self.place(part)) / length * 2.0).round();
             let place = self.place(part + halves / 2.0);
-            (
-                if place.abs() < length * 1e-12 { 0.0 } else { place },
-                self.outer.scale * alternating(halves.abs() as usize),
-            )
+            let place = if place.abs() < length * 1e-12 { 0.0 } else { place };
+            (place, self.outer.scale * alternating(halves.abs() as usize))
         };
-        let ((zero, slope), (peak, height)) = (nearest(0.0), nearest(0.25));
+        let ((zero, slope), (peak, amplitude)) = (nearest(0.0), nearest(0.25));
         let offset = self.outer.offset;
         let is_strict = candidates.allowance.at_value(offset) < (slope * zero / length).abs() * 1e-5;
         // High powers of an angle in degrees leave f32, and a Taylor series is known by its coefficients in radians.
@@ -79,7 +75,7 @@ impl Wave {
         let odd = Basis::odd(Shape::from_origin(zero, is_strict) * unit, zero, offset)
             .with_series(move |index| slope * alternating(index) * inverse_factorial(2 * index + 1));
         let even = Basis::even((Shape::X - peak) * unit, peak).with_series(move |index| {
-            height * alternating(index) * inverse_factorial(2 * index) + if index == 0 { offset } else { 0.0 }
+            amplitude * alternating(index) * inverse_factorial(2 * index) + if index == 0 { offset } else { 0.0 }
         });
         if options.is_classic() {
             return vec![if self.is_cosine { even } else { odd }];
@@ -88,7 +84,7 @@ impl Wave {
         if peak != 0.0 && peak.abs() < 2.0 * length {
             bases.push(Basis::quickly_even(peak));
         }
-        if offset == 0.0 && candidates.allowance.at_value(0.0) < candidates.allowance.at_value(height) / 4.0 {
+        if offset == 0.0 && candidates.allowance.at_value(0.0) < candidates.allowance.at_value(amplitude) / 4.0 {
             let [left, right] = [-0.25, 0.25].map(|side| Shape::from_origin(peak + side * length, is_strict));
             let arch = left * right;
             bases.push(Basis { pivot: peak, ..Basis::plain(arch.clone(), "that is exact at both zeros") }.times(arch));
@@ -98,16 +94,13 @@ impl Wave {
 
     /// The ways to compute this wave on `window`, after a reduction of `overhead` operations.
     pub(super) fn kernels(self, window: Interval, overhead: u32, candidates: &CandidateSet) -> Vec<Approximation> {
-        let mut approximations = self.natives(candidates);
+        let natives = self.natives(candidates);
         let problem = Problem {
             domain: window,
             value: &|t| self.at(t),
             allowed: &|_, value| candidates.allowance.at_value(value),
             bases: &|piece| self.bases(piece, candidates),
         };
-        if approximations.is_empty() {
-            approximations = candidates.fits(overhead, &problem);
-        }
-        approximations
+        if natives.is_empty() { candidates.fits(overhead, &problem) } else { natives }
     }
 }

@@ -5,7 +5,7 @@ use std::f64::consts::LN_2;
 use super::GraphExpander;
 use crate::base::graph::Comparison::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual};
 use crate::base::graph::{NodeId, Real, Scalar};
-use crate::synthesis::functions::{Exponential, Family, Hyperbolic, Logarithm, NativePower, Power};
+use crate::synthesis::functions::{Family, Hyperbolic, Power};
 use crate::synthesis::lower::Step;
 
 /// Larger whole exponents are not multiplied out.
@@ -15,7 +15,7 @@ const STEEPEST_FITTED_POWER: f64 = 8.0;
 
 impl GraphExpander {
     fn exp(&mut self, x: NodeId) -> NodeId {
-        self.apply(Family::Exponential(Exponential), &[x])
+        self.apply(Family::Exponential, &[x])
     }
 
     pub(super) fn power(&mut self, base: NodeId, exponent: NodeId) -> NodeId {
@@ -53,14 +53,10 @@ impl GraphExpander {
             let weight = f64::from(1 << digit);
             let limit = self.number(weight);
             let is_set = self.typed(Step::Compare(GreaterOrEqual), &[rest, limit], Scalar::Bool);
-            let (less, more) = (
-                self.typed(Step::Offset(Real(-weight)), &[rest], Scalar::Int),
-                self.float(Step::Multiply, &[product, square]),
-            );
-            (rest, product) = (
-                self.typed(Step::If, &[is_set, less, rest], Scalar::Int),
-                self.float(Step::If, &[is_set, more, product]),
-            );
+            let less = self.typed(Step::Offset(Real(-weight)), &[rest], Scalar::Int);
+            let more = self.float(Step::Multiply, &[product, square]);
+            rest = self.typed(Step::If, &[is_set, less, rest], Scalar::Int);
+            product = self.float(Step::If, &[is_set, more, product]);
         }
         let inverse = self.over(1.0, product);
         self.pick(exponent, (Less, 0.0), inverse, product)
@@ -75,9 +71,9 @@ impl GraphExpander {
     fn power_of_magnitude(&mut self, base: NodeId, exponent: NodeId) -> NodeId {
         let size = self.float(Step::Abs, &[base]);
         let power = if self.style.native_powers {
-            self.apply(Family::NativePower(NativePower), &[size, exponent])
+            self.apply(Family::NativePower, &[size, exponent])
         } else {
-            let logarithm = self.apply(Family::Logarithm(Logarithm), &[size]);
+            let logarithm = self.apply(Family::Logarithm, &[size]);
             let product = self.float(Step::Multiply, &[exponent, logarithm]);
             self.exp(product)
         };
@@ -110,7 +106,7 @@ impl GraphExpander {
         if self.style.native_powers || exponent.abs() < STEEPEST_FITTED_POWER {
             return self.apply(Family::Power(Power(Real(exponent))), &[base]);
         }
-        let logarithm = self.apply(Family::Logarithm(Logarithm), &[base]);
+        let logarithm = self.apply(Family::Logarithm, &[base]);
         let product = self.scale(logarithm, exponent);
         let (power, zero) = (self.exp(product), self.number(0.0));
         self.pick(base, (Greater, 0.0), power, zero)

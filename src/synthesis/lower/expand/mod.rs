@@ -7,6 +7,7 @@ mod vectors;
 pub use vectors::NativeVectors;
 
 use std::f64::consts::{LN_2, LN_10, LOG2_E, LOG10_E, PI, TAU};
+use std::ops::Range;
 
 use super::{LoweredGraph, Step};
 use crate::base::diagnostic::Span;
@@ -15,9 +16,7 @@ use crate::base::graph::{NodeId, Real, Scalar};
 use crate::base::interval::Interval;
 use crate::formula::{Builtin, Formula, Op, Tolerance};
 use crate::synthesis::builder::Abilities;
-use crate::synthesis::functions::{
-    Arcsine, Arctangent, Atan2, Exponential, Family, Hyperbolic, Logarithm, Modulo, Sine, Tangent,
-};
+use crate::synthesis::functions::{Arcsine, Family, Hyperbolic, Sine, Tangent};
 use crate::verify::{self, reference};
 
 /// The forms in which a formula can be written. The search starts with the cheapest.
@@ -60,11 +59,8 @@ pub fn expand(formula: &Formula, style: Style, abilities: Abilities) -> LoweredG
         moved.push(expander.node(&node.op, &args, node.ty));
         expander.use_native_vectors(id, &mut calls, &mut moved);
     }
-    let written = formula
-        .output_groups()
-        .into_iter()
-        .map(|group| Vec::from_iter(formula.outputs[group].iter().map(|part| part.node)));
-    let outputs = written.flat_map(|parts| calls.find(&parts, &moved)).collect();
+    let nodes_of = |group: Range<usize>| Vec::from_iter(formula.outputs[group].iter().map(|part| part.node));
+    let outputs = formula.output_groups().into_iter().flat_map(|group| calls.find(&nodes_of(group), &moved)).collect();
     let held = |(id, tolerance): (NodeId, Tolerance)| {
         let within_nudge = |nudge: Nudge| Tolerance { absolute: nudge.absolute * 0.8, relative: nudge.relative * 0.8 };
         (moved[id.index()], style.nudge.map_or(tolerance.scaled(0.9), within_nudge))
@@ -173,10 +169,10 @@ impl GraphExpander {
         };
         let exponential = |this: &mut Self, scale: f64| {
             let exponent = this.scale(x, scale);
-            this.apply(Family::Exponential(Exponential), &[exponent])
+            this.apply(Family::Exponential, &[exponent])
         };
         let logarithm = |this: &mut Self, x: NodeId, scale: f64| {
-            let natural = this.apply(Family::Logarithm(Logarithm), &[x]);
+            let natural = this.apply(Family::Logarithm, &[x]);
             this.scale(natural, scale)
         };
         match builtin {
@@ -187,8 +183,8 @@ impl GraphExpander {
             Asin | Asind | Acos | Acosd => {
                 angle(self, Family::Arcsine(Arcsine { is_cosine: matches!(builtin, Acos | Acosd) }))
             }
-            Atan | Atand => angle(self, Family::Arctangent(Arctangent)),
-            Atan2 | Atan2d => angle(self, Family::Atan2(self::Atan2)),
+            Atan | Atand => angle(self, Family::Arctangent),
+            Atan2 | Atan2d => angle(self, Family::Atan2),
             Deg => self.scale(x, 180.0 / PI),
             Rad => self.scale(x, PI / 180.0),
             Exp => exponential(self, 1.0),
@@ -220,7 +216,7 @@ impl GraphExpander {
             Ceil => self.rounding(Step::Ceil, x),
             Round => self.rounding(Step::Round, x),
             Trunc => self.rounding(Step::Trunc, x),
-            Frac => self.apply(Family::Modulo(Modulo { low: Real(0.0), period: Real(1.0), keeps_sign: false }), args),
+            Frac => self.apply(Family::modulo(0.0, 1.0, false), args),
             Mod => self.remainder(x, args[1], false, ty),
             Wrap => self.wrap(x, args[1], args[2]),
             Lerp => self.lerp(x, args[1], args[2]),

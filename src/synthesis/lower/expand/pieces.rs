@@ -5,7 +5,7 @@ use crate::base::float::EXACT_INTEGERS;
 use crate::base::graph::Comparison::{self, Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual};
 use crate::base::graph::{NodeId, Real, Scalar};
 use crate::program::Native;
-use crate::synthesis::functions::{Family, Modulo, Quotient, Remainder};
+use crate::synthesis::functions::{Family, Quotient, Remainder};
 use crate::synthesis::lower::Step;
 
 impl GraphExpander {
@@ -24,11 +24,8 @@ impl GraphExpander {
     pub(super) fn compare(&mut self, comparison: Comparison, a: NodeId, b: NodeId) -> NodeId {
         if self.type_of(a) == Scalar::Bool {
             let other = self.typed(Step::Not, &[b], Scalar::Bool);
-            return self.typed(
-                Step::If,
-                &if comparison == Equal { [a, b, other] } else { [a, other, b] },
-                Scalar::Bool,
-            );
+            let args = if comparison == Equal { [a, b, other] } else { [a, other, b] };
+            return self.typed(Step::If, &args, Scalar::Bool);
         }
         let margin = if self.is_exact(a) && self.is_exact(b) { None } else { self.margin(b) };
         let (comparison, sides) = match (comparison, margin) {
@@ -37,10 +34,8 @@ impl GraphExpander {
             (Greater | LessOrEqual, Some(margin)) => (comparison, [a, self.float(Step::Add, &[b, margin])]),
             (Equal | NotEqual, Some(margin)) => {
                 let difference = self.float(Step::Subtract, &[a, b]);
-                (
-                    if comparison == Equal { LessOrEqual } else { Greater },
-                    [self.float(Step::Abs, &[difference]), margin],
-                )
+                let distance = self.float(Step::Abs, &[difference]);
+                (if comparison == Equal { LessOrEqual } else { Greater }, [distance, margin])
             }
         };
         self.typed(Step::Compare(comparison), &sides, Scalar::Bool)
@@ -97,7 +92,7 @@ impl GraphExpander {
         if is_whole(self, a) && is_whole(self, b) {
             return self.typed(Step::WholeRemainder(Remainder { keeps_sign }), &[a, b], ty);
         }
-        let modulo = |period: f64| Family::Modulo(Modulo { low: Real(0.0), period: Real(period.abs()), keeps_sign });
+        let modulo = |period: f64| Family::modulo(0.0, period.abs(), keeps_sign);
         match self.lowered.constant(b) {
             None => self.apply(Family::Remainder(Remainder { keeps_sign }), &[a, b]),
             Some(0.0) => self.number(0.0),
@@ -116,8 +111,7 @@ impl GraphExpander {
             && low < high
             && !all_whole
         {
-            return self
-                .apply(Family::Modulo(Modulo { low: Real(low), period: Real(high - low), keeps_sign: false }), &[x]);
+            return self.apply(Family::modulo(low, high - low, false), &[x]);
         }
         let ty = if all_whole { Scalar::Int } else { Scalar::Float };
         let period = self.typed(Step::Subtract, &[high, low], ty);

@@ -2,7 +2,7 @@
 
 use super::{AffineForm, Simplifier};
 use crate::base::decimal::short_decimal;
-use crate::base::float::EXACT_INTEGERS;
+use crate::base::float::{EXACT_INTEGERS, MODERATE};
 use crate::base::graph::Comparison::{self, Equal, Greater, GreaterOrEqual, NotEqual};
 use crate::base::graph::{NodeId, Real, Scalar};
 use crate::base::interval::Interval;
@@ -52,7 +52,7 @@ impl Simplifier {
             Step::Call(function) if self.invertible.contains(&id) => function.rule().inverse(limit),
             _ => None,
         };
-        undone.filter(|&(inverse, _)| inverse == 0.0 || (1e-30..1e30).contains(&inverse.abs()))
+        undone.filter(|&(inverse, _)| inverse == 0.0 || MODERATE.contains(&inverse.abs()))
     }
 
     /// A rounding function of a call, as a few comparisons of the call's argument.

@@ -12,7 +12,7 @@ use crate::base::graph::Comparison::{self, GreaterOrEqual, LessOrEqual};
 use crate::base::graph::{NodeId, Real, Scalar};
 use crate::base::interval::Interval;
 use crate::synthesis::builder::Abilities;
-use crate::synthesis::functions::{Family, Modulo};
+use crate::synthesis::functions::Family;
 
 /// `scale * node + offset`, not yet written. A constant has no node.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -158,15 +158,10 @@ impl Simplifier {
                 self.by_thresholds(step, args[0], own).or_else(|| self.by_whole_division(step, args[0], ranges[0]))
             }
             Step::WholeRemainder(rule) if ranges[0].hull(ranges[1]).magnitude() > f64::from(i32::MAX) => {
-                let function = match args[1].node {
-                    None if args[1].offset > 0.0 => Family::Modulo(Modulo {
-                        low: Real(0.0),
-                        period: Real(args[1].offset),
-                        keeps_sign: rule.keeps_sign,
-                    }),
-                    _ => Family::Remainder(rule),
+                let (function, count) = match args[1].node {
+                    None if args[1].offset > 0.0 => (Family::modulo(0.0, args[1].offset, rule.keeps_sign), 1),
+                    _ => (Family::Remainder(rule), 2),
                 };
-                let count = if matches!(function, Family::Modulo(_)) { 1 } else { 2 };
                 Some(self.rewritten(Step::Call(function), &args[..count], Scalar::Float))
             }
             _ => None,

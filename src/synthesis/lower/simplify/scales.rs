@@ -8,7 +8,7 @@ use crate::synthesis::functions::Family;
 use crate::synthesis::lower::{NativeVectors, Step};
 
 /// How deep a scale is carried in search of a constant to join.
-const REACH: u32 = 6;
+const DEEPEST: u32 = 6;
 
 impl Simplifier {
     /// The arguments of `id` that can take in a scale for nothing, or none of them if `id` itself can.
@@ -17,14 +17,13 @@ impl Simplifier {
         let takes = |index: usize| self.takers(node.args[index], depth + 1).is_some();
         match node.op {
             Step::Constant(_) => Some(Vec::new()),
-            _ if depth > REACH || self.shared.contains(&id) || !self.style.rearranges => None,
+            _ if depth > DEEPEST || self.shared.contains(&id) || !self.style.rearranges => None,
             Step::Scale(_) => Some(Vec::new()),
-            Step::Call(Family::Modulo(_) | Family::Remainder(_) | Family::NativePower(_)) => None,
+            Step::Call(Family::Modulo(_) | Family::Remainder(_) | Family::NativePower) => None,
             // A native has no coefficients.
             Step::Call(_) => (!self.abilities.has(Native::Pow)).then(Vec::new),
             Step::Multiply => (0..2).find(|&index| takes(index)).map(|index| vec![index]),
-            Step::Divide => takes(0).then(|| vec![0]),
-            Step::Offset(_) => takes(0).then(|| vec![0]),
+            Step::Divide | Step::Offset(_) => takes(0).then(|| vec![0]),
             Step::Add | Step::Subtract => (takes(0) && takes(1)).then(|| vec![0, 1]),
             Step::If => (takes(1) && takes(2)).then(|| vec![1, 2]),
             _ => None,
@@ -49,11 +48,8 @@ impl Simplifier {
                 }
                 match step {
                     Step::Offset(offset) => self.combine(Step::Offset(Real(offset.0 * scale)), &args),
-                    Step::If => self.add(
-                        step,
-                        &args,
-                        if self.is_whole(args[1]) && self.is_whole(args[2]) { Scalar::Int } else { Scalar::Float },
-                    ),
+                    Step::If if self.is_whole(args[1]) && self.is_whole(args[2]) => self.add(step, &args, Scalar::Int),
+                    Step::If => self.add(step, &args, Scalar::Float),
                     _ => self.combine(step, &args),
                 }
             }
@@ -98,9 +94,8 @@ impl Simplifier {
         let (scale, node) = match (a.scale < 0.0, b.scale < 0.0) {
             (false, true) => (common, self.combine(Step::Subtract, &[left, right])),
             (true, false) => (common, self.combine(Step::Subtract, &[right, left])),
-            (both_negative, _) => {
-                (if both_negative { -common } else { common }, self.combine(Step::Add, &[left, right]))
-            }
+            (false, false) => (common, self.combine(Step::Add, &[left, right])),
+            (true, true) => (-common, self.combine(Step::Add, &[left, right])),
         };
         AffineForm { scale, node: Some(node), offset }
     }

@@ -4,7 +4,7 @@
 use super::vectors::storage_of;
 use crate::base::graph::Scalar;
 use crate::base::interval::Interval;
-use crate::formula::{Component, Formula, Triple};
+use crate::formula::{Component, Formula, Triple, scalar_name};
 use crate::program::Type;
 use crate::synthesis::builder::{Builder, Value};
 
@@ -14,10 +14,6 @@ fn storage(ty: Scalar) -> Type {
         Scalar::Int => Type::Int,
         Scalar::Bool => Type::Bool,
     }
-}
-
-fn scalar_name(name: &str, component: Option<Component>) -> String {
-    component.map_or_else(|| name.to_owned(), |part| format!("{name}_{}", part.of.axes()[part.axis]))
 }
 
 /// One value for each of the formula's inputs.

@@ -28,7 +28,7 @@ pub fn program(lowering: &Lowering, choices: &Choices) -> Program {
         error_bounds[site.root.index()] =
             Some(ErrorBound { absolute, relative: if relative < 0.9 { relative } else { f64::INFINITY } });
     }
-    let (needed, site_at) = sites::reach(lowered, sites, |index| choices[index].is_some());
+    let (needed, site_at) = sites::liveness(lowered, sites, |index| choices[index].is_some());
     let code = Builder::new(lowering.abilities);
     let writer = Writer {
         lowering,
@@ -76,17 +76,13 @@ impl<'b> Writer<'b> {
     fn read_near(&self, reader: NodeId, id: NodeId, edges: Interval) -> Value<'b> {
         let value = self.read(reader, id);
         let touched = value.range.hull(self.lowering.exact.seen_from(reader, id));
-        let hair = touched.magnitude().min(1.0) * 2e-7;
+        let margin = touched.magnitude().min(1.0) * 2e-7;
         let past = |is_touching: bool, place: f64| if is_touching { Interval::point(place) } else { Interval::EMPTY };
         let beyond =
-            [past(touched.low <= edges.low, edges.low - hair), past(touched.high >= edges.high, edges.high + hair)];
+            [past(touched.low <= edges.low, edges.low - margin), past(touched.high >= edges.high, edges.high + margin)];
         let possible = self.lowering.unbounded.seen_from(reader, id);
-        value.assume(
-            beyond
-                .into_iter()
-                .filter(|end| end.magnitude().is_finite())
-                .fold(value.range, |range, end| range.hull(end.meet(possible))),
-        )
+        let finite = beyond.into_iter().filter(|end| end.magnitude().is_finite());
+        value.assume(finite.fold(value.range, |range, end| range.hull(end.meet(possible))))
     }
 
     fn write(&self, items: &[Item]) {
@@ -124,11 +120,8 @@ impl<'b> Writer<'b> {
                 let parts: Vec<Value> =
                     join.iter().map(|&id| self.read(id, lowered.graph[id].args[side + 1])).collect();
                 let is_rotator = join.iter().all(|&id| lowered.graph[id].ty == Scalar::Int);
-                if let &[only] = parts.as_slice() {
-                    only
-                } else {
-                    self.code.pack(if is_rotator { Type::Rotator } else { Type::Vector }, &parts)
-                }
+                let ty = if is_rotator { Type::Rotator } else { Type::Vector };
+                if let &[only] = parts.as_slice() { only } else { self.code.pack(ty, &parts) }
             };
             joins.iter().map(joined).collect()
         };
@@ -152,11 +145,9 @@ impl<'b> Writer<'b> {
             let (value, fitted) = (self.read_near(site.root, id, edges), self.lowering.exact.seen_from(site.root, id));
             let trusted = fitted.widened(|size| fitted.width() * 0.01 + size * 1e-5);
             // Errors upstream may carry the argument to where the fit was never checked.
-            let bounds = Interval::new(
-                if value.range.low < trusted.low { fitted.low } else { f64::NEG_INFINITY },
-                if value.range.high > trusted.high { fitted.high } else { f64::INFINITY },
-            );
-            if candidate.approximation.is_fitted && !fitted.is_empty() { value.clamped_to(bounds) } else { value }
+            let strays = [value.range.low < trusted.low, value.range.high > trusted.high];
+            let is_fitted = candidate.approximation.is_fitted && !fitted.is_empty();
+            if is_fitted { value.clamped_at(strays, fitted) } else { value }
         };
         candidate.approximation.write(&site.variables.iter().map(argument).collect::<Vec<Value>>())
     }
