@@ -123,6 +123,10 @@ fn marked_line(source: &str, span: Span) -> Option<Snippet<'_, Annotation<'_>>> 
     Some(Snippet::source(line).line_start(number).annotation(mark))
 }
 
+pub(crate) fn did_you_mean<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    closest(name, known).map(|known| format!("did you mean `{known}`?"))
+}
+
 /// The known name that `name` is most likely a slip for.
 pub fn closest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let name = name.to_ascii_lowercase();

@@ -18,8 +18,8 @@ use std::ops::Range;
 use crate::base::diagnostic::Span;
 use crate::base::graph::{Graph, NodeId, Scalar};
 
-/// An input without a range is taken to reach this far on each side of zero.
-pub const ASSUMED_REACH: f64 = 1e6;
+/// An input without a range is taken to have at most this magnitude.
+pub const ASSUMED_MAGNITUDE: f64 = 1e6;
 
 #[derive(Clone, Debug)]
 pub struct Formula {

@@ -87,7 +87,7 @@ impl Type {
 pub enum Statement {
     /// Converts the value to the variable's type. A number fills each field of a struct.
     Set(VarId, Expr),
-    /// Changes one field of a struct. Lowering writes an [`Expr::Pack`] instead, which tidying understands.
+    /// Changes one field of a struct. Lowering writes an [`Expr::Pack`] instead, which the optimiser understands.
     SetField(VarId, usize, Expr),
     /// Turns the three unit vectors by a rotator, with `Rotate` or `Unrotate`. Only hand-written scripts have it.
     SetAxes([VarId; 3], Native, Expr),
@@ -116,7 +116,7 @@ pub enum Expr {
     Native(Native, Vec<Expr>),
     /// One field of a struct, at no cost.
     Field(Box<Expr>, usize),
-    /// A struct made from its fields. Once a program is prepared, they are all literals.
+    /// A struct made from its fields. Once a program is legalised, they are all literals.
     Pack(Type, Vec<Expr>),
 }
 

@@ -1,4 +1,4 @@
-//! Ways to visit a program.
+//! Traversals of a program.
 
 use std::mem;
 
@@ -138,6 +138,6 @@ pub fn bulk(block: &[Statement]) -> usize {
 }
 
 /// How many levels of blocks a block holds.
-pub fn height(block: &[Statement]) -> usize {
-    block.iter().flat_map(blocks).map(|inner| 1 + height(inner)).max().unwrap_or(0)
+pub fn nesting(block: &[Statement]) -> usize {
+    block.iter().flat_map(blocks).map(|inner| 1 + nesting(inner)).max().unwrap_or(0)
 }

@@ -30,8 +30,8 @@ pub fn draw(panel: &mut Panel, subject: &Plotted, input: usize) -> Drawn {
     let too_low = subject.errors([input], [[worst_input]].into_iter())[0].is_some_and(|error| error < 0.0);
     let worst = if too_low { -subject.largest_error() } else { subject.largest_error() };
     let mut columns = columns(subject, input, across);
-    // The hunt finds spikes that an even spread misses.
-    let position = (across.share(worst_input) * columns.len() as f64) as usize;
+    // The worst-case search finds spikes that an even spread misses.
+    let position = (across.fraction(worst_input) * columns.len() as f64) as usize;
     let last = columns.len() - 1;
     columns[position.min(last)].add(worst);
 
@@ -90,13 +90,13 @@ fn columns(subject: &Plotted, input: usize, scale: Scale) -> Vec<Column> {
 }
 
 fn error_scale(largest: f64, limit: Option<f64>) -> Scale {
-    let reach = match limit.filter(|&limit| limit > 0.0) {
+    let extent = match limit.filter(|&limit| limit > 0.0) {
         Some(limit) if largest > LOGARITHMIC_EXCESS * limit => return Scale::decades(limit / 10.0, largest),
         Some(limit) if largest == 0.0 || limit < DISTANT_LIMIT * largest => largest.max(limit),
         _ if largest == 0.0 => 1.0,
         _ => largest,
     };
-    Scale::linear(-1.15 * reach, 1.15 * reach)
+    Scale::linear(-1.15 * extent, 1.15 * extent) // Leaves room for the ring.
 }
 
 /// The shape between each column's extremes, with gaps where there is no error to show.

@@ -9,7 +9,7 @@ use crate::driver::figures;
 
 const CELLS: [usize; 2] = [81, 46];
 const POINTS_PER_CELL: usize = 9;
-/// Each colour, with its largest error as a share of the tolerance or of the worst error, whichever is less.
+/// Each colour, with its largest error as a fraction of the tolerance or of the worst error, whichever is less.
 const WITHIN: [(f64, RGBColor); 5] = [
     (0.05, RGBColor(240, 247, 255)),
     (0.25, RGBColor(200, 222, 242)),
@@ -80,7 +80,7 @@ fn classes(subject: &Plotted, cells: &[Option<f64>]) -> Vec<ErrorBand> {
     };
     let top = rounded_up(largest).max(largest).min(limit);
     let round = |most: f64, is_last: bool| if is_last { most } else { rounded_up(most) };
-    let mut classes = Vec::from(WITHIN.map(|(share, colour)| class(round(top * share, share == 1.0), colour)));
+    let mut classes = Vec::from(WITHIN.map(|(fraction, colour)| class(round(top * fraction, fraction == 1.0), colour)));
     if largest > limit {
         // An exact output has no tolerance to start from, and its least error is 1.
         let least = if limit > 0.0 { limit } else { largest.min(1.0) };

@@ -28,7 +28,7 @@ impl Scale {
 
     /// From a power of ten below `least` to one above `most`.
     pub fn decades(least: f64, most: f64) -> Self {
-        let low = f_exp10(f_log10(least / 1.2).floor());
+        let low = f_exp10(f_log10(least / 1.2).floor()); // The 1.2 keeps points off the edges.
         let high = f_exp10(f_log10(most * 1.2).ceil());
         Self { is_logarithmic: true, ..Self::linear(low, high) }
     }
@@ -42,7 +42,7 @@ impl Scale {
     }
 
     /// How far along the axis `value` is, from 0 to 1.
-    pub fn share(&self, value: f64) -> f64 {
+    pub fn fraction(&self, value: f64) -> f64 {
         let value = value.max(self.low).min(self.high);
         if self.is_logarithmic {
             f_log10(value / self.low) / f_log10(self.high / self.low)
@@ -51,12 +51,12 @@ impl Scale {
         }
     }
 
-    /// The inverse of [`Self::share`].
-    pub fn at(&self, share: f64) -> f64 {
+    /// The inverse of [`Self::fraction`].
+    pub fn at(&self, fraction: f64) -> f64 {
         if self.is_logarithmic {
-            self.low * f_exp10(share * f_log10(self.high / self.low))
+            self.low * f_exp10(fraction * f_log10(self.high / self.low))
         } else {
-            self.low + share * (self.high - self.low)
+            self.low + fraction * (self.high - self.low)
         }
     }
 
@@ -72,6 +72,7 @@ impl Scale {
 
     fn powers_of_ten(&self) -> Vec<f64> {
         let [first, last] = [self.low, self.high].map(|end| f_log10(end.abs()));
+        // Rounding must not drop a tick that is on an end.
         let (first, last) = ((first.min(last) - 1e-6).ceil(), (first.max(last) + 1e-6).floor());
         let stride = ((last - first + 1.0) / (MOST_TICKS + 2.0)).ceil().max(1.0) as usize;
         (first as i32..=last as i32).step_by(stride).map(|power| f_exp10(power.into()).copysign(self.low)).collect()
@@ -92,7 +93,7 @@ impl Ranged for Scale {
     type ValueType = f64;
 
     fn map(&self, value: &f64, (start, end): (i32, i32)) -> i32 {
-        start + (self.share(*value) * f64::from(end - start)).round() as i32
+        start + (self.fraction(*value) * f64::from(end - start)).round() as i32
     }
 
     fn key_points<Hint: KeyPointHint>(&self, _: Hint) -> Vec<f64> {

@@ -86,11 +86,8 @@ impl Plotted<'_> {
         let mut lines = vec![format!("Largest error {error}{place} ({coverage}). {verdict} Operations: {operations}.")];
         if !fixed.is_empty() {
             let value = |&input: &usize| {
-                format!(
-                    "{} = {}",
-                    self.axis(input).1,
-                    figures::value(worst_point[input], self.formula.inputs[input].ty)
-                )
+                let value = figures::value(worst_point[input], self.formula.inputs[input].ty);
+                format!("{} = {value}", self.axis(input).1)
             };
             let values = Vec::from_iter(fixed.iter().map(value)).join(", ");
             lines.push(format!("A slice through the worst point, where {values}"));

@@ -13,7 +13,7 @@ use crate::base::graph::Scalar;
 use crate::formula::syntax::plain_text;
 use crate::formula::syntax::tree::{Expression, FnSyntax, Parameter, TermKind};
 use crate::formula::value::value;
-use crate::formula::{ASSUMED_REACH, Component, Input, TURN, Triple};
+use crate::formula::{ASSUMED_MAGNITUDE, Component, Input, TURN, Triple};
 
 pub fn of_function(library: &Definitions, function: &FnSyntax) -> Result<Vec<Input>, Diagnostic> {
     let names = function.parameters.iter().map(|parameter| parameter.name.text.as_str()).collect();
@@ -31,7 +31,7 @@ pub fn inputs(library: &Definitions, parameter: &Parameter, names: &HashSet<&str
     let (lows, highs) = match (&parameter.range, ty) {
         (None, Scalar::Bool) => ([0.0; 3], [1.0; 3]),
         (None, _) if shape == Some(Triple::Rotator) => ([-TURN; 3], [TURN; 3]),
-        (None, _) => ([-ASSUMED_REACH; 3], [ASSUMED_REACH; 3]),
+        (None, _) => ([-ASSUMED_MAGNITUDE; 3], [ASSUMED_MAGNITUDE; 3]),
         (Some([low, high]), Scalar::Bool) => {
             return Err(Diagnostic::error("a `bool` has no range").at(low.span.to(high.span)).help("remove the range"));
         }

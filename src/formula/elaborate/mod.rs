@@ -15,7 +15,7 @@ mod typing;
 mod value;
 mod vector;
 
-use crate::base::diagnostic::{Diagnostic, closest};
+use crate::base::diagnostic::{Diagnostic, did_you_mean};
 use crate::formula::syntax::tree::Definition;
 use crate::formula::{Formula, Tolerance, syntax};
 use routine::Definitions;
@@ -56,12 +56,9 @@ pub fn select(mut formulas: Vec<Formula>, name: Option<&str>) -> Result<Vec<Form
         return Ok(vec![formulas.swap_remove(index)]);
     }
     let names = Vec::from_iter(formulas.iter().map(|formula| formula.name.as_str()));
-    Err(Diagnostic::error(format!("there is no `fn` named `{name}`")).help(
-        match closest(name, names.iter().copied()) {
-            Some(known) => format!("did you mean `{known}`?"),
-            None => format!("the functions are: {}", names.join(", ")),
-        },
-    ))
+    let advice =
+        did_you_mean(name, names.clone()).unwrap_or_else(|| format!("the functions are: {}", names.join(", ")));
+    Err(Diagnostic::error(format!("there is no `fn` named `{name}`")).help(advice))
 }
 
 /// A formula for each `fn`. `within` covers the outputs that have no tolerance in the source.

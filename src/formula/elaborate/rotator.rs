@@ -116,6 +116,6 @@ pub fn slerp<'g>(from: Rotator<'g>, to: Rotator<'g>, t: Symbolic<'g>) -> Rotator
     let squared_gap = dot(gap, gap).call(Builtin::Clamp, &SQUARED_GAP.map(|bound| t.number(bound)));
     let tangent = (squared_gap / (t.number(4.0) - squared_gap)).sqrt();
     let offset = Angle::of_degrees((t * 2.0 - 1.0) * tangent.call(Builtin::Atand, &[]));
-    let reach = offset.sin / tangent;
-    wrapped(angles(std::array::from_fn(|axis| middle[axis] * offset.cos + gap[axis] * reach)))
+    let weight = offset.sin / tangent;
+    wrapped(angles(std::array::from_fn(|axis| middle[axis] * offset.cos + gap[axis] * weight)))
 }

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::builtins::{self, declared_type};
 use super::routine::{Action, Definitions, Routine, RoutineKind, StackStep, defined_twice};
 use super::value::Declared;
-use crate::base::diagnostic::{Diagnostic, Span, closest};
+use crate::base::diagnostic::{Diagnostic, Span, closest, did_you_mean};
 use crate::base::graph::Scalar;
 use crate::formula::syntax::tree::{BindingSyntax, Expression, FnSyntax, Name, Operation, Parameter, TermKind};
 use crate::formula::{Builtin, Op};
@@ -219,19 +219,14 @@ impl<'a> Resolver<'a> {
     fn defined_names(&self, constants: bool) -> impl Iterator<Item = &'a str> {
         let library = self.library;
         let is_wanted = move |routine: &Routine| matches!(routine.kind, RoutineKind::Constant) == constants;
-        library
-            .positions
-            .keys()
-            .copied()
-            .filter(move |name| library.find(name).is_some_and(|(_, found)| is_wanted(found)))
+        let names = library.positions.keys().copied();
+        names.filter(move |name| library.find(name).is_some_and(|(_, found)| is_wanted(found)))
     }
 
     fn unknown_value(&self, name: &Name) -> Diagnostic {
         let known = self.slots.keys().copied().chain(self.defined_names(true)).chain(builtins::CONSTANTS);
-        let advice = match closest(&name.text, known.chain(["true", "false"])) {
-            Some(known) => format!("did you mean `{known}`?"),
-            None => "make it an input of the `fn`, or define it above with `let`".to_owned(),
-        };
+        let advice = did_you_mean(&name.text, known.chain(["true", "false"]))
+            .unwrap_or_else(|| "make it an input of the `fn`, or define it above with `let`".to_owned());
         Diagnostic::error(format!("unknown name `{}`", name.text)).at(name.span).help(advice)
     }
 

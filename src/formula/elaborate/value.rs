@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::base::diagnostic::{Diagnostic, Span, closest};
+use crate::base::diagnostic::{Diagnostic, Span, did_you_mean};
 use crate::base::graph::{NodeId, Scalar};
 use crate::formula::Triple;
 use crate::formula::syntax::tree::Name;
@@ -159,10 +159,8 @@ impl Operand {
             return component(*of, components, name);
         }
         output.map(|(_, value)| value.clone()).ok_or_else(|| {
-            let advice = match closest(&name.text, outputs.iter().map(|(known, _)| known.as_str())) {
-                Some(known) => format!("did you mean `{known}`?"),
-                None => format!("write {}", list(outputs)),
-            };
+            let advice = did_you_mean(&name.text, outputs.iter().map(|(known, _)| known.as_str()))
+                .unwrap_or_else(|| format!("write {}", list(outputs)));
             Diagnostic::error(format!("there is no output named `{}`", name.text)).at(name.span).help(advice)
         })
     }

@@ -35,15 +35,8 @@ pub fn short_form(pair: &Pair) -> Result<BindingSyntax, Diagnostic> {
     let value = expression(part(pair, Rule::expression))?;
     let span = value.span;
     let name = Name { text: "result".to_owned(), span };
-    Ok(BindingSyntax {
-        is_output: true,
-        name,
-        parameters: None,
-        ty: annotation(pair),
-        value,
-        within: within(pair)?,
-        span,
-    })
+    let (ty, within) = (annotation(pair), within(pair)?);
+    Ok(BindingSyntax { is_output: true, name, parameters: None, ty, value, within, span })
 }
 
 pub fn binding(pair: Pair) -> Result<BindingSyntax, Diagnostic> {

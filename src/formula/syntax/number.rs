@@ -11,7 +11,7 @@ pub const TOLERANCE_FORMS: &str = "a tolerance is written `0.001`, `0.1%` or `1%
 /// An unsigned number as the grammar accepts it.
 pub fn literal(text: &str, span: Span) -> Result<(Literal, Scalar), Diagnostic> {
     let text = ascii(text).to_ascii_lowercase();
-    let digits = tidy_digits(&text);
+    let digits = canonical_digits(&text);
     let value: f64 = digits.parse().expect("the grammar accepts only decimals");
     if (value as f32).is_infinite() {
         return Err(Diagnostic::error("this number is too large for a game's float")
@@ -26,7 +26,7 @@ pub fn literal(text: &str, span: Span) -> Result<(Literal, Scalar), Diagnostic> 
 }
 
 /// Drops needless zeros, dots and signs, so that `.50` and `0.5` are one node.
-fn tidy_digits(text: &str) -> String {
+fn canonical_digits(text: &str) -> String {
     let (mantissa, exponent) = text.split_once('e').unwrap_or((text, ""));
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
     let mantissa = match (whole.trim_start_matches('0'), fraction.trim_end_matches('0')) {

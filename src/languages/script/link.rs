@@ -64,7 +64,7 @@ impl Linker<'_> {
         self.reached = BTreeSet::from([index]);
         let mut body = draft.body.clone();
         self.block(&mut body);
-        if visit::height(&body) > MOST_NESTED_BLOCKS {
+        if visit::nesting(&body) > MOST_NESTED_BLOCKS {
             self.faults.add(too_deep(draft.name_span));
             body.clear();
         }

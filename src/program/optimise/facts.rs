@@ -22,14 +22,14 @@ impl<T: Copy + Default + PartialEq> Facts<T> {
         self.replaced.push((id, mem::replace(&mut self.current[id.0], fact)));
     }
 
-    pub fn mark(&self) -> usize {
+    pub fn checkpoint(&self) -> usize {
         self.replaced.len()
     }
 
-    /// Goes back to a mark, and returns what had changed since.
-    pub fn undo(&mut self, mark: usize) -> ChangedFacts<T> {
-        let mut changes: ChangedFacts<T> = self.replaced[mark..].iter().map(|&(id, _)| (id, self[id])).collect();
-        for (id, fact) in self.replaced.drain(mark..).rev() {
+    /// Goes back to a checkpoint, and returns what had changed since.
+    pub fn undo(&mut self, checkpoint: usize) -> ChangedFacts<T> {
+        let mut changes: ChangedFacts<T> = self.replaced[checkpoint..].iter().map(|&(id, _)| (id, self[id])).collect();
+        for (id, fact) in self.replaced.drain(checkpoint..).rev() {
             self.current[id.0] = fact;
         }
         changes.retain(|&(id, fact)| fact != self[id]);

@@ -60,13 +60,8 @@ fn reads_changed(expr: &Expr, target: VarId, changed: &[bool]) -> bool {
 
 /// The variable whose field at this index the expression reads.
 fn holder(field: &Expr, index: usize) -> Option<VarId> {
-    match field {
-        Expr::Field(whole, read) if *read == index => match **whole {
-            Expr::Var(id) => Some(id),
-            _ => None,
-        },
-        _ => None,
-    }
+    let Expr::Field(whole, read) = field else { return None };
+    if let Expr::Var(id) = **whole { (*read == index).then_some(id) } else { None }
 }
 
 /// Starts from a copy or a literal where that gets two fields right at once.

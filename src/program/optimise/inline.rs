@@ -12,8 +12,8 @@ const MOST_OPERATIONS: usize = 96;
 const MOST_REPEATED: usize = 12;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Reach {
-    /// Only variables and literals, so that the other reaches see true counts of reads.
+pub enum Inline {
+    /// Only variables and literals, so that the other levels see true counts of reads.
     Copies,
     /// Whatever saves an operation.
     Savings,
@@ -22,7 +22,7 @@ pub enum Reach {
 }
 
 /// Says whether anything was replaced.
-pub fn inline(program: &mut Program, rules: Rules, reach: Reach) -> bool {
+pub fn inline(program: &mut Program, rules: Rules, level: Inline) -> bool {
     let count = program.variables.len();
     let mut inliner = Inliner {
         usage: Usage::of(program),
@@ -33,7 +33,7 @@ pub fn inline(program: &mut Program, rules: Rules, reach: Reach) -> bool {
         changed: false,
         program,
         rules,
-        reach,
+        level,
     };
     let body = mem::take(&mut inliner.program.body);
     inliner.program.body = inliner.block(body);
@@ -61,10 +61,10 @@ pub fn needing_variables(program: &Program, rules: Rules) -> Vec<bool> {
     needed
 }
 
-fn mark_structs_with_fields_read(expr: &Expr, marks: &mut [bool]) {
+fn mark_structs_with_fields_read(expr: &Expr, needed: &mut [bool]) {
     match expr {
-        Expr::Field(whole, _) => visit::each_read(whole, &mut |id| marks[id.0] = true),
-        _ => visit::operands(expr).for_each(|operand| mark_structs_with_fields_read(operand, marks)),
+        Expr::Field(whole, _) => visit::each_read(whole, &mut |id| needed[id.0] = true),
+        _ => visit::operands(expr).for_each(|operand| mark_structs_with_fields_read(operand, needed)),
     }
 }
 
@@ -78,7 +78,7 @@ pub fn must_be_stored(value: &Expr, ty: Type, program: &Program, rules: Rules) -
 struct Inliner<'a> {
     program: &'a mut Program,
     rules: Rules,
-    reach: Reach,
+    level: Inline,
     usage: Usage,
     kept: Vec<bool>,
     /// What each removed variable stood for.
@@ -136,7 +136,7 @@ impl Inliner<'_> {
             return Some(Statement::Set(id, value));
         }
         let widens = ty == Type::Float && self.program.type_of(&value) == Type::Int;
-        if let (true, Reach::Copies, Expr::Var(_) | Expr::Field(..)) = (widens, self.reach, &value) {
+        if let (true, Inline::Copies, Expr::Var(_) | Expr::Field(..)) = (widens, self.level, &value) {
             self.integers[id.0] = Some(value.clone());
             self.changed = true;
         }
@@ -167,14 +167,14 @@ impl Inliner<'_> {
         if operations == 0 {
             return true;
         }
-        if self.reach == Reach::Copies || uses.read_in_loop || self.kept[id.0] || operations > MOST_OPERATIONS {
+        if self.level == Inline::Copies || uses.read_in_loop || self.kept[id.0] || operations > MOST_OPERATIONS {
             return false;
         }
         let tests = if variable.ty == Type::Bool && self.rules.compares_flags { uses.reads_on_a_path } else { 0 };
         let (stored, repeated) = (operations + 1 + tests, operations * uses.reads_on_a_path);
         // A name helps the reader, a call is slower than its count says, and a copy may yet cost nothing.
         let takes_tie =
-            self.reach == Reach::Ties && variable.name.is_none() && !matches!(value, Expr::Native(..)) && !uses.copied;
+            self.level == Inline::Ties && variable.name.is_none() && !matches!(value, Expr::Native(..)) && !uses.copied;
         let is_short = operations * uses.reads.saturating_sub(1) <= MOST_REPEATED || (operations == 1 && tests > 0);
         is_short && (repeated < stored || (repeated == stored && takes_tie))
     }

@@ -109,7 +109,9 @@ impl Tracker<'_> {
                     self.set(id, true, 2 * self.position);
                     self.set(id, false, 2 * self.position - 1);
                 }
-                Statement::SetField(..) | Statement::SetAxes(..) => unreachable!("fields are set only after tidying"),
+                Statement::SetField(..) | Statement::SetAxes(..) => {
+                    unreachable!("fields are set only after optimising")
+                }
                 Statement::Return(_) => {}
             }
             self.position -= 1;
@@ -132,9 +134,9 @@ impl Tracker<'_> {
     }
 
     fn tentatively(&mut self, block: &[Statement]) -> ChangedFacts<bool> {
-        let mark = self.live.mark();
+        let checkpoint = self.live.checkpoint();
         self.block(block);
-        let changes = self.live.undo(mark);
+        let changes = self.live.undo(checkpoint);
         changes.iter().for_each(|&(id, _)| self.note(id, 2 * self.position));
         changes
     }

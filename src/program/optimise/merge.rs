@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::{mem, slice};
 
 use super::visit;
-use crate::program::{Expr, Program, Statement};
+use crate::program::{Expr, Statement};
 
 /// How many statements back to look.
 const WINDOW: usize = 8;
@@ -12,11 +12,7 @@ const WINDOW: usize = 8;
 const LARGEST: usize = 200;
 
 /// Says whether any were joined.
-pub fn merge(program: &mut Program) -> bool {
-    merge_block(&mut program.body)
-}
-
-fn merge_block(block: &mut Vec<Statement>) -> bool {
+pub fn merge(block: &mut Vec<Statement>) -> bool {
     let mut merged = false;
     for mut statement in mem::take(block) {
         if let Statement::If(condition, then, otherwise) = &mut statement
@@ -32,7 +28,7 @@ fn merge_block(block: &mut Vec<Statement>) -> bool {
         }
         block.push(statement);
     }
-    block.iter_mut().flat_map(visit::blocks_mut).fold(merged, |merged, inner| merge_block(inner) | merged)
+    block.iter_mut().flat_map(visit::blocks_mut).fold(merged, |merged, inner| merge(inner) | merged)
 }
 
 /// An earlier `if` on this condition or its opposite, which can move down to the end of the block.

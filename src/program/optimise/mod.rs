@@ -24,7 +24,7 @@ pub(crate) use simplify::negation;
 pub(crate) use usage::Usage;
 
 use crate::program::{Program, Statement, visit};
-use inline::Reach;
+use inline::Inline;
 
 /// What a language allows, as far as it changes which program is cheapest.
 #[derive(Clone, Copy, Debug)]
@@ -45,17 +45,18 @@ const ROUNDS: usize = 6;
 pub(crate) fn optimise(program: &mut Program, rules: Rules) {
     for round in 1..=ROUNDS {
         webs::separate(program);
-        if inline::inline(program, rules, Reach::Copies) {
+        if inline::inline(program, rules, Inline::Copies) {
             webs::separate(program);
         }
         let branches = has_branches(program);
         if branches {
             sink::sink(program);
         }
-        inline::inline(program, rules, Reach::Savings);
+        inline::inline(program, rules, Inline::Savings);
         copies::write_through(program);
-        let reshaped =
-            branches && round < ROUNDS && (merge::merge(program) || tail_duplication::duplicate_tails(program, rules));
+        let reshaped = branches
+            && round < ROUNDS
+            && (merge::merge(&mut program.body) || tail_duplication::duplicate_tails(program, rules));
         if !reshaped {
             break;
         }
@@ -66,7 +67,7 @@ pub(crate) fn optimise(program: &mut Program, rules: Rules) {
 /// The program with the shared values that cost as much to store as to repeat written out, if it has any.
 pub(crate) fn with_fewer_variables(program: &Program, rules: Rules) -> Option<Program> {
     let mut program = program.clone();
-    inline::inline(&mut program, rules, Reach::Ties).then_some(program)
+    inline::inline(&mut program, rules, Inline::Ties).then_some(program)
 }
 
 fn has_branches(program: &Program) -> bool {

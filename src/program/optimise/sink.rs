@@ -63,7 +63,7 @@ impl Sinker {
         let alone = slice::from_ref(statement);
         let mut can_move = match statement {
             Statement::Set(..) => true,
-            Statement::If(..) => depth + visit::height(alone) < DEEPEST,
+            Statement::If(..) => depth + visit::nesting(alone) < DEEPEST,
             _ => false,
         };
         if !can_move {

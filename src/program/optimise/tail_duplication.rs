@@ -52,7 +52,7 @@ impl TailDuplicator<'_> {
     fn saved_join(&self, branch: &Statement, next: &Statement, depth: usize) -> Option<VarId> {
         let (branch, alone) = (slice::from_ref(branch), slice::from_ref(next));
         let is_small = visit::bulk(branch) + visit::bulk(alone) <= LARGEST
-            && depth + visit::height(branch) + visit::height(alone) <= DEEPEST;
+            && depth + visit::nesting(branch) + visit::nesting(alone) <= DEEPEST;
         if !is_small || matches!(next, Statement::While(..)) {
             return None;
         }

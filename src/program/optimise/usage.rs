@@ -95,7 +95,9 @@ impl Survey {
                     self.block(body);
                     self.innermost_loop = outer;
                 }
-                Statement::SetField(..) | Statement::SetAxes(..) => unreachable!("fields are set only after tidying"),
+                Statement::SetField(..) | Statement::SetAxes(..) => {
+                    unreachable!("fields are set only after optimising")
+                }
                 Statement::Return(result) => result.iter().for_each(|(_, value)| self.read(value)),
             }
         }

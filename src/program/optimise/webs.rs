@@ -77,7 +77,7 @@ impl Webs {
                 self.read(condition);
             }
             Statement::While(condition, body) => return self.keeps_loop(condition, body),
-            Statement::SetField(..) | Statement::SetAxes(..) => unreachable!("fields are set only after tidying"),
+            Statement::SetField(..) | Statement::SetAxes(..) => unreachable!("fields are set only after optimising"),
             Statement::Return(result) => result.iter_mut().for_each(|(_, value)| self.read(value)),
         }
         true
@@ -108,8 +108,8 @@ impl Webs {
     }
 
     fn tentatively(&mut self, block: &mut Vec<Statement>) -> Vec<(VarId, Option<VarId>)> {
-        let mark = self.live.mark();
+        let checkpoint = self.live.checkpoint();
         self.block(block);
-        self.live.undo(mark)
+        self.live.undo(checkpoint)
     }
 }

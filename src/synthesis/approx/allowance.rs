@@ -1,10 +1,11 @@
-//! How wrong one call may be if it alone spends the whole tolerance.
+//! The error that one call may have if nothing else in the formula has any.
 
 use crate::base::interval::Interval;
 use crate::formula::Tolerance;
 
-/// Asking for less than half a unit in the last place would only distort a fit.
+/// About half an ulp, which is 3e-8 to 6e-8 of a value. Asking for less would only distort a fit.
 pub const FINEST: f64 = 4e-8;
+/// More make it likelier that a stretch has seen its tightest point, and fewer follow the allowance closer.
 const STRETCH_SAMPLES: usize = 24;
 
 /// Three lower bounds on the allowed error, of which the largest counts.
@@ -37,7 +38,7 @@ impl Allowance {
         let absolute = least(&samples, |sample| sample.allowed);
         if absolute == f64::MAX {
             // No sample reaches this call, so nothing is known about what depends on it.
-            return Self::uniform(Tolerance::DEFAULT.scaled(0.01));
+            return Self::uniform(Tolerance::DEFAULT.scaled(0.01)); // So err on the safe side.
         }
         let relative = least(&samples, |sample| sample.allowed / sample.value.abs()).clamp(FINEST, 1.0);
         samples.sort_by(|a, b| a.argument.total_cmp(&b.argument));

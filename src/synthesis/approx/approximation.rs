@@ -1,4 +1,4 @@
-//! One way to compute a call: the code that it writes, and its description.
+//! One approximation of a call: the code that it writes, and its description.
 
 use std::rc::Rc;
 
@@ -16,7 +16,7 @@ pub struct Approximation {
 }
 
 impl Approximation {
-    /// A way that holds for any argument.
+    /// One that holds for any argument.
     pub fn general(how: impl Into<String>, write: impl for<'b> Fn(Value<'b>) -> Value<'b> + 'static) -> Self {
         Self { how: how.into(), is_fitted: false, writer: Rc::new(move |args| write(args[0])) }
     }
@@ -29,7 +29,7 @@ impl Approximation {
         Self { how: how.into(), is_fitted: false, writer: Rc::new(move |args| write(args[0], args[1])) }
     }
 
-    /// This way as the core of a larger one, whose first `step` is described so.
+    /// This approximation as the core of a larger one, whose first step is described by `step`.
     pub fn inside(self, step: &str, write: impl for<'b> Fn(Value<'b>, &Approximation) -> Value<'b> + 'static) -> Self {
         let how = if step.is_empty() { self.how.clone() } else { format!("{step}, then {}", self.how) };
         Self { how, is_fitted: self.is_fitted, writer: Rc::new(move |args| write(args[0], &self)) }

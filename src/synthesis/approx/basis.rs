@@ -20,12 +20,12 @@ pub struct Basis {
     /// The kernel's Taylor coefficients, by power.
     pub series: Option<Rc<dyn Fn(usize) -> f64>>,
     /// Completes "a polynomial ..." for a modder.
-    pub story: &'static str,
+    pub wording: &'static str,
 }
 
 impl Basis {
-    pub fn plain(variable: Shape, story: &'static str) -> Self {
-        Self { offset: 0.0, multiplier: None, variable, pivot: 0.0, series: None, story }
+    pub fn plain(variable: Shape, wording: &'static str) -> Self {
+        Self { offset: 0.0, multiplier: None, variable, pivot: 0.0, series: None, wording }
     }
 
     /// In even powers of `t`, which is zero at `pivot`.
@@ -35,7 +35,7 @@ impl Basis {
 
     /// In odd powers of `t`, which is zero at `pivot`, where the function is `offset`.
     pub fn odd(t: Shape, pivot: f64, offset: f64) -> Self {
-        Self { story: "in odd powers", ..Self::even(t.clone(), pivot) }.times(t).plus(offset)
+        Self { wording: "in odd powers", ..Self::even(t.clone(), pivot) }.times(t).plus(offset)
     }
 
     /// Even about `centre` in `x (x - 2 centre)`, which saves assigning `x - centre` and is less exact.
@@ -51,8 +51,8 @@ impl Basis {
         Self { offset: to_f32(offset), ..self }
     }
 
-    pub fn told(self, story: &'static str) -> Self {
-        Self { story, ..self }
+    pub fn worded(self, wording: &'static str) -> Self {
+        Self { wording, ..self }
     }
 
     pub fn with_series(self, coefficient: impl Fn(usize) -> f64 + 'static) -> Self {
@@ -98,7 +98,7 @@ impl Basis {
 pub(super) fn general(problem: &Problem, grid: &Grid, options: &FitOptions) -> Vec<Basis> {
     let domain = grid.domain;
     let mut bases = vec![Basis::plain(Shape::X, "")];
-    let centre = short_decimal(domain.middle(), domain.width() / 16.0);
+    let centre = short_decimal(domain.middle(), domain.width() / 16.0); // Near the middle, and short to print.
     let is_far_from_zero = domain.mignitude > domain.width() / 2.0;
     let centred = if (1e-3..1e3).contains(&domain.width()) {
         Shape::X - centre
@@ -125,25 +125,26 @@ pub(super) fn general(problem: &Problem, grid: &Grid, options: &FitOptions) -> V
 
 /// Odd or even forms, if the function has that symmetry about `centre`, in range or beyond it.
 fn symmetric(problem: &Problem, grid: &Grid, centre: f64) -> Vec<Basis> {
-    let reach = (grid.domain - Interval::point(centre)).magnitude();
-    let pairs =
-        [0.0013, 0.23, 0.61, 0.97].map(|part| [1.0, -1.0].map(|side| (problem.value)(centre + side * part * reach)));
-    let noise = pairs.as_flattened().iter().fold(0.0, |largest: f64, value| largest.max(value.abs())) * EIGHT_ULPS;
+    let magnitude = (grid.domain - Interval::point(centre)).magnitude();
+    let parts = [0.0013, 0.23, 0.61, 0.97]; // Irregular, so that no period of the function fakes a symmetry.
+    let pairs = parts.map(|part| [1.0, -1.0].map(|side| (problem.value)(centre + side * part * magnitude)));
+    let rounding = pairs.as_flattened().iter().fold(0.0, |largest: f64, value| largest.max(value.abs())) * EIGHT_ULPS;
     let t = Shape::X - centre;
     let middle = (pairs[0][0] + pairs[0][1]) / 2.0;
-    if !noise.is_finite() || pairs.as_flattened().iter().any(|value| value.is_nan()) {
+    if !rounding.is_finite() || pairs.as_flattened().iter().any(|value| value.is_nan()) {
         Vec::new()
-    } else if pairs.iter().all(|[right, left]| (right - left).abs() <= noise) {
+    } else if pairs.iter().all(|[right, left]| (right - left).abs() <= rounding) {
         let mut bases = vec![Basis::even(t.clone(), centre)];
         if centre != 0.0 {
             bases.push(Basis::quickly_even(centre));
         }
-        if grid.domain.contains(centre) && middle.abs() <= noise * 100.0 {
+        // `middle` was taken just off the centre, where a double zero is not quite zero.
+        if grid.domain.contains(centre) && middle.abs() <= rounding * 100.0 {
             bases.push(Basis::even(t.clone(), centre).times(t.squared()));
         }
         bases
-    } else if pairs.iter().all(|[right, left]| (right + left - 2.0 * middle).abs() <= noise) {
-        vec![Basis::odd(t, centre, if middle.abs() <= noise { 0.0 } else { middle })]
+    } else if pairs.iter().all(|[right, left]| (right + left - 2.0 * middle).abs() <= rounding) {
+        vec![Basis::odd(t, centre, if middle.abs() <= rounding { 0.0 } else { middle })]
     } else {
         Vec::new()
     }
@@ -151,21 +152,23 @@ fn symmetric(problem: &Problem, grid: &Grid, centre: f64) -> Vec<Basis> {
 
 /// Roots straighten a range of many octaves, and an end where the slope is infinite.
 fn through_roots(problem: &Problem, grid: &Grid, abilities: Abilities) -> Vec<Basis> {
-    const STORY: &str = "in a square root";
+    const WORDING: &str = "in a square root";
     let Interval { low, high, .. } = grid.domain;
     let is_steep = |end: f64, inward: f64| {
         let [at_end, near, far] = [0.0, 1e-6, 1e-4].map(|part| (problem.value)(end + inward * part * (high - low)));
+        // A step 100 times as long rises 100 times as far on a slope, and 10 times on a square root.
         (far - at_end).abs() < 40.0 * (near - at_end).abs()
     };
     let mut bases = Vec::new();
+    // Under three octaves a root seldom repays its cost, and a third root under three decades.
     if low > 0.0 && high > 8.0 * low || low == 0.0 && is_steep(low, 1.0) {
         let most = if high > 1e3 * low { 3 } else { 2 };
-        bases.extend((1..=most).map(|count| Basis::plain(Shape::X.roots(count, abilities), STORY)));
+        bases.extend((1..=most).map(|count| Basis::plain(Shape::X.roots(count, abilities), WORDING)));
     } else if is_steep(low, 1.0) {
-        bases.push(Basis::plain((Shape::X - low).root(), STORY));
+        bases.push(Basis::plain((Shape::X - low).root(), WORDING));
     }
     if is_steep(high, -1.0) {
-        bases.push(Basis::plain((Shape::from(high) - Shape::X).root(), STORY));
+        bases.push(Basis::plain((Shape::from(high) - Shape::X).root(), WORDING));
     }
     bases
 }

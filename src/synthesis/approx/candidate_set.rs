@@ -1,5 +1,5 @@
-//! Collects the ways to compute one call. Each is built and run in f32 as it is offered, so that its cost and its
-//! error are facts, and so that what follows need not look at anything dearer.
+//! Collects the candidates for one call. Each is built and run in f32 as it is added, so that its cost and its
+//! error are measured, and so that later fits can stop at the cost of the cheapest that suffices.
 
 use super::piece::USELESS_RATIO;
 use super::{Allowance, Approximation, FitOptions, Problem, piecewise};
@@ -10,7 +10,7 @@ use crate::program::{Program, Type};
 use crate::synthesis::builder::{Builder, Fingerprint, Value};
 use crate::verify::machine::{Machine, Run};
 
-/// Arguments at which ways are measured, with the right answers.
+/// Arguments at which candidates are measured, with the right answers.
 #[derive(Default)]
 pub struct Probes {
     /// A column for each argument.
@@ -38,9 +38,9 @@ pub struct Candidate {
     pub approximation: Approximation,
     /// Weighted by the target's costs, as is every count of operations in the search.
     pub operations: u32,
-    /// The largest part of the call's allowance that it uses.
+    /// The largest ratio of its error to the call's allowance.
     pub error_ratio: f64,
-    /// Its largest error, and its largest error as a part of the value.
+    /// Its largest absolute and relative errors.
     pub absolute: f64,
     pub relative: f64,
     /// What it computes outside any branch, which another call may compute too.
@@ -53,7 +53,7 @@ pub struct CandidateSet<'a> {
     /// An identity and the bounds for each argument.
     args: Vec<(usize, Interval)>,
     probes: Probes,
-    /// The most operations that a new way may take.
+    /// The most operations that a new candidate may take.
     room: u32,
     candidates: Vec<Candidate>,
 }
@@ -69,9 +69,9 @@ impl<'a> CandidateSet<'a> {
         Self { options, allowance, args, probes, room, candidates: Vec::new() }
     }
 
-    /// Whether some way is already as accurate as is needed.
+    /// Whether some candidate is already as accurate as is needed.
     pub fn is_satisfied(&self) -> bool {
-        self.candidates.iter().any(|candidate| candidate.error_ratio <= self.options.aim)
+        self.candidates.iter().any(|candidate| candidate.error_ratio <= self.options.goal_ratio)
     }
 
     /// The size of a term that need not be computed, when `offset` is added to it.
@@ -79,7 +79,7 @@ impl<'a> CandidateSet<'a> {
         if self.options.textbook {
             Tolerance::NEGLIGIBLE
         } else {
-            self.allowance.at_value(offset) * self.options.aim.min(0.5)
+            self.allowance.at_value(offset) * self.options.goal_ratio.min(0.5)
         }
     }
 
@@ -87,7 +87,7 @@ impl<'a> CandidateSet<'a> {
         self.candidates.is_empty()
     }
 
-    /// Gathers only the ways that need no fit, such as the game's own functions, unless there are none.
+    /// Gathers only the candidates that need no fit, such as the game's own functions, unless there are none.
     pub fn fitting_last(&mut self, gather: impl Fn(&mut Self)) {
         let room = std::mem::take(&mut self.room);
         gather(self);
@@ -115,7 +115,7 @@ impl<'a> CandidateSet<'a> {
     }
 
     /// The bounds of what `reduce` gives, and the operations that it takes.
-    pub fn rehearse(&self, reduce: impl for<'b> Fn(Value<'b>) -> Value<'b>) -> (Interval, u32) {
+    pub fn dry_run(&self, reduce: impl for<'b> Fn(Value<'b>) -> Value<'b>) -> (Interval, u32) {
         let code = Builder::new(self.options.abilities);
         let reduced = reduce(self.arguments(&code)[0]);
         code.output("result", Type::Float, reduced);
@@ -124,12 +124,13 @@ impl<'a> CandidateSet<'a> {
         (range, self.run(code.finish()).map_or(0, |run| most_operations(&run).saturating_sub(1)))
     }
 
-    pub fn offer(&mut self, approximation: Approximation) {
+    pub fn add(&mut self, approximation: Approximation) {
         let code = Builder::new(self.options.abilities);
         code.output("result", Type::Float, approximation.write(&self.arguments(&code)));
         let work = code.fingerprints();
         let Some(run) = self.run(code.finish()).filter(|run| run.traps.is_empty()) else { return };
-        let (operations, mut error_ratio, mut absolute, mut relative) = (most_operations(&run), 0_f64, 0_f64, 0_f64);
+        let operations = most_operations(&run);
+        let (mut error_ratio, mut absolute, mut relative) = (0_f64, 0_f64, 0_f64);
         for (index, &got) in run.outputs[0].iter().enumerate() {
             let exact = self.probes.values[index];
             let error = distance(got, exact, self.probes.seams[index]);
@@ -137,15 +138,15 @@ impl<'a> CandidateSet<'a> {
             absolute = absolute.max(error);
             relative = relative.max(error / exact.abs());
         }
-        if error_ratio <= self.options.aim && !self.options.textbook {
+        if error_ratio <= self.options.goal_ratio && !self.options.textbook {
             self.room = self.room.min(operations + self.options.slack());
         }
         self.candidates.push(Candidate { approximation, operations, error_ratio, absolute, relative, work });
     }
 
-    pub fn offer_all(&mut self, approximations: impl IntoIterator<Item = Approximation>) {
+    pub fn extend(&mut self, approximations: impl IntoIterator<Item = Approximation>) {
         for approximation in approximations {
-            self.offer(approximation);
+            self.add(approximation);
         }
     }
 

@@ -44,6 +44,7 @@ pub fn spread(domain: Interval, count: usize) -> Vec<f64> {
     };
     let mut xs: Vec<f64> = crowded(count).map(|part| domain.low * (1.0 - part) + domain.high * part).collect();
     let nearest = domain.nearest_to(0.0).abs();
+    // A range of over three octaves also gets nodes in equal ratios. More make every fit slower.
     for end in [domain.low, domain.high].into_iter().filter(|end| end.abs() > 8.0 * nearest) {
         let start = if nearest > 0.0 { nearest } else { (end.abs() * 1e-4).min(1e-2) };
         let octaves = pxfm::f_log2(end.abs() / start);
@@ -73,10 +74,11 @@ impl Grid {
     /// Whether rounding errors are a fair part of what is allowed.
     pub fn is_demanding(&self) -> bool {
         let largest = self.nodes.iter().map(|node| node.value.abs()).fold(0.0, f64::max);
-        self.nodes.iter().all(|node| node.allowed < largest * 2e-5)
+        self.nodes.iter().all(|node| node.allowed < largest * 2e-5) // Under about 170 ulps.
     }
 
     fn find_zeros(&self, problem: &Problem) -> Vec<Zero> {
+        /// Each zero adds a factor, so pinning more costs more than it gains.
         const MOST: usize = 3;
         let loosest = self.nodes.iter().map(|node| node.allowed).fold(0.0, f64::max);
         let mut zeros: Vec<Zero> = Vec::new();
@@ -91,6 +93,7 @@ impl Grid {
             };
             let allowed = (problem.allowed)(at, 0.0);
             let slope = ((right.value - left.value) / (right.x - left.x)).abs();
+            // Exactness pays only where the tolerance is much tighter than elsewhere.
             if (at == 0.0 || allowed < loosest / 4.0) && zeros.last().is_none_or(|last| last.at != at) {
                 zeros.push(Zero { at, is_strict: allowed < slope * at.abs() * EIGHT_ULPS });
             }
@@ -101,6 +104,7 @@ impl Grid {
 
 fn bisect(problem: &Problem, left: GridNode, right: GridNode) -> f64 {
     let (mut low, mut high) = (left.x, right.x);
+    // One step for each bit of f64.
     for _ in 0..52 {
         let middle = (low + high) / 2.0;
         match (problem.value)(middle) * left.value {

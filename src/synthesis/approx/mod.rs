@@ -1,4 +1,4 @@
-//! Finds the ways to compute one call, and measures what each costs and how accurate it is.
+//! Finds the approximations of one call, and measures what each costs and how accurate it is.
 
 mod allowance;
 mod approximation;
@@ -30,10 +30,10 @@ pub struct FitOptions {
     pub reduction: Reduction,
     /// There is a number of terms and no tolerance, so each function takes its textbook form.
     pub textbook: bool,
-    /// Nothing more accurate than this share of the allowed error is needed.
-    pub aim: f64,
+    /// The error ratio, which is the error over the allowed error, that is small enough.
+    pub goal_ratio: f64,
     pub most_pieces: usize,
-    /// Another call has the same argument, so a dearer way may win by sharing its work.
+    /// Another call has the same argument, so a dearer candidate may win by sharing its work.
     pub has_sibling: bool,
 }
 
@@ -47,7 +47,7 @@ impl FitOptions {
         self.abilities.target.costs
     }
 
-    /// How many operations past the cheapest sufficient way are still worth a look.
+    /// How many operations past the cheapest sufficient candidate are still worth a look.
     fn slack(&self) -> u32 {
         if self.has_sibling { 3 } else { 0 }
     }

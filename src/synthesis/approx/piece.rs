@@ -19,7 +19,7 @@ pub(super) struct Piece {
     pub basis: Basis,
     pub kernel: Kernel,
     pub operations: u32,
-    /// The largest part of the allowed error that it uses on the grid, in f32.
+    /// The largest ratio of its error to the allowed error on the grid, in f32.
     pub error_ratio: f64,
 }
 
@@ -53,23 +53,24 @@ impl<'a> Fitter<'a> {
         Self { options, grid, bases }
     }
 
-    /// Fits of rising cost, up to `room` operations or a little past the first whose share is at most `aim`.
-    pub fn ladder(&self, mut room: u32, aim: f64) -> Vec<Piece> {
+    /// Fits of rising cost, up to `room` operations or a little past the first whose error ratio is at most `goal`.
+    pub fn ladder(&self, mut room: u32, goal: f64) -> Vec<Piece> {
         let effort =
+            // A fit that stays ten times over `USELESS_RATIO` is not worth refining.
             Effort { closeness: 1e-3, hopeless: if self.options.terms.is_some() { f64::INFINITY } else { 30.0 } };
         let points: Vec<Vec<Point>> = self.bases.iter().map(|basis| self.points(basis)).collect();
-        // For each basis, the shares of its polynomials and of its fractions so far.
+        // For each basis, the error ratios of its polynomials and of its fractions so far.
         let mut history = vec![[Vec::new(), Vec::new()]; self.bases.len()];
         let mut pieces = Vec::new();
         for form in self.forms() {
             let error_ratios: &mut Vec<f64> = &mut history[form.basis][usize::from(form.degrees.1 > 0)];
-            if form.operations > room || self.is_finished(error_ratios, aim) {
+            if form.operations > room || self.is_finished(error_ratios, goal) {
                 continue;
             }
             let fitted = self.fit(form, &points[form.basis], effort);
             error_ratios.push(fitted.iter().map(|piece| piece.error_ratio).fold(f64::INFINITY, f64::min));
             for piece in fitted {
-                if piece.error_ratio <= aim {
+                if piece.error_ratio <= goal {
                     room = room.min(piece.operations + self.options.slack());
                 }
                 pieces.push(piece);
@@ -79,17 +80,19 @@ impl<'a> Fitter<'a> {
         pieces
     }
 
-    /// Whether a run of ever larger kernels has arrived, or has stopped getting better.
-    fn is_finished(&self, error_ratios: &[f64], aim: f64) -> bool {
+    /// Whether a run of ever larger kernels has met the goal, or has stopped getting better.
+    fn is_finished(&self, error_ratios: &[f64], goal: f64) -> bool {
         let (earlier, latest) = error_ratios.split_at(error_ratios.len().saturating_sub(3));
         let best = |error_ratios: &[f64]| error_ratios.iter().copied().fold(f64::INFINITY, f64::min);
         // A series may grow worse for a while before it converges.
         let patience = if self.options.method == Method::Taylor { 10 } else { 6 };
-        best(latest) <= aim || error_ratios.len() >= patience && best(latest) * 1.5 >= best(earlier)
+        // Three more sizes that gain under 1.5 times have met the rounding error.
+        best(latest) <= goal || error_ratios.len() >= patience && best(latest) * 1.5 >= best(earlier)
     }
 
-    /// Roughly the least share that `budget` operations can reach. It stops looking at `good_enough`.
+    /// Roughly the least error ratio that `budget` operations can reach. It stops looking at `good_enough`.
     pub fn best_ratio(&self, budget: u32, good_enough: f64) -> f64 {
+        // Rough, because placing a breakpoint takes many such fits.
         let effort = Effort { closeness: 0.03, hopeless: good_enough * 2.0 };
         let forms = self.forms();
         let mut best = f64::INFINITY;
@@ -147,7 +150,7 @@ impl<'a> Fitter<'a> {
         forms
     }
 
-    /// What the kernel has to be.
+    /// The values that the kernel must take in this basis, with their weights.
     fn points(&self, basis: &Basis) -> Vec<Point> {
         let mut points = Vec::with_capacity(self.grid.nodes.len());
         for node in &self.grid.nodes {
@@ -198,6 +201,6 @@ impl Piece {
             _ if terms == 1 && self.basis.multiplier.is_none() => return "a constant".to_owned(),
             _ => format!("a fitted {terms}-term polynomial"),
         };
-        format!("{kind} {}", self.basis.story).trim_end().to_owned()
+        format!("{kind} {}", self.basis.wording).trim_end().to_owned()
     }
 }

@@ -9,12 +9,14 @@ use crate::base::interval::Interval;
 use crate::games::Costs;
 use crate::synthesis::Method;
 
+/// Few, because placing a breakpoint takes many fits.
 const ROUGH_NODES: usize = 24;
 const FINE_NODES: usize = 96;
-/// Enough that the best fit on the marks is within 0.1% of the best on the whole range.
+/// Enough that the best fit on the nodes is within 0.1% of the best on the whole range.
 const FINEST_NODES: usize = 400;
+/// In operations. Looking at longer pieces takes time, and few of them win.
 const DEAREST_PIECE: u32 = 16;
-/// The share that leaves a lone call just enough room for rounding.
+/// The error ratio that pieces are cut for. Higher saves operations, and leaves less room for rounding.
 const NEARLY_ALL: f64 = 0.93;
 
 #[derive(Clone)]
@@ -28,10 +30,11 @@ pub(super) struct Curve {
 /// The fits of at most `room` operations that are worth measuring.
 pub(super) fn curves(problem: &Problem, options: &FitOptions, room: u32) -> Vec<Curve> {
     let nodes = if options.method == Method::Minimax && options.terms.is_some() { FINEST_NODES } else { FINE_NODES };
-    let whole = Fitter::new(problem, problem.domain, nodes, options).ladder(room, options.aim);
+    let whole = Fitter::new(problem, problem.domain, nodes, options).ladder(room, options.goal_ratio);
     let mut curves: Vec<Curve> = whole.into_iter().map(|piece| Curve::new(Vec::new(), vec![piece], options)).collect();
     if options.most_pieces > 1 && problem.domain.width() > 0.0 {
-        for goal in [NEARLY_ALL].into_iter().chain((options.aim < 0.4).then_some(options.aim)) {
+        // A goal far below it gets pieces of its own, which doubles the time.
+        for goal in [NEARLY_ALL].into_iter().chain((options.goal_ratio < 0.4).then_some(options.goal_ratio)) {
             let sufficient = curves.iter().filter(|curve| curve.error_ratio() <= goal);
             let to_beat =
                 sufficient.map(|curve| curve.operations).min().unwrap_or(u32::MAX).min(room.saturating_add(1));
@@ -45,16 +48,16 @@ pub(super) fn curves(problem: &Problem, options: &FitOptions, room: u32) -> Vec<
 pub(super) fn curves_between(problem: &Problem, breakpoints: &[f64], options: &FitOptions, room: u32) -> Vec<Curve> {
     let domain = problem.domain;
     let breakpoints = Vec::from_iter(breakpoints.iter().copied().filter(|&x| domain.low < x && x < domain.high));
-    let ladders = ladders(problem, &breakpoints, options, room, options.aim);
+    let ladders = ladders(problem, &breakpoints, options, room, options.goal_ratio);
     let costs = ladders.iter().flatten().map(|piece| piece.operations);
     worth_keeping(costs.filter_map(|budget| assemble(&breakpoints, &ladders, budget, options)).collect(), options)
 }
 
-fn ladders(problem: &Problem, breakpoints: &[f64], options: &FitOptions, room: u32, aim: f64) -> Vec<Vec<Piece>> {
+fn ladders(problem: &Problem, breakpoints: &[f64], options: &FitOptions, room: u32, goal: f64) -> Vec<Vec<Piece>> {
     let ends: Vec<f64> =
         [problem.domain.low].iter().chain(breakpoints).chain(&[problem.domain.high]).copied().collect();
     let ladder =
-        |ends: &[f64]| Fitter::new(problem, Interval::new(ends[0], ends[1]), FINE_NODES, options).ladder(room, aim);
+        |ends: &[f64]| Fitter::new(problem, Interval::new(ends[0], ends[1]), FINE_NODES, options).ladder(room, goal);
     ends.windows(2).map(ladder).collect()
 }
 
@@ -99,7 +102,7 @@ struct Cover<'a> {
 struct Partition {
     breakpoints: Vec<f64>,
     budget: u32,
-    /// The share of the last piece, which takes whatever was left.
+    /// The error ratio of the last piece, which takes whatever was left.
     last_ratio: f64,
 }
 
@@ -139,6 +142,7 @@ impl Cover<'_> {
         let step_for = |last_ratio: f64, goal: f64| pxfm::f_pow((last_ratio / goal).max(1e-4), 0.8 / count as f64);
         let mut step = step_for(partition.last_ratio, goal);
         for _ in 0..3 {
+            // A gain under 15% is not worth another partition.
             if step > 0.85 {
                 break;
             }

@@ -20,7 +20,7 @@ impl Shape {
     /// `x - origin`. With `precise`, an origin that f32 cannot hold is subtracted in two parts.
     pub fn from_origin(origin: f64, precise: bool) -> Self {
         let rest = if precise { origin - to_f32(origin) } else { 0.0 };
-        Self::X - origin - if rest.abs() > origin.abs() * 1e-13 { rest } else { 0.0 }
+        Self::X - origin - if rest.abs() > origin.abs() * 1e-13 { rest } else { 0.0 } // Less is f64's own rounding.
     }
 
     pub fn squared(self) -> Self {

@@ -22,33 +22,26 @@ pub trait Number: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = 
     fn raised_to(self, exponent: f64) -> Self;
 }
 
-impl Number for f64 {
-    fn constant(self, value: f64) -> Self {
-        value
-    }
+macro_rules! plain_number {
+    ($float:ty, $pow:path) => {
+        impl Number for $float {
+            fn constant(self, value: f64) -> Self {
+                value as Self
+            }
 
-    fn square_root(self) -> Self {
-        self.max(0.0).sqrt()
-    }
+            fn square_root(self) -> Self {
+                self.max(0.0).sqrt()
+            }
 
-    fn raised_to(self, exponent: f64) -> Self {
-        pxfm::f_pow(self.max(0.0), exponent)
-    }
+            fn raised_to(self, exponent: f64) -> Self {
+                $pow(self.max(0.0), exponent as Self)
+            }
+        }
+    };
 }
 
-impl Number for f32 {
-    fn constant(self, value: f64) -> Self {
-        value as f32
-    }
-
-    fn square_root(self) -> Self {
-        self.max(0.0).sqrt()
-    }
-
-    fn raised_to(self, exponent: f64) -> Self {
-        pxfm::f_powf(self.max(0.0), exponent as f32)
-    }
-}
+plain_number!(f64, pxfm::f_pow);
+plain_number!(f32, pxfm::f_powf);
 
 impl Number for Value<'_> {
     fn constant(self, value: f64) -> Self {
@@ -108,7 +101,8 @@ impl Affine {
     /// The whole number or short decimal to divide by, where that is clearer or more exact than to multiply.
     pub fn divisor_for(scale: f64) -> Option<f64> {
         let divisor = to_f32(1.0 / scale);
-        let is_exact = (divisor * scale - 1.0).abs() < 1e-15;
+        let is_exact = (divisor * scale - 1.0).abs() < 1e-15; // A few ulps of f64.
+        // `x / 8` reads better than `x * 0.125`.
         (is_exact && (to_f32(scale) != scale || scale.abs() < 0.25)).then_some(divisor)
     }
 }

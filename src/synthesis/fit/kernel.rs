@@ -36,25 +36,25 @@ impl Kernel {
         Self { polynomial: rounded(coefficients), fraction: None, safe: Interval::ANY }
     }
 
-    /// The forms of a ratio, given in `frame`, that have no pole between `ends`.
+    /// The forms of a ratio, given in `scaling`, that have no pole between `ends`.
     pub(super) fn for_ratio(
         numerator: &Polynomial,
         denominator: &Polynomial,
-        frame: Normalisation,
+        scaling: Normalisation,
         ends: (f64, f64),
     ) -> Vec<Self> {
         let (whole, remainder) = numerator.long_division(denominator);
-        let polynomial = rounded(&frame.unscaled(&whole).0);
+        let polynomial = rounded(&scaling.unscaled(&whole).0);
         let (mut top, mut bottom) = (remainder.clone(), denominator.clone());
         let (mut levels, mut poles, mut safe_for_levels) = (Vec::new(), Vec::new(), Vec::new());
         while bottom.0.len() > 1 {
-            poles.extend(bottom.roots().iter().map(|root| frame.origin + frame.unit * root));
+            poles.extend(bottom.roots().iter().map(|root| scaling.origin + scaling.unit * root));
             safe_for_levels.push(clear_of(&poles, ends));
             let factor = top.leading() / bottom.leading();
             let divisor = top.divided_by(top.leading());
-            let (line, rest) = bottom.divided_by(bottom.leading()).long_division(&divisor);
-            let unit = if levels.is_empty() { frame.unit } else { frame.unit * frame.unit };
-            levels.push((to_f32(factor * unit), to_f32(line.0[0] * frame.unit - frame.origin)));
+            let (linear, rest) = bottom.divided_by(bottom.leading()).long_division(&divisor);
+            let unit = if levels.is_empty() { scaling.unit } else { scaling.unit * scaling.unit };
+            levels.push((to_f32(factor * unit), to_f32(linear.0[0] * scaling.unit - scaling.origin)));
             (top, bottom) = (rest, divisor);
         }
         let mut forms = Vec::new();
@@ -62,7 +62,7 @@ impl Kernel {
             forms.push(Self { polynomial: polynomial.clone(), fraction: Some(Fraction::Continued(levels)), safe });
         }
         if let [Some(safe), _, ..] = *safe_for_levels.as_slice() {
-            let (top, bottom) = (frame.unscaled(&remainder), frame.unscaled(denominator));
+            let (top, bottom) = (scaling.unscaled(&remainder), scaling.unscaled(denominator));
             let [numerator, denominator] = [&top, &bottom].map(|part| rounded(&part.divided_by(bottom.leading()).0));
             forms.push(Self { polynomial, fraction: Some(Fraction::Quotient { numerator, denominator }), safe });
         }
@@ -73,8 +73,8 @@ impl Kernel {
         let fraction = match &self.fraction {
             None => None,
             Some(Fraction::Continued(levels)) => levels.iter().rev().fold(None, |inner: Option<T>, &(top, shift)| {
-                let line = u + u.constant(shift);
-                Some(u.constant(top) / inner.map_or(line, |inner| line + inner))
+                let linear = u + u.constant(shift);
+                Some(u.constant(top) / inner.map_or(linear, |inner| linear + inner))
             }),
             Some(Fraction::Quotient { numerator, denominator }) => {
                 horner(numerator, u).zip(horner(denominator, u)).map(|(top, bottom)| top / bottom)
@@ -115,7 +115,7 @@ fn clear_of(poles: &[f64], (low, high): (f64, f64)) -> Option<Interval> {
         // Rounding the coefficients moves a pole by a few units in the last place.
         let margin = pole.abs() * 1e-5;
         safe = if pole + margin < low {
-            safe.meet(Interval::at_least(pole + (low - pole) * 0.25))
+            safe.meet(Interval::at_least(pole + (low - pole) * 0.25)) // Keeps a quarter of the gap.
         } else if pole - margin > high {
             safe.meet(Interval::at_most(pole - (pole - high) * 0.25))
         } else {

@@ -11,6 +11,7 @@ pub fn least_squares(mut columns: Vec<Vec<f64>>, mut target: Vec<f64>) -> Option
         let (done, later) = columns.split_at_mut(index + 1);
         let column = &done[index];
         let length = dot(column, column);
+        // Lengths are squared, so this is 1e-15: the rounding of f64.
         if length <= lengths[index] * 1e-30 {
             continue;
         }

@@ -57,17 +57,17 @@ pub struct Effort {
     pub hopeless: f64,
 }
 
-/// The ways to write the best fit with f32 coefficients, cheapest first. `points` are in order of `u`.
+/// The forms of the best fit with f32 coefficients, cheapest first. `points` are in order of `u`.
 /// A fit with a pole among the points is no fit.
 pub fn kernels(points: &[Point], degrees: Degrees, effort: Effort) -> Vec<Kernel> {
     let (Some(first), Some(last)) = (points.first(), points.last()) else { return Vec::new() };
-    let frame = Normalisation::around(first.u, last.u);
-    let scaled: Vec<Point> = points.iter().map(|point| Point { u: frame.scaled(point.u), ..*point }).collect();
+    let scaling = Normalisation::around(first.u, last.u);
+    let scaled: Vec<Point> = points.iter().map(|point| Point { u: scaling.scaled(point.u), ..*point }).collect();
     let Some(fit) = remez::fit(&scaled, degrees, effort) else { return Vec::new() };
     if degrees.1 > 0 {
-        return Kernel::for_ratio(&fit.numerator, &fit.denominator, frame, (first.u, last.u));
+        return Kernel::for_ratio(&fit.numerator, &fit.denominator, scaling, (first.u, last.u));
     }
-    let exact = frame.unscaled(&fit.numerator);
+    let exact = scaling.unscaled(&fit.numerator);
     let rounded = Kernel::polynomial(&exact.0);
     if fit.error > effort.hopeless || worst_error(points, &rounded) <= fit.error * (1.0 + effort.closeness) {
         return vec![rounded];
@@ -110,6 +110,7 @@ impl Normalisation {
     fn around(low: f64, high: f64) -> Self {
         // A range that comes close to zero usually has its detail there, which a shift would blur.
         let nearest_zero = 0.0_f64.max(low).min(high);
+        // Close is within two octaves of the far end.
         let origin = if nearest_zero.abs() * 4.0 > high.max(-low) { (low + high) / 2.0 } else { nearest_zero };
         Self { origin, unit: (high - origin).max(origin - low).max(f64::MIN_POSITIVE) }
     }
@@ -119,7 +120,7 @@ impl Normalisation {
     }
 
     fn unscaled(self, polynomial: &Polynomial) -> Polynomial {
-        polynomial.of_line(1.0 / self.unit, -self.origin / self.unit)
+        polynomial.of_affine(1.0 / self.unit, -self.origin / self.unit)
     }
 }
 

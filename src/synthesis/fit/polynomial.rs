@@ -18,7 +18,7 @@ impl Polynomial {
     }
 
     /// The polynomial in x that this one is in `slope * x + intercept`.
-    pub fn of_line(&self, slope: f64, intercept: f64) -> Self {
+    pub fn of_affine(&self, slope: f64, intercept: f64) -> Self {
         let mut result: Vec<f64> = Vec::new();
         for &coefficient in self.0.iter().rev() {
             let mut carried = coefficient;
@@ -54,13 +54,14 @@ impl Polynomial {
         }
         let bound = 1.0 + self.0.iter().map(|coefficient| (coefficient / self.leading()).abs()).fold(0.0, f64::max);
         let slope = Self(self.0.iter().enumerate().skip(1).map(|(power, term)| power as f64 * term).collect());
-        let marks: Vec<f64> = [-bound].into_iter().chain(slope.roots()).chain([bound]).collect();
-        let crossings = marks.windows(2).filter(|pair| (self.at(pair[0]) < 0.0) != (self.at(pair[1]) < 0.0));
+        let ends: Vec<f64> = [-bound].into_iter().chain(slope.roots()).chain([bound]).collect();
+        let crossings = ends.windows(2).filter(|pair| (self.at(pair[0]) < 0.0) != (self.at(pair[1]) < 0.0));
         crossings.map(|pair| self.bisect(pair[0], pair[1])).collect()
     }
 
     fn bisect(&self, mut low: f64, mut high: f64) -> f64 {
         let starts_negative = self.at(low) < 0.0;
+        // Poles are kept at a margin of 1e-5, so 1e-6 is close enough. The count stops a root at zero.
         for _ in 0..200 {
             let middle = (low + high) / 2.0;
             if high - low <= middle.abs() * 1e-6 {

@@ -1,11 +1,12 @@
 //! The Remez exchange on a fixed set of points.
 //!
-//! It starts from a least-squares fit, whose error already swings often enough. Whatever goes wrong later (too few
-//! swings, a singular system, a pole), the best fit so far is the answer.
+//! It starts from a least-squares fit, whose error already alternates often enough. Whatever goes wrong later (too few
+//! alternations, a singular system, a pole), the best fit so far is the answer.
 
 use super::linear::least_squares;
 use super::{Degrees, Effort, Point, Polynomial};
 
+/// Limits on time: the exchange converges quadratically, so a fit that needs more is seldom usable.
 const REWEIGHTINGS: usize = 4;
 const EXCHANGES: usize = 12;
 
@@ -26,6 +27,7 @@ pub fn fit(points: &[Point], degrees: Degrees, effort: Effort) -> Option<Fit> {
         let before = current.error;
         current = solve(points, degrees, &current.denominator, None)?.0;
         current.measure(points, &mut errors);
+        // The start need only be rough: the exchange does the rest.
         if (current.error / before - 1.0).abs() < 0.3 {
             break;
         }
@@ -33,7 +35,7 @@ pub fn fit(points: &[Point], degrees: Degrees, effort: Effort) -> Option<Fit> {
     let mut best = current.clone();
     for _ in 0..EXCHANGES {
         let Some(extrema) = reference_set(&errors, degrees.coefficients() + 1) else { break };
-        // No fit can be better than the smallest of a full set of alternating peaks.
+        // De la Vallee Poussin: no fit beats the smallest error on a reference set of alternating signs.
         let floor = extrema.iter().map(|&index| errors[index].abs()).fold(f64::INFINITY, f64::min);
         if current.error.is_finite() && (floor > effort.hopeless || best.error <= floor * (1.0 + effort.closeness)) {
             break;
@@ -54,14 +56,14 @@ pub fn fit(points: &[Point], degrees: Degrees, effort: Effort) -> Option<Fit> {
 /// The fit whose errors at `reference` are equal and alternate in sign.
 fn level(reference: &[Point], degrees: Degrees, mut fit: Fit) -> Option<Fit> {
     let mut levelled_error = 0.0;
-    // The height multiplies the denominator, so a ratio takes a few Newton steps.
+    // The levelled error multiplies the denominator, so a ratio takes a few Newton steps.
     for _ in 0..if degrees.1 == 0 { 1 } else { 2 } {
         (fit, levelled_error) = solve(reference, degrees, &fit.denominator, Some(levelled_error))?;
     }
     Some(fit)
 }
 
-/// Solves `P - y Q = 0`, weighted by the last denominator. With a `levelled_error`, y swings by an unknown amount near it.
+/// Solves `P - y Q = 0`, weighted by the last denominator. With a `levelled_error`, also for its correction.
 fn solve(points: &[Point], degrees: Degrees, previous: &Polynomial, levelled_error: Option<f64>) -> Option<(Fit, f64)> {
     let swing = |index: usize| if index.is_multiple_of(2) { 1.0 } else { -1.0 };
     let weights: Vec<f64> = points.iter().map(|point| point.weight / previous.at(point.u).abs().max(1e-9)).collect();

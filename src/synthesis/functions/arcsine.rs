@@ -36,7 +36,8 @@ impl Rule for Arcsine {
         unit()
     }
 
-    fn awkward(&self, call: &Call) -> Vec<Vec<f64>> {
+    fn hard_cases(&self, call: &Call) -> Vec<Vec<f64>> {
+        // From the gap between 1 and the f32 below it, 2^-24, up to 0.1.
         let gaps = std::iter::successors(Some(6e-8), |gap| Some(gap * 1.7)).take(28);
         let near_ends = gaps.flat_map(|gap: f64| [1.0 - gap, gap - 1.0]).chain([1.0, -1.0]);
         near_ends.filter(|&x| call.domains[0].contains(x)).map(|x| vec![x]).collect()
@@ -48,14 +49,14 @@ impl Rule for Arcsine {
         (angle.abs() < 1.55).then(|| (pxfm::f_sin(angle), !self.is_cosine))
     }
 
-    fn offer(&self, call: &Call, candidates: &mut CandidateSet) {
+    fn propose(&self, call: &Call, candidates: &mut CandidateSet) {
         let of_arcsine =
             if self.is_cosine { call.outer.after(Affine { scale: -1.0, offset: FRAC_PI_2 }) } else { call.outer };
-        candidates.offer_all(self.natives(call.outer, of_arcsine, candidates));
+        candidates.extend(self.natives(call.outer, of_arcsine, candidates));
         let (domain, options) = (call.domains[0].meet(unit()), candidates.options);
         let bases = |piece: Interval| self.bases(piece, call.outer, of_arcsine, options.is_classic());
         // The series is slow past a half, but it is the one that people know.
-        let is_short = domain.magnitude() <= if options.textbook { 0.71 } else { 0.9 };
+        let is_short = domain.magnitude() <= if options.textbook { 0.71 } else { 0.9 }; // sin(45 degrees) is 0.707.
         let mut approximations = Vec::new();
         if is_short || !options.is_classic() {
             approximations.extend(call.direct_fits(self, (domain, None), &bases, candidates));
@@ -63,18 +64,18 @@ impl Rule for Arcsine {
         if !(is_short && options.textbook) && (options.method != Method::Auto || options.most_pieces < 4) {
             approximations.extend(call.direct_fits(self, (domain, Some(&[-0.5, 0.5])), &bases, candidates));
         }
-        candidates.offer_all(approximations.into_iter().map(|fit| fit.wrapped(|x, fit| fit.at(near_unit(x)))));
+        candidates.extend(approximations.into_iter().map(|fit| fit.wrapped(|x, fit| fit.at(near_unit(x)))));
     }
 }
 
-/// Clamps what is far outside -1..1. The guard on the square root deals with a hair outside, at no further cost.
+/// Clamps what is far outside -1..1. The guard on the square root deals with a rounding error outside, for free.
 fn near_unit(x: Value<'_>) -> Value<'_> {
     if x.range.magnitude() > 1.00001 { x.clamped_to(unit()) } else { x }
 }
 
 impl Arcsine {
     fn bases(&self, piece: Interval, outer: Affine, of_arcsine: Affine, is_classic: bool) -> Vec<Basis> {
-        const STORY: &str = "with a square root";
+        const WORDING: &str = "with a square root";
         let coefficient = |index: usize| series::binomial(-0.5, index).abs() / (2 * index + 1) as f64;
         let odd = Basis::odd(Shape::X, 0.0, of_arcsine.offset)
             .with_series(move |index| of_arcsine.scale * coefficient(index));
@@ -91,9 +92,9 @@ impl Arcsine {
         let cosine = (Shape::from(1.0) - Shape::X.squared()).root();
         vec![
             odd,
-            Basis::plain(cosine, STORY).times(Shape::X).plus(of_arcsine.offset),
-            Basis::plain(Shape::X, STORY).times(gap.clone().root()).plus(at_end),
-            Basis::plain(gap.root(), STORY),
+            Basis::plain(cosine, WORDING).times(Shape::X).plus(of_arcsine.offset),
+            Basis::plain(Shape::X, WORDING).times(gap.clone().root()).plus(at_end),
+            Basis::plain(gap.root(), WORDING),
         ]
     }
 
@@ -102,23 +103,22 @@ impl Arcsine {
         let own =
             if self.is_cosine { [Native::Acos, Native::AcosDegrees] } else { [Native::Asin, Native::AsinDegrees] };
         let mut approximations = Vec::new();
-        for (native, unit_size) in
-            own.into_iter().zip([1.0, PI / 180.0]).filter(|&(native, _)| candidates.options.allows(native))
-        {
+        let available = own.into_iter().zip([1.0, PI / 180.0]).filter(|&(native, _)| candidates.options.allows(native));
+        for (native, unit_size) in available {
             approximations.push(Approximation::general(GAME_FUNCTION, move |x| {
                 outer.after(Affine::scaling(unit_size)).apply(x.code.native(native, &[x.clamped_to(unit())], angle))
             }));
         }
         if approximations.is_empty() && candidates.options.allows(Native::Atan) {
-            const STORY: &str = "the game's arctangent of the half angle";
-            approximations.push(Approximation::general(STORY, move |x| {
+            const WORDING: &str = "the game's arctangent of the half angle";
+            approximations.push(Approximation::general(WORDING, move |x| {
                 let x = near_unit(x).to_float();
                 let half = x.code.native(Native::Atan, &[x / (1.0 + (1.0 - x * x).square_root())], angle);
                 of_arcsine.after(Affine::scaling(2.0)).apply(half)
             }));
             // This one keeps its relative accuracy near 1, where the arccosine is zero.
             let of_arccosine = of_arcsine.after(Affine { scale: -1.0, offset: FRAC_PI_2 });
-            approximations.push(Approximation::general(STORY, move |x| {
+            approximations.push(Approximation::general(WORDING, move |x| {
                 let x = near_unit(x).to_float();
                 let tangent = ((1.0 - x) / (1.0 + x).at_least(1e-20)).square_root();
                 of_arccosine.after(Affine::scaling(2.0)).apply(x.code.native(Native::Atan, &[tangent], angle))

@@ -28,18 +28,18 @@ impl Rule for Arctangent {
     }
 
     fn inverse(&self, value: f64) -> Option<(f64, bool)> {
-        (value.abs() < 1.57).then(|| (pxfm::f_tan(value), true))
+        (value.abs() < 1.57).then(|| (pxfm::f_tan(value), true)) // Just inside pi / 2.
     }
 
-    fn offer(&self, call: &Call, candidates: &mut CandidateSet) {
-        candidates.offer_all(natives(call.outer, &candidates.options));
+    fn propose(&self, call: &Call, candidates: &mut CandidateSet) {
+        candidates.extend(natives(call.outer, &candidates.options));
         let (domain, options) = (call.domains[0], candidates.options);
         let bases = |piece: Interval| bases(piece, call.outer, &options);
         if domain.magnitude() > 1.0 {
-            candidates.offer_all(call.direct_fits(self, (domain, Some(&[-1.0, 1.0])), &bases, candidates));
+            candidates.extend(call.direct_fits(self, (domain, Some(&[-1.0, 1.0])), &bases, candidates));
         }
         if domain.magnitude() <= 1.0 || !options.textbook && domain.magnitude() < WIDEST_FIT {
-            candidates.offer_all(call.direct_fits(self, (domain, None), &bases, candidates));
+            candidates.extend(call.direct_fits(self, (domain, None), &bases, candidates));
         }
     }
 }
@@ -66,11 +66,12 @@ pub(super) fn bases(piece: Interval, outer: Affine, options: &FitOptions) -> Vec
     };
     let mut bases = vec![Basis::odd(t.clone(), 0.0, offset).with_series(series(scale))];
     if !options.textbook {
-        bases.push(Basis::odd(halved(t), 0.0, offset).with_series(series(2.0 * scale)).told("of the half angle"));
+        bases.push(Basis::odd(halved(t), 0.0, offset).with_series(series(2.0 * scale)).worded("of the half angle"));
     }
+    // This basis divides by x, so it keeps clear of zero.
     if piece.mignitude > 0.1 && !options.is_classic() {
         let offset = outer.at(FRAC_PI_2.copysign(piece.low));
-        bases.push(Basis::even(Shape::X, 0.0).times(Shape::from(1.0) / Shape::X).plus(offset).told("in odd powers"));
+        bases.push(Basis::even(Shape::X, 0.0).times(Shape::from(1.0) / Shape::X).plus(offset).worded("in odd powers"));
     }
     bases
 }

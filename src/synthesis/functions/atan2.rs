@@ -28,8 +28,8 @@ impl Rule for Atan2 {
         } else if y.low > 0.0 || y.high < 0.0 {
             (x / y).map(|ratio| FRAC_PI_2.copysign(y.low) - pxfm::f_atan(ratio))
         } else {
-            let reach = if x.low >= 0.0 { FRAC_PI_2 } else { PI };
-            Interval::new(if y.low >= 0.0 { 0.0 } else { -reach }, reach)
+            let magnitude = if x.low >= 0.0 { FRAC_PI_2 } else { PI };
+            Interval::new(if y.low >= 0.0 { 0.0 } else { -magnitude }, magnitude)
         }
     }
 
@@ -42,23 +42,23 @@ impl Rule for Atan2 {
         Some(Interval::around_zero(PI))
     }
 
-    fn awkward(&self, call: &Call) -> Vec<Vec<f64>> {
+    fn hard_cases(&self, call: &Call) -> Vec<Vec<f64>> {
         let (ys, xs) = (call.domains[0], call.domains[1]);
-        let radius = ys.magnitude().min(xs.magnitude()).min(1e30);
+        let radius = ys.magnitude().min(xs.magnitude()).min(1e30); // Keeps x + y finite.
         let around = |step: u32| {
             let angle = f64::from(step) / 192.0;
             vec![ys.nearest_to(radius * pxfm::f_sinpi(angle)), xs.nearest_to(radius * pxfm::f_cospi(angle))]
         };
-        (0..384).map(around).collect()
+        (0..384).map(around).collect() // A whole turn, with every axis and diagonal.
     }
 
-    fn offer(&self, call: &Call, candidates: &mut CandidateSet) {
+    fn propose(&self, call: &Call, candidates: &mut CandidateSet) {
         let (outer, options) = (call.outer, candidates.options);
         if options.allows(Native::Atan2) {
-            candidates.offer(Approximation::of_two(GAME_FUNCTION, move |y, x| outer.apply(by_native(y, x))));
+            candidates.add(Approximation::of_two(GAME_FUNCTION, move |y, x| outer.apply(by_native(y, x))));
         }
         for kernel in arctangent::natives(Affine::scaling(outer.scale), &options) {
-            candidates.offer(Approximation::of_two("the game's arctangent, turned to the right side", move |y, x| {
+            candidates.add(Approximation::of_two("the game's arctangent, turned to the right side", move |y, x| {
                 by_halves(y, x, &kernel, outer)
             }));
         }
@@ -72,8 +72,7 @@ impl Rule for Atan2 {
             let problem = Problem { domain: ratios, value: &value, allowed: &allowed, bases: &bases };
             for kernel in candidates.fits(1, &problem) {
                 let how = format!("divide, then {}", kernel.how);
-                candidates
-                    .offer(Approximation::of_two(how, move |y, x| kernel.at(y.divided_or_zero(x)) + outer.offset));
+                candidates.add(Approximation::of_two(how, move |y, x| kernel.at(y.divided_or_zero(x)) + outer.offset));
             }
         }
         let allowed = |t: f64, _| {
@@ -85,9 +84,9 @@ impl Rule for Atan2 {
             let how = format!("find the sector, then {}", kernel.how);
             // A copy of the kernel in each sector is the cheapest, where there are lines to spare.
             if options.most_pieces >= 4 {
-                candidates.offer(in_each_sector(&how, kernel.clone(), outer));
+                candidates.add(in_each_sector(&how, kernel.clone(), outer));
             }
-            candidates.offer(after_sectors(&how, kernel, outer));
+            candidates.add(after_sectors(&how, kernel, outer));
         }
     }
 }

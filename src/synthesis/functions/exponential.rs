@@ -36,10 +36,12 @@ impl Rule for Exponential {
     }
 
     fn absorbs(&self, inner: Affine) -> bool {
+        // It becomes a factor of up to e^16, about 2^23, which leaves coefficients well inside f32.
         inner.offset.abs() <= 16.0
     }
 
-    fn awkward(&self, call: &Call) -> Vec<Vec<f64>> {
+    fn hard_cases(&self, call: &Call) -> Vec<Vec<f64>> {
+        // From ln(1e-30) to ln(LARGEST), in a step that does not line up with the powers of two in a reduction.
         let xs = (-350..=443).map(|step| call.inner.inverse_at(f64::from(step) * 0.2003));
         xs.filter(|&x| call.domains[0].contains(x)).map(|x| vec![x]).collect()
     }
@@ -48,34 +50,37 @@ impl Rule for Exponential {
         (value > 0.0).then(|| (pxfm::f_log(value), true))
     }
 
-    fn offer(&self, call: &Call, candidates: &mut CandidateSet) {
+    fn propose(&self, call: &Call, candidates: &mut CandidateSet) {
         let growth = Growth { size: call.outer.scale * pxfm::f_exp(call.inner.offset), rate: call.inner.scale };
         let (domain, offset, options) = (call.domains[0], call.outer.offset, candidates.options);
-        candidates.offer_all(natives(call, candidates));
+        candidates.extend(natives(call, candidates));
         let is_classic_range = (domain.magnitude() * growth.rate).abs() <= TEXTBOOK_MAGNITUDE;
         let may_skip_reduction = is_classic_range || !options.textbook && options.reduction != Reduction::Loop;
+        // Over more e-folds than this a direct fit is not worth the time to try.
         if may_skip_reduction && (domain.width() * growth.rate).abs() <= 40.0 {
             let bases = |piece: Interval| growth.bases(piece, offset, candidates);
-            candidates.offer_all(call.direct_fits(self, (domain, None), &bases, candidates));
+            candidates.extend(call.direct_fits(self, (domain, None), &bases, candidates));
             if is_classic_range && (options.textbook || options.method != Method::Auto && candidates.is_satisfied()) {
                 return;
             }
         }
         let invisible = candidates.invisible_beside(offset);
         // A result that is allowed to be a little too large must still fit f32.
-        let headroom = (candidates.allowance.at_value(LARGEST) / LARGEST * (2.0 * options.aim).min(1.0)).min(0.1);
+        let headroom =
+            (candidates.allowance.at_value(LARGEST) / LARGEST * (2.0 * options.goal_ratio).min(1.0)).min(0.1);
         let tails = Tails::new(growth, domain, Interval::new(invisible, LARGEST * (1.0 - headroom)), offset);
         if tails.between.is_empty() || tails.between.width() == 0.0 {
             let constant = Approximation::general("a constant", move |x| x.code.float(growth.at(tails.between.low)));
-            return candidates.offer(tails.around(constant));
+            return candidates.add(tails.around(constant));
         }
         if may_skip_reduction {
+            // 2^8 * 12 e-folds is far more than f32 spans.
             for squarings in 0..=8 {
-                candidates.offer_all(growth.by_squaring(squarings, &tails, candidates));
+                candidates.extend(growth.by_squaring(squarings, &tails, candidates));
             }
         }
         for octaves in if options.textbook { vec![1.0] } else { vec![4.0, 1.0] } {
-            candidates.offer_all(growth.by_ladder(octaves, &tails, candidates));
+            candidates.extend(growth.by_ladder(octaves, &tails, candidates));
         }
     }
 }
@@ -134,6 +139,7 @@ impl Growth {
     fn by_squaring(self, squarings: u32, tails: &Tails, candidates: &CandidateSet) -> Vec<Approximation> {
         let power = f64::from(1 << squarings);
         let e_folds = (tails.between.width() * self.rate / power).abs();
+        // A kernel over more e-folds is too dear, and one under an octave (0.7) needed no more squaring.
         if e_folds > 12.0 || squarings > 0 && e_folds < 0.7 || squarings == 0 && tails.outside == [None; 2] {
             return Vec::new();
         }
@@ -169,9 +175,9 @@ impl Growth {
         let between = tails.between;
         let values = between.map(|x| self.at(x));
         // The steps alone may overshoot what the kernel then brings back under the largest f32.
-        let headroom = if values.magnitude() > LARGEST / 16.0 { 16.0 } else { 1.0 };
+        let headroom = if values.magnitude() > LARGEST / 16.0 { 16.0 } else { 1.0 }; // 16 is the largest step.
         let kernel = Self { size: headroom, ..self };
-        let (window, overhead) = candidates.rehearse(|x| ladder.apply(x.assume(between), 1.0).0);
+        let (window, overhead) = candidates.dry_run(|x| ladder.apply(x.assume(between), 1.0).0);
         let relative = candidates.allowance.relative_for(values, tails.offset);
         let problem = Problem {
             domain: window,
@@ -227,6 +233,7 @@ impl Tails {
     fn around(self, core: Approximation) -> Approximation {
         core.wrapped(move |x, core| {
             let constant = |value: f64| x.code.float(value + self.offset);
+            // An argument may stray a little past the fit.
             let capped = |x: Value<'_>| x.range.meet(self.between.widened(|_| self.between.width() * 0.02));
             let inner = |x| core.at(Value::assume(x, capped(x))) + self.offset;
             let below_top = |x| match self.outside[1] {

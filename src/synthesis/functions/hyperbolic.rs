@@ -28,7 +28,7 @@ impl Rule for Hyperbolic {
         allowed / (1.0 + value * value).sqrt()
     }
 
-    fn offer(&self, call: &Call, candidates: &mut CandidateSet) {
+    fn propose(&self, call: &Call, candidates: &mut CandidateSet) {
         let (kind, outer) = (*self, call.outer);
         let odd = Basis::odd(Shape::X, 0.0, outer.offset);
         let basis = match kind {
@@ -40,6 +40,6 @@ impl Rule for Hyperbolic {
                 if index == 0 { outer.at(1.0) } else { outer.scale * series::inverse_factorial(2 * index) }
             }),
         };
-        candidates.offer_all(call.direct_fits(self, (call.domains[0], None), &|_| vec![basis.clone()], candidates));
+        candidates.extend(call.direct_fits(self, (call.domains[0], None), &|_| vec![basis.clone()], candidates));
     }
 }

@@ -37,53 +37,54 @@ impl Rule for Logarithm {
         inner.offset == 0.0 && inner.scale > 0.0
     }
 
-    fn awkward(&self, call: &Call) -> Vec<Vec<f64>> {
+    fn hard_cases(&self, call: &Call) -> Vec<Vec<f64>> {
+        // From the gap between 1 and the f32 below it, 2^-24, up to 0.3.
         let gaps = std::iter::successors(Some(6e-8), |gap| Some(gap * 3.0)).take(15);
         let near_one = gaps.flat_map(|gap: f64| [1.0 - gap, 1.0 + gap]).map(|y| call.inner.inverse_at(y));
         near_one.chain(every_octave()).filter(|&x| call.domains[0].contains(x)).map(|x| vec![x]).collect()
     }
 
     fn inverse(&self, value: f64) -> Option<(f64, bool)> {
-        (value.abs() < 80.0).then(|| (pxfm::f_exp(value), true))
+        (value.abs() < 80.0).then(|| (pxfm::f_exp(value), true)) // ln(LARGEST) is 88.7.
     }
 
-    fn offer(&self, call: &Call, candidates: &mut CandidateSet) {
+    fn propose(&self, call: &Call, candidates: &mut CandidateSet) {
         let outer = call.outer.after(Affine { scale: 1.0, offset: pxfm::f_log(call.inner.scale) });
         let (domain, options) = (call.domains[0].meet(Interval::at_least(TINIEST)), candidates.options);
         let guarded = |core: Approximation| above_zero(core, 0.0, call.outer.offset);
         if options.allows(Native::Ln) {
             for (inner, outer) in [(Affine::IDENTITY, outer), (call.inner, call.outer)] {
-                candidates.offer(guarded(Approximation::general(GAME_FUNCTION, move |x| {
+                candidates.add(guarded(Approximation::general(GAME_FUNCTION, move |x| {
                     let x = inner.apply(x).at_least(TINIEST);
                     let range = x.range.finite().map(pxfm::f_log).widened(|size| size * EIGHT_ULPS);
                     outer.apply(x.code.native(Native::Ln, &[x], range))
                 })));
             }
         }
+        // Two octaves, as in 0.5..2, with ends that were rounded to f32.
         let is_classic_range = domain.high <= 4.0001 * domain.low;
         if is_classic_range || !options.textbook && options.reduction != Reduction::Loop {
             let bases = |piece: Interval| bases(piece, outer, &options);
-            candidates.offer_all(call.direct_fits(self, (domain, None), &bases, candidates).into_iter().map(guarded));
+            candidates.extend(call.direct_fits(self, (domain, None), &bases, candidates).into_iter().map(guarded));
             if options.textbook || candidates.is_satisfied() && (is_classic_range || options.method == Method::Auto) {
                 return;
             }
         }
         let looped = options.reduction == Reduction::Loop;
-        let least = domain.map(|x| outer.at(pxfm::f_log(x))).mignitude;
+        let mignitude = domain.map(|x| outer.at(pxfm::f_log(x))).mignitude;
+        let smallest = |value: f64| if outer.offset == 0.0 { mignitude.max(value.abs()) } else { mignitude };
         for unit in if options.textbook { vec![1.0] } else { vec![4.0, 1.0] } {
             let ladder = Ladder { argument: Octaves, value: Linear, rate: outer.scale * LN_2, unit, looped };
-            let (window, overhead) = candidates.rehearse(|x| ladder.apply(x, 0.0).0);
+            let (window, overhead) = candidates.dry_run(|x| ladder.apply(x, 0.0).0);
             let problem = Problem {
                 domain: window,
                 value: &|t| outer.scale * pxfm::f_log(t),
-                allowed: &|_, value| {
-                    candidates.allowance.at_value(if outer.offset == 0.0 { least.max(value.abs()) } else { least })
-                },
+                allowed: &|_, value| candidates.allowance.at_value(smallest(value)),
                 bases: &|_| vec![odd_about(1.0, 0, Affine::scaling(outer.scale), &options)],
             };
             let step = if looped { "halve or double toward 1 in loops" } else { "scale toward 1 by powers of two" };
             for kernel in candidates.fits(overhead, &problem) {
-                candidates.offer(guarded(kernel.inside(step, move |x, kernel| {
+                candidates.add(guarded(kernel.inside(step, move |x, kernel| {
                     let (rest, taken_out) = ladder.apply(x, outer.offset);
                     taken_out + kernel.at(rest)
                 })));
@@ -94,7 +95,7 @@ impl Rule for Logarithm {
 
 /// A few arguments in every octave of f32.
 pub(super) fn every_octave() -> impl Iterator<Item = f64> {
-    (-403..=345).map(|step| pxfm::f_exp2(f64::from(step) * 0.37))
+    (-403..=345).map(|step| pxfm::f_exp2(f64::from(step) * 0.37)) // From 2^-149 to 2^128, off the powers of two.
 }
 
 /// `approximation` for arguments above `lowest`, and `otherwise` for the rest.
@@ -105,6 +106,7 @@ pub(super) fn above_zero(core: Approximation, lowest: f64, otherwise: f64) -> Ap
 fn bases(piece: Interval, outer: Affine, options: &FitOptions) -> Vec<Basis> {
     let octaves = pxfm::f_log2(piece.high / piece.low);
     let middle = piece.low.sqrt() * piece.high.sqrt();
+    // The textbook 0.5..2 with some room, where the series is taken about 1.
     let is_near_one = Interval::new(0.4, 2.5).covers(piece) || piece.contains(1.0) && options.method == Method::Taylor;
     if options.textbook && options.method != Method::Taylor {
         let centre = if is_near_one { 1.0 } else { short_decimal(middle, piece.width() / 8.0) };
@@ -134,9 +136,9 @@ fn bases(piece: Interval, outer: Affine, options: &FitOptions) -> Vec<Basis> {
 fn odd_about(centre: f64, depth: u32, outer: Affine, options: &FitOptions) -> Basis {
     let power = f64::from(1 << depth);
     let k = pxfm::f_pow(centre, 1.0 / power);
-    let k = to_f32(short_decimal(k, k * 0.004 / power));
+    let k = to_f32(short_decimal(k, k * 0.004 / power)); // Short to print, and still near the centre.
     let s = Shape::X.roots(depth, options.abilities);
     Basis::odd((s.clone() - k) / (s + k), centre, outer.at(power * pxfm::f_log(k)))
         .with_series(move |index| 2.0 * power * outer.scale / (2 * index + 1) as f64)
-        .told(if depth == 0 { "in (x - k) / (x + k)" } else { "in (s - k) / (s + k), where s is a root" })
+        .worded(if depth == 0 { "in (x - k) / (x + k)" } else { "in (s - k) / (s + k), where s is a root" })
 }

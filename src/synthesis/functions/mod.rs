@@ -1,5 +1,5 @@
 //! The functions that need approximating, a file for each family: its exact value, its bounds, how errors pass
-//! through it, and its ways of being computed. The other built-ins are written in terms of these.
+//! through it, and its approximations. The other built-ins are written in terms of these.
 
 mod arcsine;
 mod arctangent;
@@ -75,12 +75,12 @@ pub trait Rule {
     /// Encloses its values, and what its guard gives where it is undefined.
     fn range(&self, args: &[Interval]) -> Interval;
 
-    /// How far argument `index` may move before the value moves by `allowed`.
+    /// A backward error bound: how far argument `index` may move before the value moves by `allowed`.
     fn backward_bound(&self, args: &[f64], index: usize, value: f64, allowed: f64) -> f64;
 
-    fn offer(&self, call: &Call, candidates: &mut CandidateSet);
+    fn propose(&self, call: &Call, candidates: &mut CandidateSet);
 
-    /// Whether its ways can take this change of the argument into their own constants.
+    /// Whether its approximations can take this change of the argument into their own constants.
     fn absorbs(&self, _inner: Affine) -> bool {
         false
     }
@@ -106,8 +106,8 @@ pub trait Rule {
         None
     }
 
-    /// Arguments at which its ways are most likely to be wrong, which an even spread would miss.
-    fn awkward(&self, _call: &Call) -> Vec<Vec<f64>> {
+    /// Arguments at which its approximations are most likely to be wrong, which an even spread would miss.
+    fn hard_cases(&self, _call: &Call) -> Vec<Vec<f64>> {
         Vec::new()
     }
 }
@@ -125,6 +125,7 @@ impl Call {
     /// NaN where it is undefined, and where the offset cancels so much that f64 cannot say, as in `1 - cos(1e-9)`.
     pub fn value(&self, rule: &dyn Rule, args: &[f64]) -> f64 {
         let own = if let &[x] = args { rule.value(&[self.inner.at(x)]) } else { rule.value(args) };
+        // What is left is good to 1e-5 of itself, at f64's 1e-16.
         Some(self.outer.at(own)).filter(|value| value.abs() >= self.outer.offset.abs() * 1e-11).unwrap_or(f64::NAN)
     }
 

@@ -13,6 +13,7 @@ use crate::synthesis::approx::{Approximation, CandidateSet, FitOptions};
 use crate::synthesis::builder::Value;
 use crate::synthesis::reduce::{Period, Wrap, subtract_in_loops, within_cap};
 
+/// With more periods in range, going through an integer is as cheap as comparing.
 const MOST_WINDOWS: f64 = 4.0;
 const THROUGH_AN_INTEGER: &str = "drop whole periods through an integer";
 
@@ -52,13 +53,14 @@ impl Rule for Modulo {
         Some(Interval::new(low, low + self.period.0))
     }
 
-    fn awkward(&self, call: &Call) -> Vec<Vec<f64>> {
+    fn hard_cases(&self, call: &Call) -> Vec<Vec<f64>> {
         let domain = call.domains[0];
+        // A wide spread would skip the first seams.
         let near_zero = domain.meet(Interval::around_zero(self.period.0 * 24.0));
         [domain, near_zero].map(|part| around_multiples(part, self.low.0, self.period.0)).concat()
     }
 
-    fn offer(&self, call: &Call, candidates: &mut CandidateSet) {
+    fn propose(&self, call: &Call, candidates: &mut CandidateSet) {
         let (this, outer, options, domain) = (*self, call.outer, candidates.options, call.domains[0]);
         let (low, period) = (self.low.0, self.period.0);
         let mut approximations = Vec::new();
@@ -73,7 +75,7 @@ impl Rule for Modulo {
         } else {
             approximations.extend(self.through_an_integer());
         }
-        let backward_bound = candidates.allowance.at_value(outer.offset) * options.aim / outer.scale.abs();
+        let backward_bound = candidates.allowance.at_value(outer.offset) * options.goal_ratio / outer.scale.abs();
         let looped = options.reduction == Reduction::Loop;
         for wrap in Wrap::variants(Period::new(period, 1.0), (0.0, -0.5), domain.magnitude(), backward_bound, looped) {
             approximations.push(Approximation::fitted("drop whole periods in exact parts", move |x| {
@@ -82,7 +84,7 @@ impl Rule for Modulo {
         }
         let signed = approximations.into_iter().map(|core| self.on_magnitude(core));
         for core in self.for_either_sign(&options).into_iter().chain(signed) {
-            candidates.offer(core.wrapped(move |x, core| outer.apply(core.at(x.to_float()))));
+            candidates.add(core.wrapped(move |x, core| outer.apply(core.at(x.to_float()))));
         }
     }
 }
@@ -94,6 +96,7 @@ impl Modulo {
             Approximation::general(THROUGH_AN_INTEGER, move |x| x - (x - low).scaled(1.0 / period).floor() * period);
         // With a period such as 0.1, the quotient can land on the wrong side of a whole number.
         let corrected = Approximation::general(THROUGH_AN_INTEGER, move |x| {
+            // Up to 1e6 periods, about 2^20, the rounded quotient is at most one off.
             within_cap(x, Some(period * 1e6), low, &|x| {
                 let rest = x - (x - low).scaled(1.0 / period).stored_in_int() * period;
                 let rest = rest.assume(Interval::new(low - period, low + period));
@@ -103,7 +106,7 @@ impl Modulo {
         [plain, corrected]
     }
 
-    /// The ways that the game's own handling of negative values makes possible.
+    /// The approximations that the game's own handling of negative values makes possible.
     fn for_either_sign(self, options: &FitOptions) -> Vec<Approximation> {
         let period = self.period.0;
         let mut approximations = Vec::new();
@@ -122,7 +125,7 @@ impl Modulo {
         approximations
     }
 
-    /// For `%`, makes a way for positive values serve the negative ones too.
+    /// For `%`, makes an approximation for positive values serve the negative ones too.
     fn on_magnitude(self, core: Approximation) -> Approximation {
         if !self.keeps_sign {
             return core;

@@ -36,6 +36,7 @@ impl Rule for Power {
     }
 
     fn absorbs(&self, inner: Affine) -> bool {
+        // The scale becomes a factor of every coefficient, which must stay well inside f32.
         inner.offset == 0.0 && inner.scale > 0.0 && (1e-6..1e6).contains(&pxfm::f_pow(inner.scale, self.0.0))
     }
 
@@ -43,7 +44,7 @@ impl Rule for Power {
         Interval::at_least(0.0)
     }
 
-    fn awkward(&self, call: &Call) -> Vec<Vec<f64>> {
+    fn hard_cases(&self, call: &Call) -> Vec<Vec<f64>> {
         every_octave().filter(|&x| call.domains[0].contains(x)).map(|x| vec![x]).collect()
     }
 
@@ -51,10 +52,10 @@ impl Rule for Power {
         (value > 0.0).then(|| (pxfm::f_pow(value, 1.0 / self.0.0), self.0.0 > 0.0)).filter(|inverse| inverse.0 > 0.0)
     }
 
-    fn offer(&self, call: &Call, candidates: &mut CandidateSet) {
+    fn propose(&self, call: &Call, candidates: &mut CandidateSet) {
         let (exponent, options) = (self.0.0, candidates.options);
         let outer = call.outer.after(Affine::scaling(pxfm::f_pow(call.inner.scale, exponent)));
-        candidates.offer_all(self.without_a_fit(outer, &options));
+        candidates.extend(self.without_a_fit(outer, &options));
         let place_of =
             |magnitude: f64| pxfm::f_pow(magnitude / outer.scale.abs(), 1.0 / exponent).clamp(TINIEST, LARGEST);
         let (faint, overflow) = (place_of(candidates.invisible_beside(outer.offset)), place_of(LARGEST));
@@ -62,26 +63,26 @@ impl Rule for Power {
         let whole = call.domains[0].meet(representable);
         // A bound below the smallest floats would round up to one of them, and lose a value that matters.
         let has_faint_values = exponent > 0.0 && whole.low <= faint && faint > 2.0 * TINIEST;
+        // Short to print, and never above `faint`.
         let lowest = if has_faint_values { short_decimal(faint * 0.8, faint * 0.2) } else { 0.0 };
         let domain = whole.map(|x| x.max(lowest).max(TINIEST));
         let guarded = |core| above_zero(saturating(core, representable, outer), lowest, outer.offset);
-        let is_classic_range = domain.high <= 2.0001 * domain.low;
+        let is_classic_range = domain.high <= 2.0001 * domain.low; // One octave, with ends that were rounded to f32.
         if is_classic_range || !options.is_classic() && options.reduction != Reduction::Loop {
             let bases = |piece: Interval| self.bases(piece, outer, &options);
             if whole.low == 0.0 && !options.is_classic() {
-                candidates
-                    .offer_all(call.direct_fits(self, (whole, None), &bases, candidates).into_iter().map(from_zero));
+                candidates.extend(call.direct_fits(self, (whole, None), &bases, candidates).into_iter().map(from_zero));
             }
-            candidates.offer_all(call.direct_fits(self, (domain, None), &bases, candidates).into_iter().map(guarded));
+            candidates.extend(call.direct_fits(self, (domain, None), &bases, candidates).into_iter().map(guarded));
             if options.textbook || candidates.is_satisfied() && (is_classic_range || options.method == Method::Auto) {
                 return;
             }
         }
-        candidates.offer_all(self.by_ladder(domain, outer, candidates).into_iter().map(guarded));
+        candidates.extend(self.by_ladder(domain, outer, candidates).into_iter().map(guarded));
     }
 }
 
-/// A fit that reaches zero is also right a hair below it, and needs a guard only for what is really negative.
+/// A fit that reaches zero is also right just below it, and needs a guard only for what is really negative.
 fn from_zero(core: Approximation) -> Approximation {
     core.wrapped(|x, core| core.at(if x.range.low < -EIGHT_ULPS * x.range.high { x.at_least(0.0) } else { x }))
 }
@@ -102,6 +103,7 @@ impl Power {
         if options.allows(Native::Pow) {
             approximations.push(Approximation::general(GAME_POWER, move |x| outer.apply(x.raised_to(exponent))));
         }
+        // Six square roots give 64ths. From 16 on, the whole part takes too many multiplications.
         if (exponent * 64.0).fract() == 0.0 && exponent.abs() < 16.0 && options.terms.is_none() {
             let (_, product) = roots_for(exponent.abs(), 6);
             approximations.push(Approximation::general("multiply square roots", move |x| {
@@ -120,7 +122,7 @@ impl Power {
     fn by_ladder(&self, domain: Interval, outer: Affine, candidates: &CandidateSet) -> Vec<Approximation> {
         let (exponent, looped) = (self.0.0, candidates.options.reduction == Reduction::Loop);
         let ladder = Ladder { argument: Octaves, value: Octaves, rate: exponent, unit: 1.0, looped };
-        let (window, overhead) = candidates.rehearse(|x| ladder.apply(x.assume(domain), 1.0).0);
+        let (window, overhead) = candidates.dry_run(|x| ladder.apply(x.assume(domain), 1.0).0);
         let relative =
             candidates.allowance.relative_for(domain.map(|x| outer.scale * pxfm::f_pow(x, exponent)), outer.offset);
         let problem = Problem {
@@ -131,6 +133,7 @@ impl Power {
         };
         let climb = |kernel: Approximation| {
             kernel.inside("scale toward 1 by powers of two", move |x, kernel| {
+                // An argument may stray a little.
                 let inside = x.assume(x.range.meet(domain.widened(|size| size * 0.01)));
                 let (rest, factor) = ladder.apply(inside, outer.scale);
                 factor * kernel.at(rest) + outer.offset
@@ -158,6 +161,7 @@ impl Power {
         let octaves = if piece.low > 0.0 { pxfm::f_log2(piece.high / piece.low) } else { 12.0 };
         let exponent = self.0.0;
         let depths = (0..=7).filter(|&depth| {
+            // A root that leaves fewer octaves is wasted, and a kernel over more is too dear.
             exponent.abs() < 16.0 && (1.5..=40.0).contains(&(octaves / f64::from(1 << depth))) || depth == 0
         });
         let basis = |depth: u32| {
@@ -212,9 +216,9 @@ impl Rule for NativePower {
         }
     }
 
-    fn offer(&self, call: &Call, candidates: &mut CandidateSet) {
+    fn propose(&self, call: &Call, candidates: &mut CandidateSet) {
         let outer = call.outer;
-        candidates.offer(Approximation::of_two(GAME_POWER, move |base, exponent| {
+        candidates.add(Approximation::of_two(GAME_POWER, move |base, exponent| {
             outer.apply(base.code.native(Native::Pow, &[base.at_least(TINIEST), exponent], Interval::at_least(0.0)))
         }));
     }

@@ -70,9 +70,10 @@ pub(super) fn divide_magnitudes<'b>(a: Value<'b>, b: Value<'b>) -> [Value<'b>; 2
         return [quotient, less(a, quotient)];
     }
     // Quotients that are a little too small leave a remainder that floats can finish.
-    let first = (a / b * 0.999_999).floor();
+    let first = (a / b * 0.999_999).floor(); // The factor outweighs four roundings, 2.4e-7.
     let rest = less(a, first);
-    let second = (rest / b * 0.999_999).floor().assume(Interval::new(0.0, 4096.0));
+    let second = (rest / b * 0.999_999).floor().assume(Interval::new(0.0, 4096.0)); // 2^31 * (1e-6 + 2.4e-7) is 2663.
+    // The true quotient fits an i32, and this bound lets the sum stay one.
     let (quotient, rest) = (first.assume(first.range.meet(Interval::at_most(2.147e9))) + second, less(rest, second));
     let is_short = rest.compare(GreaterOrEqual, b);
     let parts = is_short.choose_many(|| vec![quotient + a.code.int(1.0), rest - b], || vec![quotient, rest]);

@@ -1,7 +1,7 @@
 //! `%` and `mod` with a divisor that varies, and of integers. A divisor of zero gives 0.
 //!
-//! `a - b * trunc(a / b)` is only as exact as the product. The exact ways work on magnitudes: one splits `b` into two
-//! halves that multiply exactly, and one is long division in binary.
+//! `a - b * trunc(a / b)` is only as exact as the product. The exact methods work on magnitudes: one splits `b` into
+//! two halves that multiply exactly, and one is long division in binary.
 
 use super::quotient::divide_magnitudes;
 use super::{Call, Rule};
@@ -14,6 +14,7 @@ use crate::synthesis::Reduction;
 use crate::synthesis::approx::{Approximation, CandidateSet, spread};
 use crate::synthesis::builder::Value;
 
+/// 2^11. A digit of up to twice this has 12 bits, so its product with half of a divisor is exact.
 const DIGIT: f64 = 2048.0;
 const MOST_DIGITS: f64 = 5.0;
 
@@ -45,11 +46,11 @@ impl Rule for Remainder {
         Some(Interval::between(0.0, args[1].copysign(args[usize::from(!self.keeps_sign)])))
     }
 
-    fn awkward(&self, call: &Call) -> Vec<Vec<f64>> {
+    fn hard_cases(&self, call: &Call) -> Vec<Vec<f64>> {
         let (dividends, divisors) = (call.domains[0], call.domains[1]);
         let mut pairs = Vec::new();
         for b in spread(divisors, 24).into_iter().chain([1e-7, 1e-20, 1e-40].map(|b| divisors.nearest_to(b))) {
-            let b = to_f32(divisors.nearest_to(b * 0.999_123));
+            let b = to_f32(divisors.nearest_to(b * 0.999_123)); // Fills the low bits of a round divisor.
             for a in [dividends.low, dividends.high, dividends.nearest_to(b * 7.0)] {
                 let multiple = ((a / b).trunc() * b) as f32;
                 let near = [a as f32, multiple, multiple.next_down(), multiple.next_up()].map(f64::from);
@@ -59,31 +60,31 @@ impl Rule for Remainder {
         pairs
     }
 
-    fn offer(&self, call: &Call, candidates: &mut CandidateSet) {
+    fn propose(&self, call: &Call, candidates: &mut CandidateSet) {
         let (this, outer, options) = (*self, call.outer, candidates.options);
         // A remainder is smaller than its divisor, so a tiny divisor needs no work at all.
-        let tiny =
-            (candidates.allowance.at_value(outer.offset) * options.aim.min(0.5) / outer.scale.abs()).max(TINIEST);
+        let tiny = (candidates.allowance.at_value(outer.offset) * options.goal_ratio.min(0.5) / outer.scale.abs())
+            .max(TINIEST);
         let quotient = call.domains[0].magnitude() / call.domains[1].mignitude.max(tiny);
         if options.reduction == Reduction::Auto && options.abilities.has(Native::Remainder) {
-            candidates.offer(Approximation::of_two("the game's own remainder", move |a, b| {
+            candidates.add(Approximation::of_two("the game's own remainder", move |a, b| {
                 outer.apply(this.by_native(a, b, Native::Remainder))
             }));
         }
         if options.reduction != Reduction::Loop {
-            candidates.offer(Approximation::of_two("subtract the whole part of the quotient", move |a, b| {
+            candidates.add(Approximation::of_two("subtract the whole part of the quotient", move |a, b| {
                 let rest = |b| a - b * if this.keeps_sign { Value::trunc(a / b) } else { Value::floor(a / b) };
                 outer.apply(b.split((Equal, 0.0), |b| b.code.float(0.0), rest))
             }));
             let digits = (pxfm::f_log2(quotient.max(2.0)) / pxfm::f_log2(DIGIT)).ceil();
             if digits <= MOST_DIGITS {
-                candidates.offer(Approximation::of_two("subtract the quotient in exact parts", move |a, b| {
+                candidates.add(Approximation::of_two("subtract the quotient in exact parts", move |a, b| {
                     outer.apply(this.on_magnitudes(a, b, tiny, &|a, b| in_exact_parts(a, b, digits as u32)))
                 }));
             }
         }
         if options.reduction == Reduction::Loop || options.reduction == Reduction::Auto && !candidates.is_satisfied() {
-            candidates.offer(Approximation::of_two("long division in loops", move |a, b| {
+            candidates.add(Approximation::of_two("long division in loops", move |a, b| {
                 outer.apply(this.on_magnitudes(a, b, tiny, &by_long_division))
             }));
         }
@@ -103,7 +104,7 @@ impl Remainder {
         b.split((Equal, 0.0), |b| b.like(0.0), divide)
     }
 
-    /// Puts the signs back around a way for positive values. A divisor below `tiny` gives 0.
+    /// Puts the signs back around a method for positive values. A divisor below `tiny` gives 0.
     fn on_magnitudes<'b>(
         self,
         a: Value<'b>,
@@ -130,7 +131,7 @@ impl Remainder {
 fn in_exact_parts<'b>(a: Value<'b>, b: Value<'b>, digits: u32) -> Value<'b> {
     let b = b.to_float();
     // Veltkamp's split: each half has at most 12 bits.
-    let inflated = b * 4097.0;
+    let inflated = b * 4097.0; // 2^12 + 1
     let high = inflated - (inflated - b);
     let low = b - high;
     let mut rest = a;

@@ -42,26 +42,26 @@ impl Rule for Tangent {
         inner.offset.abs() <= 2.0 * self.turn.0
     }
 
-    fn awkward(&self, call: &Call) -> Vec<Vec<f64>> {
+    fn hard_cases(&self, call: &Call) -> Vec<Vec<f64>> {
         around_multiples(call.domains[0], call.inner.inverse_at(0.0), self.turn.0 / 4.0 / call.inner.scale.abs())
     }
 
-    fn offer(&self, call: &Call, candidates: &mut CandidateSet) {
+    fn propose(&self, call: &Call, candidates: &mut CandidateSet) {
         let (domain, options) = (call.domains[0], candidates.options);
         let angles = domain.map(|x| call.inner.at(x));
-        let is_classic_range = angles.magnitude() <= self.turn.0 * 0.12501;
+        let is_classic_range = angles.magnitude() <= self.turn.0 * 0.12501; // 45 degrees, rounded to f32.
         // Tangent is odd, so a negative rate moves outside.
         let outer = call.outer.after(Affine::scaling(call.inner.scale.signum()));
         let quarter = Period::new(self.turn.0, call.inner.scale).part(0.25);
         let zero = call.inner.inverse_at(0.0);
         let direct = natives(Affine { scale: 1.0, offset: -zero }, quarter.length, outer, candidates);
-        candidates.offer_all(direct.into_iter().map(|core| short_of_overflow(core, domain, outer.offset)));
+        candidates.extend(direct.into_iter().map(|core| short_of_overflow(core, domain, outer.offset)));
         if !self.has_pole(angles) && (is_classic_range || !options.textbook) {
             let bases = |piece: Interval| {
                 let halves = ((piece.middle() - zero) / (2.0 * quarter.length)).round();
                 vec![odd_basis(zero + halves * 2.0 * quarter.length, quarter.length, outer, options.method)]
             };
-            candidates.offer_all(call.direct_fits(self, (domain, None), &bases, candidates));
+            candidates.extend(call.direct_fits(self, (domain, None), &bases, candidates));
             if is_classic_range {
                 return;
             }
@@ -69,19 +69,19 @@ impl Rule for Tangent {
         let reduced = Reduced { outer, quarter: quarter.length, largest: self.range(&[angles]).magnitude() };
         let may_fold = options.reduction == Reduction::Auto || angles.magnitude() <= self.turn.0 / 4.0;
         if let Some(fold) = Fold::covering(domain, zero, quarter.length, true).filter(|_| may_fold) {
-            return candidates.offer_all(reduced.after_fold(fold, candidates));
+            return candidates.extend(reduced.after_fold(fold, candidates));
         }
         // How near a float comes to a pole is luck, so the precision for a zero and for a pole are both measured.
         let backward_bounds = [0.0, reduced.largest.min(1e9)].map(|value| {
             let allowed = candidates.allowance.at_value(outer.at(value)) / outer.scale.abs();
-            self.backward_bound(&[], 0, value, allowed * options.aim) / call.inner.scale.abs()
+            self.backward_bound(&[], 0, value, allowed * options.goal_ratio) / call.inner.scale.abs()
         });
         let window = ((zero / quarter.length).rem_euclid(2.0), -0.5);
         let cap = Some(MEANINGFUL_PERIODS * 2.0 * quarter.length).filter(|&cap| domain.magnitude() > cap);
         for cap in cap.map(Some).into_iter().chain([None]) {
-            let (reach, looped) = (cap.unwrap_or(domain.magnitude()), options.reduction == Reduction::Loop);
-            let wraps = backward_bounds.map(|bound| Wrap::variants(quarter, window, reach, bound, looped));
-            candidates.offer_all(reduced.after_wraps(&wraps.concat(), cap, candidates));
+            let (magnitude, looped) = (cap.unwrap_or(domain.magnitude()), options.reduction == Reduction::Loop);
+            let wraps = backward_bounds.map(|bound| Wrap::variants(quarter, window, magnitude, bound, looped));
+            candidates.extend(reduced.after_wraps(&wraps.concat(), cap, candidates));
         }
     }
 }
@@ -89,7 +89,7 @@ impl Rule for Tangent {
 impl Tangent {
     fn has_pole(&self, angles: Interval) -> bool {
         let halves = angles.map(|angle| angle / self.turn.0 * 2.0 - 0.5);
-        halves.magnitude() > 1e9 || halves.low.ceil() <= halves.high
+        halves.magnitude() > 1e9 || halves.low.ceil() <= halves.high // So far out, f64 is not trusted.
     }
 }
 
@@ -103,6 +103,7 @@ fn natives(shift: Affine, quarter: f64, outer: Affine, candidates: &CandidateSet
 
 fn odd_basis(zero: f64, quarter: f64, outer: Affine, method: Method) -> Basis {
     let unit =
+        // High powers of an angle in degrees leave f32, and a Taylor series is known in radians.
         if method == Method::Taylor || quarter > 16.0 && method == Method::Minimax { TAU / 4.0 / quarter } else { 1.0 };
     Basis::odd(Shape::from_origin(zero, true) * unit, zero, outer.offset)
         .with_series(move |index| outer.scale * series::tangent(index))
@@ -156,7 +157,7 @@ impl Reduced {
             domain: window,
             value: &|t| sine_of(t, 4.0 * self.quarter, 0) / sine_of(t, 4.0 * self.quarter, 1),
             allowed: &|_, value| {
-                let beside_pole = (1.0 / value.abs()).min(self.largest).min(1e12);
+                let beside_pole = (1.0 / value.abs()).min(self.largest).min(1e12); // Keeps its square finite.
                 let allowed = allowed_at(value).min(allowed_at(beside_pole) / (beside_pole * beside_pole));
                 allowed.max(value.abs() * FINEST).max(Tolerance::NEGLIGIBLE)
             },

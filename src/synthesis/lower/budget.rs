@@ -8,6 +8,7 @@ use crate::formula::{TURN, Tolerance};
 
 /// Nodes times inputs.
 const WORK: usize = 1_500_000;
+/// However large the formula. Fewer would save time, and miss more of the tightest places.
 const FEWEST_INPUTS: usize = 128;
 
 pub struct Budget {
@@ -52,12 +53,8 @@ impl Budget {
                     .collect(),
             });
         }
-        let mut budget = Self {
-            values,
-            allowed: vec![Vec::new(); graph.len()],
-            goals: Vec::new(),
-            counterexamples: counterexamples.len(),
-        };
+        let allowed = vec![Vec::new(); graph.len()];
+        let mut budget = Self { values, allowed, goals: Vec::new(), counterexamples: counterexamples.len() };
         // Only nodes with a site at or below them need an allowance.
         let mut matters = vec![false; graph.len()];
         let mut sites_at = vec![Vec::new(); graph.len()];
@@ -109,12 +106,8 @@ impl Budget {
                 let sums = pending.entry(arg).or_insert_with(|| vec![0.0; weights.len()]);
                 for (row, &weight) in weights.iter().enumerate().filter(|&(_, &weight)| weight > 0.0) {
                     let args = arguments(lowered, &self.values, id, row);
-                    let backward_bound = node.op.backward_bound(
-                        &args[..node.args.len().min(3)],
-                        index,
-                        self.values[id.index()][row],
-                        1.0 / weight,
-                    );
+                    let (args, value) = (&args[..node.args.len().min(3)], self.values[id.index()][row]);
+                    let backward_bound = node.op.backward_bound(args, index, value, 1.0 / weight);
                     sums[row] += if backward_bound > 0.0 { 1.0 / backward_bound } else { 0.0 };
                 }
             }

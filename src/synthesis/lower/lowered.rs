@@ -96,6 +96,7 @@ impl LoweredGraph {
             Step::Spatial(operation, _) => {
                 all(&|axis, node| node.op == Step::Spatial(operation, axis) && node.args == first.args)
             }
+            // The limit on depth bounds the time, which doubles with each level.
             Step::If if depth < 8 && all(&|_, node| node.op == Step::If && node.args[0] == first.args[0]) => {
                 let arms = [1, 2].map(|side| Vec::from_iter(parts.iter().map(|&id| self.graph[id].args[side])));
                 arms.iter().all(|arm| self.is_whole(arm, depth + 1))
@@ -190,6 +191,7 @@ impl Step {
             Self::Constant(value) => Interval::point(value.0),
             Self::Spatial(Spatial::Length, _) => x.widened(|size| size * EIGHT_ULPS),
             Self::Spatial(operation, axis) => {
+                // A few whole units, for rounding each angle.
                 let units = if operation.result() == Some(Triple::Rotator) { 8.0 } else { 0.0 };
                 args[axis].widened(|_| x.hull(y).hull(z).magnitude() * ROTATOR_ERROR + units)
             }
@@ -242,6 +244,7 @@ impl Step {
             Self::Multiply => allowed / other.abs(),
             Self::Divide if index == 0 => allowed * other.abs(),
             Self::Divide => own.abs() * (allowed / (value.abs() + allowed)).min(0.5),
+            // The first-order bound holds while the error is small beside the value.
             Self::WholePower(exponent) if value.abs() > allowed * 8.0 => {
                 allowed * (own / value).abs() / f64::from(exponent)
             }

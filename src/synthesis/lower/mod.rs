@@ -1,4 +1,4 @@
-//! Stage 3: a formula to a program, once the search has said how each call is to be computed.
+//! Lowers a formula to a program, once the search has said how each call is to be computed.
 
 mod budget;
 mod expand;
@@ -37,7 +37,7 @@ pub struct Lowering<'a> {
     clamp: bool,
 }
 
-/// For each site, the way that it is computed, if it is.
+/// For each site, the candidate that computes it, if it is in use.
 pub type Choices<'c> = [Option<&'c Candidate>];
 
 /// The steps of a lowering, and the parts of its style that act after them.

@@ -83,12 +83,8 @@ pub fn find(lowered: &LoweredGraph, style: Style) -> Vec<Site> {
             (variables[0], inner) = (graph[variables[0]].args[0], inner.after(step));
         }
         is_call_root[root.index()] = true;
-        sites.push(Site {
-            root,
-            variables,
-            kind: SiteKind::Call { node, function, inner, outer },
-            span: graph[node].span,
-        });
+        let kind = SiteKind::Call { node, function, inner, outer };
+        sites.push(Site { root, variables, kind, span: graph[node].span });
     }
     let regions = regions(lowered, &live, &sites);
     sites.extend(regions);

@@ -4,6 +4,7 @@ use crate::base::interval::Interval;
 use crate::synthesis::approx::Shape;
 use crate::synthesis::builder::Value;
 
+/// Each window is a branch with its own code, so beyond this a reduction through an integer wins.
 const MOST_WINDOWS: f64 = 5.0;
 
 /// Windows of one length that cover a range, each centred on `origin + number * length`.
@@ -39,7 +40,7 @@ impl Fold {
 
     /// The bounds of the distance from a centre.
     pub fn window(&self) -> Interval {
-        Interval::around_zero(self.length * 0.5002)
+        Interval::around_zero(self.length * 0.5002) // Half a window, and twice the 1e-4 of `covering`.
     }
 
     pub fn mirrored<'b>(&self, x: Value<'b>) -> Value<'b> {
@@ -57,7 +58,7 @@ impl Fold {
         x.to_float().select(&self.breakpoints, &|index, x| {
             let number = self.first + index as f64;
             let (centre, is_odd) = (self.origin + number * self.length, number % 2.0 != 0.0);
-            let centre = if centre.abs() < self.length * 1e-12 { 0.0 } else { centre };
+            let centre = if centre.abs() < self.length * 1e-12 { 0.0 } else { centre }; // The rounding of f64.
             let distance = match Shape::from_origin(centre, self.precise) {
                 Shape::Binary(_, inner, _) if mirror && is_odd && *inner == Shape::X => centre - x,
                 shape if mirror && is_odd => -shape.evaluate(x),

@@ -51,9 +51,9 @@ impl Ladder {
         if self.looped {
             state = self.climb_in_loops(state);
         }
-        // A hair over half a unit is not worth another rung.
-        while let Some(reach) = Some(self.steps_from_centre(state[0].range)).filter(|&reach| reach > self.unit * 0.51) {
-            state = self.rung(state, (reach / 1.5 / self.unit).round().max(1.0) * self.unit);
+        // Up to 2% over half a unit is not worth another rung.
+        while let Some(steps) = Some(self.steps_from_centre(state[0].range)).filter(|&steps| steps > self.unit * 0.51) {
+            state = self.rung(state, (steps / 1.5 / self.unit).round().max(1.0) * self.unit);
         }
         (state[0], state[1])
     }

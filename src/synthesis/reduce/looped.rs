@@ -7,10 +7,10 @@ use crate::synthesis::builder::Value;
 /// A wider range gets a loop with larger steps in front, so that no loop makes many more passes than this.
 const MOST_PASSES: f64 = 64.0;
 
-/// The step sizes for covering `reach`, largest first.
-fn strides(unit: f64, reach: f64) -> Vec<f64> {
+/// The step sizes for covering `magnitude`, largest first.
+fn strides(unit: f64, magnitude: f64) -> Vec<f64> {
     let mut strides = vec![unit];
-    while strides[0] * MOST_PASSES < reach {
+    while strides[0] * MOST_PASSES < magnitude {
         strides.insert(0, strides[0] * MOST_PASSES);
     }
     strides
@@ -21,6 +21,7 @@ pub fn subtract_in_loops(x: Value<'_>, start: f64, period: f64) -> Value<'_> {
     let (range, code) = (x.range.finite(), x.code);
     let strides = strides(period, range.magnitude());
     let limits = Interval::around_zero(strides[0] * MOST_PASSES);
+    // An end that only rounding put outside needs no loop.
     let needs_lowering = range.high > start + period * 1.000_001;
     let needs_raising = range.low < start - period * 0.000_001;
     let mut rest = x.to_float().assume(Interval::ANY).clamped_at([needs_raising, needs_lowering], limits);
@@ -32,7 +33,7 @@ pub fn subtract_in_loops(x: Value<'_>, start: f64, period: f64) -> Value<'_> {
             [rest] = code.repeat([rest], (Less, code.float(start + period - stride)), |[rest]| [rest + stride]);
         }
     }
-    rest.assume(Interval::new(start, start + period).widened(|_| period * 2e-6))
+    rest.assume(Interval::new(start, start + period).widened(|_| period * 2e-6)) // Twice that margin.
 }
 
 /// For a value that is not negative.

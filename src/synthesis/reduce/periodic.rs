@@ -63,7 +63,7 @@ impl Reducer {
         }
     }
 
-    pub fn story(&self) -> &'static str {
+    pub fn wording(&self) -> &'static str {
         match self {
             Self::Whole(wrap) | Self::Halves(wrap) if wrap.looped => "count the whole turns in loops and drop them",
             Self::Whole(_) | Self::Turns { .. } => "drop whole turns through an integer",

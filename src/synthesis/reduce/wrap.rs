@@ -14,7 +14,7 @@ use crate::synthesis::builder::Value;
 
 const DIGIT_BITS: i32 = 10;
 const MOST_PARTS: usize = 12;
-/// With more periods than this, one f32 quotient no longer says which period a value lies in.
+/// 2^19. With more periods than this, one f32 quotient no longer says which period a value lies in.
 const MOST_PERIODS_AT_ONCE: f64 = 524_288.0;
 
 fn two_to(exponent: i32) -> f64 {
@@ -31,6 +31,7 @@ pub struct Period {
 impl Period {
     /// The period in x of a function that repeats when `rate * x` grows by `turn`.
     pub fn new(turn: f64, rate: f64) -> Self {
+        /// 2 pi less its nearest f64.
         const TAU_RESIDUE: f64 = 2.449_293_598_294_706_4e-16;
         let (rate, length) = (rate.abs(), (turn / rate).abs());
         let short = short_decimal(length, length * 1e-15);
@@ -78,16 +79,21 @@ pub struct Wrap {
 }
 
 impl Wrap {
-    /// The wraps of rising precision that are worth trying when the result may be `allowed` off.
-    pub fn variants(period: Period, (centre, start): (f64, f64), reach: f64, allowed: f64, looped: bool) -> Vec<Self> {
-        let periods = reach / period.length + 2.0;
+    /// The wraps of rising precision that are worth trying when the result may be `allowed` off. `window` is
+    /// their `centre` and `start`.
+    pub fn variants(period: Period, window: (f64, f64), magnitude: f64, allowed: f64, looped: bool) -> Vec<Self> {
+        let (centre, start) = window;
+        let periods = magnitude / period.length + 2.0;
         let digits = (pxfm::f_log2(periods) / f64::from(DIGIT_BITS)).ceil() as usize;
+        // A count of over 14 bits leaves under 10 for each part, so digits may then be cheaper.
         let counts = [(periods <= MOST_PERIODS_AT_ONCE).then_some(1), (periods > 16_384.0).then_some(digits)];
         let mut variants = Vec::new();
+        // 14 digits of 10 bits count past 2^128.
         for digits in counts.into_iter().flatten().filter(|&digits| digits <= 14) {
             for parts in 1..=MOST_PARTS {
                 let wrap = Self { period, centre, start, periods, digits, parts, looped };
                 let error = wrap.error();
+                // The bound is pessimistic, so those from 8 times over to 4 times under it are kept, to be measured.
                 if error <= allowed * 8.0 || parts == MOST_PARTS || error < period.length * 1e-15 {
                     variants.push(wrap);
                 }
@@ -121,6 +127,7 @@ impl Wrap {
     /// The bounds of the result.
     pub fn window(&self) -> Interval {
         let quotient = if self.digits == 1 { self.periods } else { 2048.0 * self.digits as f64 };
+        // Some five roundings of the quotient, which for a digit is below 2^11.
         let margin = 3.2e-7 * quotient + self.error() / self.period.length;
         Interval::new(self.start - margin, self.start + 1.0 + margin).map(|end| end * self.period.length)
     }
@@ -149,6 +156,7 @@ impl Wrap {
             let ahead = if step == 0 {
                 ahead
             } else {
+                // Half a digit, with room to spare.
                 ahead.assume(Interval::around_zero(self.period.length * weight(step - 1) * 0.6))
             };
             let is_units = step + 1 == self.digits;

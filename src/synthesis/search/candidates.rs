@@ -53,17 +53,19 @@ impl SiteCandidates {
             let has_sibling =
                 sites.len() <= 16 && others.any(|other| other.variables == site.variables && are_akin(site, other));
             let candidates = match &site.kind {
-                SiteKind::Call { .. } => gatherer
-                    .for_call(site, FitOptions { aim: options.aim / crowds[index] as f64, has_sibling, ..options }),
+                SiteKind::Call { .. } => {
+                    let goal_ratio = options.goal_ratio / crowds[index] as f64;
+                    gatherer.for_call(site, FitOptions { goal_ratio, has_sibling, ..options })
+                }
                 SiteKind::Region { .. } if !strategy.fuses(search.settings) => Vec::new(),
                 SiteKind::Region { nodes } => {
                     let inside: Vec<usize> = (0..index)
                         .filter(|&call| !sites[call].is_region() && nodes.binary_search(&sites[call].root).is_ok())
                         .collect();
-                    let aim = options.aim / (crowds[index] + 1).saturating_sub(inside.len()).max(1) as f64;
+                    let aim = options.goal_ratio / (crowds[index] + 1).saturating_sub(inside.len()).max(1) as f64;
                     let apart = all.cost_apart(lowering, nodes, &inside, &readers, aim);
                     let room = if strategy.is_thorough { UNLIMITED } else { apart };
-                    let candidates = gatherer.for_region(site, nodes, FitOptions { aim, ..options }, room);
+                    let candidates = gatherer.for_region(site, nodes, FitOptions { goal_ratio: aim, ..options }, room);
                     all.looks_cheaper[index] =
                         candidates.iter().any(|curve| curve.error_ratio <= aim * 1.6 && curve.operations < apart);
                     candidates
@@ -184,7 +186,7 @@ impl Gatherer<'_> {
             && (inner.scale != 1.0 || !self.lowering.lowered.graph[site.variables[0]].args.is_empty());
         let mut probes = Probes { args: vec![Vec::new(); site.variables.len()], ..Probes::default() };
         let is_reached = call.domains.iter().all(|domain| !domain.is_empty());
-        for args in if is_reached { self.arguments(site, &call.domains, rule.awkward(&call)) } else { Vec::new() } {
+        for args in if is_reached { self.arguments(site, &call.domains, rule.hard_cases(&call)) } else { Vec::new() } {
             let value = call.value(rule, &args);
             let mut allowed = allowance.at(args[0], value);
             if is_rounded {
@@ -202,14 +204,14 @@ impl Gatherer<'_> {
             if probes.values.is_empty() { Some(if has_cancelled { 0.0 } else { outer.offset }) } else { only_value };
         let mut candidates = self.candidates(site, &call.domains, options, &allowance, probes, UNLIMITED);
         match (constant, self.search.settings.method) {
-            (None, Method::Native) => candidates.fitting_last(|candidates| rule.offer(&call, candidates)),
-            (None, _) => rule.offer(&call, &mut candidates),
+            (None, Method::Native) => candidates.fitting_last(|candidates| rule.propose(&call, candidates)),
+            (None, _) => rule.propose(&call, &mut candidates),
             (Some(_), _) => {}
         }
         if candidates.is_empty() {
             // With no way at all, the measurement of the whole formula says where that is wrong.
             let value = constant.unwrap_or(outer.offset);
-            candidates.offer(Approximation::general("a constant", move |x| x.code.float(value)));
+            candidates.add(Approximation::general("a constant", move |x| x.code.float(value)));
         }
         candidates.finish()
     }
@@ -240,7 +242,7 @@ impl Gatherer<'_> {
         };
         let as_one =
             |approximation: Approximation| approximation.described(|how| format!("all of it as one curve: {how}"));
-        candidates.offer_all(candidates.fits(0, &problem).into_iter().map(as_one));
+        candidates.extend(candidates.fits(0, &problem).into_iter().map(as_one));
         candidates.finish().into_iter().filter(|candidate| candidate.error_ratio <= 3.0).collect()
     }
 }

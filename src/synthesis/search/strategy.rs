@@ -90,7 +90,7 @@ impl Strategy {
             reduction: settings.reduction,
             textbook: search.requirement.only_reports,
             // A first look leaves 40% for rounding and the other calls. A thorough one leaves nearly all of it.
-            aim: if self.is_thorough { 0.02 } else { 0.6 },
+            goal_ratio: if self.is_thorough { 0.02 } else { 0.6 },
             most_pieces: match calls(search.verifier.formula) {
                 _ if self.is_compact || settings.fit_method() != Method::Auto => 1,
                 0..=MOST_CALLS_IN_FOUR_PIECES => 4,

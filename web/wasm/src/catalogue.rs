@@ -1,7 +1,7 @@
 //! What the page offers to choose from.
 
 use mathscribe::formula::recipes::{self, Group, Recipe};
-use mathscribe::formula::{ASSUMED_REACH, elaborate};
+use mathscribe::formula::{ASSUMED_MAGNITUDE, elaborate};
 use mathscribe::{Target, Tolerance, languages, plugin};
 use serde_json::{Value, json};
 
@@ -13,7 +13,7 @@ pub fn catalogue() -> Value {
         "groups": Vec::from_iter(recipes::groups().iter().map(group)),
         "types": ["float", "int", "bool", "vec", "rot"],
         "functions": Vec::from_iter(elaborate::function_names()),
-        "assumedRange": format!("-{ASSUMED_REACH} to {ASSUMED_REACH}"),
+        "assumedRange": format!("-{ASSUMED_MAGNITUDE} to {ASSUMED_MAGNITUDE}"),
         "defaultTolerance": Tolerance::DEFAULT.to_string(),
     })
 }

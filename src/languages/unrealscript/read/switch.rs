@@ -100,7 +100,7 @@ impl UnrealReader<'_> {
             None => arm.body,
         };
         let mut chain = arms.into_iter().rev().fold(Vec::new(), link);
-        if depth + visit::height(&chain) > MOST_NESTED_BLOCKS {
+        if depth + visit::nesting(&chain) > MOST_NESTED_BLOCKS {
             return Err(too_deep(span(head)));
         }
         if skip_after(&mut chain, has_left) {

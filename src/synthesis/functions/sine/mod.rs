@@ -19,7 +19,7 @@ use crate::synthesis::{Method, Reduction};
 
 use wave::Wave;
 
-/// Beyond this many periods an argument that was itself rounded no longer says where in the period it is.
+/// About 2^22. Beyond this many periods, floats are a quarter of a period or more apart, so the phase is lost.
 pub(super) const MEANINGFUL_PERIODS: f64 = 4_000_000.0;
 /// The textbook ranges. The excess lets in a range whose ends were rounded to f32.
 const QUARTER_TURN: f64 = 0.2501;
@@ -56,7 +56,7 @@ pub(super) fn around_multiples(domain: Interval, origin: f64, step: f64) -> Vec<
 
 /// An argument that has overflowed has no sine, so it gives `mean`.
 pub(super) fn short_of_overflow(core: Approximation, domain: Interval, mean: f64) -> Approximation {
-    let cap = (domain.magnitude() >= LARGEST).then_some(1e36);
+    let cap = (domain.magnitude() >= LARGEST).then_some(1e36); // Leaves room to scale it.
     core.wrapped(move |x, core| within_cap(x, cap, mean, &|x| core.at(x)))
 }
 
@@ -67,6 +67,7 @@ impl Rule for Sine {
 
     fn range(&self, args: &[Interval]) -> Interval {
         let turns = args[0].map(|angle| angle / self.turn.0 + if self.is_cosine { 0.25 } else { 0.0 });
+        // So far out, not even f64 is trusted with the phase.
         if turns.width() >= 1.0 || turns.magnitude() > 1e9 {
             return Interval::around_zero(1.0);
         }
@@ -84,27 +85,28 @@ impl Rule for Sine {
         inner.offset.abs() <= 2.0 * self.turn.0
     }
 
-    fn awkward(&self, call: &Call) -> Vec<Vec<f64>> {
+    fn hard_cases(&self, call: &Call) -> Vec<Vec<f64>> {
         let wave = self.wave(call);
         around_multiples(call.domains[0], wave.place(0.0), wave.period.length / 2.0)
     }
 
-    fn offer(&self, call: &Call, candidates: &mut CandidateSet) {
+    fn propose(&self, call: &Call, candidates: &mut CandidateSet) {
         let (wave, domain, options) = (self.wave(call), call.domains[0], candidates.options);
         let length = wave.period.length;
         let turns = domain.map(|x| call.inner.at(x) / self.turn.0).magnitude();
         let classic_turns = if options.method == Method::Taylor { QUARTER_TURN } else { HALF_TURN };
         let cap = MEANINGFUL_PERIODS * length;
         let natives = wave.natives(candidates);
-        candidates.offer_all(natives.into_iter().map(|core| short_of_overflow(core, domain, call.outer.offset)));
+        candidates.extend(natives.into_iter().map(|core| short_of_overflow(core, domain, call.outer.offset)));
         let may_skip_reduction = match options.reduction {
             _ if options.textbook => turns <= classic_turns,
+            // Two periods in pieces, or one in a single fit, with 1% to spare.
             Reduction::Auto => domain.width() <= length * if options.method == Method::Auto { 2.01 } else { 1.01 },
             _ => turns <= HALF_TURN,
         };
         if may_skip_reduction {
             let bases = |piece: Interval| wave.bases(piece, candidates);
-            candidates.offer_all(call.direct_fits(self, (domain, None), &bases, candidates));
+            candidates.extend(call.direct_fits(self, (domain, None), &bases, candidates));
             if options.textbook || options.method != Method::Auto && turns <= classic_turns && candidates.is_satisfied()
             {
                 return;
@@ -112,15 +114,15 @@ impl Rule for Sine {
         }
         let folds_suffice = options.reduction == Reduction::Auto || turns <= HALF_TURN;
         if folds_suffice
-            && wave.offer_folds(domain, candidates)
+            && wave.propose_folds(domain, candidates)
             && (options.textbook || may_skip_reduction && candidates.is_satisfied())
         {
             return;
         }
         if domain.magnitude() > cap {
-            wave.offer_reductions(Some(cap), cap, candidates);
+            wave.propose_reductions(Some(cap), cap, candidates);
         }
-        wave.offer_reductions(None, domain.magnitude(), candidates);
+        wave.propose_reductions(None, domain.magnitude(), candidates);
     }
 }
 

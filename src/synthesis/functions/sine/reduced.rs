@@ -21,57 +21,58 @@ impl Wave {
 
     /// The error in x that uses up the allowance where the wave is steepest.
     fn backward_bound(&self, candidates: &CandidateSet) -> f64 {
-        candidates.allowance.at_value(self.outer.offset) * candidates.options.aim / self.outer.scale.abs()
+        candidates.allowance.at_value(self.outer.offset) * candidates.options.goal_ratio / self.outer.scale.abs()
             * self.period.length
             / TAU
     }
 
     /// Returns whether the range is short enough.
-    pub(super) fn offer_folds(self, domain: Interval, candidates: &mut CandidateSet) -> bool {
+    pub(super) fn propose_folds(self, domain: Interval, candidates: &mut CandidateSet) -> bool {
         let precise = self.backward_bound(candidates) < domain.magnitude() * EIGHT_ULPS;
         let Some(fold) = self.fold(domain, precise) else { return false };
-        let (window, overhead) = candidates.rehearse(|x| fold.mirrored(x));
+        let (window, overhead) = candidates.dry_run(|x| fold.mirrored(x));
         let step = if fold.is_single() { "" } else { "mirror the angle into a quarter turn" };
         for kernel in self.about_zero().kernels(window, overhead, candidates) {
             let fold = fold.clone();
-            candidates.offer(kernel.inside(step, move |x, kernel| kernel.at(fold.mirrored(x))));
+            candidates.add(kernel.inside(step, move |x, kernel| kernel.at(fold.mirrored(x))));
         }
         true
     }
 
-    /// For arguments up to `reach`. With a `cap`, those beyond it give the wave's mean.
-    pub(super) fn offer_reductions(self, cap: Option<f64>, reach: f64, candidates: &mut CandidateSet) {
+    /// For arguments up to `magnitude`. With a `cap`, those beyond it give the wave's mean.
+    pub(super) fn propose_reductions(self, cap: Option<f64>, magnitude: f64, candidates: &mut CandidateSet) {
         let options = candidates.options;
         let (period, backward_bound, to_zero, rising) =
             (self.period, self.backward_bound(candidates), -self.phase, self.about_zero());
         let (is_looped, is_polynomial) =
             (options.reduction == Reduction::Loop, matches!(options.method, Method::Taylor | Method::Minimax));
-        let wraps = |period, window| Wrap::variants(period, window, reach, backward_bound, is_looped).into_iter();
+        let wraps = |period, window| Wrap::variants(period, window, magnitude, backward_bound, is_looped).into_iter();
         // From a quarter turn before a zero, one comparison finishes the fold.
         if is_looped {
             let loops = Reducer::Loops { start: self.place(-0.25), length: period.length };
-            rising.offer_after(self.then_folded(loops), cap, candidates);
+            rising.add_after(self.then_folded(loops), cap, candidates);
         } else if is_polynomial {
             let wraps = wraps(period, (to_zero, -0.25)).filter_map(|wrap| rising.then_folded(Reducer::Whole(wrap)));
-            rising.offer_after(wraps, cap, candidates);
+            rising.add_after(wraps, cap, candidates);
         }
         if options.textbook && (is_looped || is_polynomial) {
             return;
         }
         if is_looped {
-            self.offer_after([Reducer::Loops { start: -period.length / 2.0, length: period.length }], cap, candidates);
+            self.add_after([Reducer::Loops { start: -period.length / 2.0, length: period.length }], cap, candidates);
         } else {
-            self.offer_after(wraps(period, (0.0, -0.5)).map(Reducer::Whole), cap, candidates);
+            self.add_after(wraps(period, (0.0, -0.5)).map(Reducer::Whole), cap, candidates);
             if to_zero * 4.0 % 1.0 != 0.0 {
-                rising.offer_after(wraps(period, (to_zero, -0.5)).map(Reducer::Whole), cap, candidates);
+                rising.add_after(wraps(period, (to_zero, -0.5)).map(Reducer::Whole), cap, candidates);
             }
-            if !is_polynomial && reach * 5e-8 < backward_bound {
-                self.offer_in_turns(cap, candidates);
+            // The product that counts the turns is rounded once, by about 2^-24 of itself.
+            if !is_polynomial && magnitude * 5e-8 < backward_bound {
+                self.propose_in_turns(cap, candidates);
             }
         }
         if !candidates.is_satisfied() {
             let halves = wraps(period.part(0.5), ((to_zero * 2.0).rem_euclid(2.0), -0.5));
-            rising.offer_after(halves.map(Reducer::Halves), cap, candidates);
+            rising.add_after(halves.map(Reducer::Halves), cap, candidates);
         }
     }
 
@@ -79,26 +80,26 @@ impl Wave {
         self.fold(reducer.window(), false).map(|fold| Reducer::Folded(Box::new(reducer), fold))
     }
 
-    /// No shift is what another call can share, and a shift to a peak makes the kernel even.
-    fn offer_in_turns(self, cap: Option<f64>, candidates: &mut CandidateSet) {
+    /// Without a shift another call can reuse the reduction. With a shift to a peak the kernel is even.
+    fn propose_in_turns(self, cap: Option<f64>, candidates: &mut CandidateSet) {
         let in_turns = Self { period: Period::new(1.0, 1.0), ..self };
         let to_peak =
             Some((self.phase - 0.25).rem_euclid(0.5)).filter(|&shift| shift != 0.0 && !candidates.options.has_sibling);
         for shift in [0.0].into_iter().chain(to_peak) {
             let reducer = Reducer::Turns { rate: 1.0 / self.period.length, shift };
-            in_turns.about(-shift).offer_after([reducer], cap, candidates);
+            in_turns.about(-shift).add_after([reducer], cap, candidates);
         }
     }
 
-    /// Offers every kernel for this wave after each of `reducers`, which differ only in their precision.
-    fn offer_after(self, reducers: impl IntoIterator<Item = Reducer>, cap: Option<f64>, candidates: &mut CandidateSet) {
+    /// Adds every kernel for this wave after each of `reducers`, which differ only in their precision.
+    fn add_after(self, reducers: impl IntoIterator<Item = Reducer>, cap: Option<f64>, candidates: &mut CandidateSet) {
         let reducers = Vec::from_iter(reducers);
         let Some(cheapest) = reducers.first() else { return };
-        let (_, overhead) = candidates.rehearse(|x| within_cap(x, cap, 0.0, &|x| cheapest.apply(x)));
+        let (_, overhead) = candidates.dry_run(|x| within_cap(x, cap, 0.0, &|x| cheapest.apply(x)));
         let window = reducers.iter().map(Reducer::window).fold(Interval::EMPTY, Interval::hull);
         for kernel in self.kernels(window, overhead, candidates) {
             for reducer in reducers.clone() {
-                candidates.offer(kernel.clone().inside(reducer.story(), move |x, kernel| {
+                candidates.add(kernel.clone().inside(reducer.wording(), move |x, kernel| {
                     within_cap(x, cap, self.outer.offset, &|x| kernel.at(reducer.apply(x)))
                 }));
             }

@@ -28,7 +28,7 @@ impl Wave {
     pub(super) fn about(self, centre: f64) -> Self {
         let phase = self.phase + centre;
         let quarter = (phase * 4.0).round() / 4.0;
-        let phase = if (phase - quarter).abs() < 1e-14 { quarter } else { phase };
+        let phase = if (phase - quarter).abs() < 1e-14 { quarter } else { phase }; // The rounding of f64.
         Self { phase: phase - phase.round(), ..self }
     }
 
@@ -68,6 +68,7 @@ impl Wave {
         };
         let ((zero, slope), (peak, amplitude)) = (nearest(0.0), nearest(0.25));
         let offset = self.outer.offset;
+        // Rounding the zero to f32 moves the value by 2 pi 2^-24 of this ratio, which here passes 4% of the allowance.
         let is_strict = candidates.allowance.at_value(offset) < (slope * zero / length).abs() * 1e-5;
         // High powers of an angle in degrees leave f32, and a Taylor series is known by its coefficients in radians.
         let in_radians = options.method == Method::Taylor || options.terms.is_some_and(|terms| terms > 6);
@@ -81,6 +82,7 @@ impl Wave {
             return vec![if self.is_cosine { even } else { odd }];
         }
         let mut bases = vec![odd, even];
+        // Farther out, x (x - 2 peak) cancels too much.
         if peak != 0.0 && peak.abs() < 2.0 * length {
             bases.push(Basis::quickly_even(peak));
         }
@@ -92,7 +94,7 @@ impl Wave {
         bases
     }
 
-    /// The ways to compute this wave on `window`, after a reduction of `overhead` operations.
+    /// The approximations of this wave on `window`, after a reduction of `overhead` operations.
     pub(super) fn kernels(self, window: Interval, overhead: u32, candidates: &CandidateSet) -> Vec<Approximation> {
         let natives = self.natives(candidates);
         let problem = Problem {

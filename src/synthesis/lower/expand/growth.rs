@@ -169,6 +169,7 @@ impl GraphExpander {
             return far;
         }
         let near = self.apply(Family::Hyperbolic(kind), &[x]);
+        // Beyond these, the forms in `exp` lose under a bit to cancellation.
         self.pick(size, (LessOrEqual, if kind == Hyperbolic::Tangent { 1.0 } else { 2.0 }), near, far)
     }
 }

@@ -62,6 +62,7 @@ pub fn expand(formula: &Formula, style: Style, abilities: Abilities) -> LoweredG
     let nodes_of = |group: Range<usize>| Vec::from_iter(formula.outputs[group].iter().map(|part| part.node));
     let outputs = formula.output_groups().into_iter().flat_map(|group| calls.find(&nodes_of(group), &moved)).collect();
     let held = |(id, tolerance): (NodeId, Tolerance)| {
+        // A little under the limit, to leave room for the rounding of the jump itself.
         let within_nudge = |nudge: Nudge| Tolerance { absolute: nudge.absolute * 0.8, relative: nudge.relative * 0.8 };
         (moved[id.index()], style.nudge.map_or(tolerance.scaled(0.9), within_nudge))
     };
@@ -76,7 +77,7 @@ pub fn expand(formula: &Formula, style: Style, abilities: Abilities) -> LoweredG
 
 struct GraphExpander {
     lowered: LoweredGraph,
-    /// Loose bounds on the first nodes of the net, extended when they are asked for.
+    /// Loose bounds on the first nodes of the graph, extended when they are asked for.
     bounds: Vec<Interval>,
     inputs: Vec<Interval>,
     span: Span,
@@ -225,9 +226,9 @@ impl GraphExpander {
     }
 }
 
-/// Rounding noise must not carry a constant across a jump: `floor(ln(1000) / ln(10))` is 3.
+/// Rounding in f64 must not carry a constant across a jump: `floor(ln(1000) / ln(10))` is 3.
 fn constant_value(op: &Op, mut args: Vec<f64>) -> f64 {
-    let is_close = |a: f64, b: f64| (a - b).abs() <= 1e-14 * a.abs();
+    let is_close = |a: f64, b: f64| (a - b).abs() <= 1e-14 * a.abs(); // Some dozens of ulps of f64.
     match (op, args.as_mut_slice()) {
         (Op::Call(Builtin::Floor | Builtin::Ceil | Builtin::Round | Builtin::Trunc | Builtin::Frac), [x])
             if is_close(*x, (*x * 2.0).round() / 2.0) =>

@@ -80,10 +80,10 @@ impl GraphExpander {
             return None;
         };
         let (dividends, divisors) = (self.bounds_of(a), self.bounds_of(b));
-        let reach = dividends.magnitude().max(divisors.magnitude());
-        let are_ints = [a, b].iter().all(|&side| self.type_of(side) == Scalar::Int) && reach <= f64::from(i32::MAX);
+        let magnitude = dividends.magnitude().max(divisors.magnitude());
+        let are_ints = [a, b].iter().all(|&side| self.type_of(side) == Scalar::Int) && magnitude <= f64::from(i32::MAX);
         let truncates = rule == Quotient::Trunc || rule == Quotient::Floor && dividends.low.min(divisors.low) >= 0.0;
-        let is_better = reach > EXACT_INTEGERS || truncates && self.abilities.target.divides_integers;
+        let is_better = magnitude > EXACT_INTEGERS || truncates && self.abilities.target.divides_integers;
         (are_ints && is_better).then(|| self.typed(Step::WholeQuotient(rule), &[a, b], Scalar::Int))
     }
 

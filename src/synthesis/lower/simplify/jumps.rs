@@ -35,6 +35,7 @@ impl Simplifier {
             comparison = if is_rising { comparison } else { comparison.mirrored() };
         }
         // A threshold that is a whole number must be exactly that, for an integer to meet it.
+        // Drops the rounding of f64.
         let limit = self.operand(AffineForm::constant(short_decimal(limit, limit.abs() * 1e-13)));
         AffineForm::of(self.add(Step::Compare(comparison), &[id, limit], Scalar::Bool))
     }
@@ -59,7 +60,7 @@ impl Simplifier {
     pub(super) fn by_thresholds(&mut self, step: Step, x: AffineForm, results: Interval) -> Option<AffineForm> {
         let node = x.node.filter(|node| self.invertible.contains(node) && !self.shared.contains(node))?;
         let most = match self.style.nudge {
-            _ if self.abilities.has(Native::Exp) => 8.0,
+            _ if self.abilities.has(Native::Exp) => 8.0, // A native call is cheap, so only three comparisons beat it.
             Some(_) => MOST_EXACT_THRESHOLDS,
             None => MOST_THRESHOLDS,
         };

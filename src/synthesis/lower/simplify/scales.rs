@@ -66,7 +66,7 @@ impl Simplifier {
         // `(x - 1000) * 3` is exact near 1000 and `3 * x - 3000` is not, and they cost the same.
         let form = if form.scale.abs() == 1.0 && factor.abs() != 1.0 { self.factored(form) } else { form };
         let scale = form.scale * factor;
-        let scale = short_decimal(scale, scale.abs() * 4e-16);
+        let scale = short_decimal(scale, scale.abs() * 4e-16); // Two ulps of f64.
         if scale == 0.0 {
             AffineForm::constant(form.offset * factor)
         } else {
@@ -128,7 +128,7 @@ impl Simplifier {
             step.value(&scales)
         };
         nodes.truncate(if matches!(step, Step::WholePower(_)) { 1 } else { 2 });
-        // A square does not care which way a difference goes, and the later less the earlier is the usual way.
+        // A square does not care which way a difference goes, so it takes the usual order, which others may share.
         if let (Step::WholePower(2), Step::Subtract, &[a, b]) =
             (step, self.lowered.graph[nodes[0]].op, self.lowered.graph[nodes[0]].args.as_slice())
             && a < b

@@ -62,6 +62,7 @@ pub fn outputs<'b>(code: &'b Builder, formula: &Formula, mut values: Vec<Value<'
 pub fn whole_units<'b>(angles: &[Value<'b>], careful: bool) -> Vec<Value<'b>> {
     let is_fractional = |angle: &&Value| !angle.is_int() && angle.as_constant().is_none();
     let may_cut = !careful && angles.iter().filter(is_fractional).count() < 3;
+    // Keeps the conversion inside an i32.
     let whole = |&angle: &Value<'b>| match angle.clamped_to(Interval::around_zero(2e9)) {
         angle if angle.is_int() => angle,
         angle if may_cut && angle.as_constant().is_none() => angle.stored_in_int(),

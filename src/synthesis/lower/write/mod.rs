@@ -16,13 +16,14 @@ use crate::synthesis::approx::Candidate;
 use crate::synthesis::builder::{Builder, Number, Value};
 use crate::synthesis::functions::whole_remainder;
 
-/// A sampled error is not quite the largest.
+/// A sampled error is not quite the largest. A wider margin keeps more guards that are never needed.
 const ERROR_MARGIN: f64 = 1.5;
 
 pub fn program(lowering: &Lowering, choices: &Choices) -> Program {
     let Lowering { formula, lowered, sites, layout, .. } = lowering;
     let mut error_bounds = vec![None; lowered.graph.len()];
     for (site, candidate) in sites.iter().zip(choices).filter_map(|(site, choice)| Some((site, (*choice)?))) {
+        // Some three roundings more than the candidate was measured with.
         let [absolute, relative] = [candidate.absolute, candidate.relative + 2e-7].map(|error| error * ERROR_MARGIN);
         // An error that may be as large as the value may also change its sign, which no ratio describes.
         error_bounds[site.root.index()] =
@@ -72,11 +73,11 @@ impl<'b> Writer<'b> {
         value.assume(value.range.meet(self.computed.seen_from(reader, id)))
     }
 
-    /// Lets a value that touches one of `edges` reach a hair past it, if an input out of range could take it there.
+    /// Lets a value that touches one of `edges` go a rounding error past it, if an input out of range could take it there.
     fn read_near(&self, reader: NodeId, id: NodeId, edges: Interval) -> Value<'b> {
         let value = self.read(reader, id);
         let touched = value.range.hull(self.lowering.exact.seen_from(reader, id));
-        let margin = touched.magnitude().min(1.0) * 2e-7;
+        let margin = touched.magnitude().min(1.0) * 2e-7; // About two ulps.
         let past = |is_touching: bool, place: f64| if is_touching { Interval::point(place) } else { Interval::EMPTY };
         let beyond =
             [past(touched.low <= edges.low, edges.low - margin), past(touched.high >= edges.high, edges.high + margin)];
@@ -143,6 +144,7 @@ impl<'b> Writer<'b> {
         };
         let argument = |&id: &NodeId| {
             let (value, fitted) = (self.read_near(site.root, id, edges), self.lowering.exact.seen_from(site.root, id));
+            // A fit is trusted 1% past its range: less would clamp more often, and more would extrapolate further.
             let trusted = fitted.widened(|size| fitted.width() * 0.01 + size * 1e-5);
             // Errors upstream may carry the argument to where the fit was never checked.
             let strays = [value.range.low < trusted.low, value.range.high > trusted.high];
