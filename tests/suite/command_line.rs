@@ -98,7 +98,7 @@ impl Project {
     }
 }
 
-fn files_in(directory: &Path) -> BTreeMap<String, Vec<u8>> {
+pub fn files_in(directory: &Path) -> BTreeMap<String, Vec<u8>> {
     let paths = walkdir::WalkDir::new(directory).into_iter().map(|entry| entry.unwrap().into_path());
     let name = |path: &Path| path.strip_prefix(directory).unwrap().to_str().unwrap().to_owned();
     paths.filter(|path| path.is_file()).map(|path| (name(&path), fs::read(path).unwrap())).collect()

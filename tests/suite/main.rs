@@ -37,6 +37,8 @@ mod reader_faults;
 mod readers;
 
 mod recipes;
+#[cfg(feature = "cli")]
+mod releases;
 mod round_trip;
 mod run;
 mod source_limits;
