@@ -1,8 +1,8 @@
 //! What the user can choose about how a script is found.
 
 use super::builder::Abilities;
-use crate::driver::options::Form;
 use crate::games::Target;
+use crate::languages::emit::Form;
 
 /// Each field is the library's option of the same name.
 #[derive(Clone, Copy)]

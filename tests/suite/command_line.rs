@@ -243,3 +243,18 @@ fn exhaustive_figures_are_certain_or_refused() {
     assert!(project.run(&format!("emit {job}")).success().contains("certain"));
     project.run("emit -e x*y --in x=1..2 --in y=1..2 -t mwscript --exhaustive").assert_refused(1, "7.0e13");
 }
+
+/// The engine may take a rotator's sines from a table, and a stated tolerance must hold with it.
+#[test]
+fn a_script_has_one_figure_in_every_command() {
+    let (project, job) = (Project::new(), "-e direction(r) --in r:rot=-32768..32767 --within 0.001 -t udk");
+    project.run(&format!("emit {job} -o Facing.uc")).success();
+    let figure = |command: &str, pointer: &str| {
+        project.json(&format!("{command} {job} --json")).pointer(pointer).unwrap().as_f64().unwrap()
+    };
+    let emitted = figure("check", "/functions/0/outputs/0/max_error");
+    assert!((2.8e-4..3e-4).contains(&emitted), "{emitted}");
+    assert_eq!(figure("check --script Facing.uc", "/functions/0/outputs/0/max_error"), emitted);
+    let rows = project.json(&format!("compare {job} --terms 2 --script Facing.uc --json"))["tables"][0]["rows"].take();
+    assert_eq!(rows.as_array().unwrap().iter().find(|row| row["name"] == "Facing.uc").unwrap()["max_error"], emitted);
+}

@@ -7,7 +7,7 @@ use super::wiring::{MOST_CANDIDATES, Ports, Roles, depends_on};
 use crate::base::diagnostic::{Diagnostic, Severity};
 use crate::base::graph::Scalar;
 use crate::formula::{Component, Formula, Triple};
-use crate::languages::script::{RETURNED, ScriptFunction as Function};
+use crate::languages::script::{RETURNED, ScriptFunction};
 use crate::program::{Expr, Program, Type, VarId};
 
 /// An input or an output, or one component of it, that takes one variable.
@@ -20,7 +20,7 @@ struct Port {
 
 pub fn bind(
     formula: &Formula,
-    function: &Function,
+    function: &ScriptFunction,
     pairs: &[(String, String)],
     remarks: &mut Vec<Diagnostic>,
 ) -> Result<Ports, Diagnostic> {
@@ -111,7 +111,7 @@ impl Port {
 
 /// Returns the variables that are held at a number.
 fn apply_pairs(
-    function: &Function,
+    function: &ScriptFunction,
     pairs: &[(String, String)],
     inputs: &mut [Port],
     outputs: &mut [Port],

@@ -2,7 +2,7 @@
 
 use crate::base::diagnostic::{Diagnostic, Severity, Span};
 use crate::games::Target;
-use crate::languages::script::{self, Script, ScriptFunction as Function};
+use crate::languages::script::{self, Script, ScriptFunction};
 use crate::program::Type;
 
 /// Far more than any game's scripts take.
@@ -16,7 +16,7 @@ pub fn load(
     target: &Target,
     wanted: Option<&str>,
     preferred: Option<&str>,
-) -> Result<(Function, Vec<Diagnostic>), Vec<Diagnostic>> {
+) -> Result<(ScriptFunction, Vec<Diagnostic>), Vec<Diagnostic>> {
     if text.len() > MOST_BYTES {
         let error = Diagnostic::error(format!("this script is larger than the limit of {MOST_BYTES} bytes"));
         return Err(vec![error.help("copy the maths into a file of its own")]);
@@ -75,7 +75,11 @@ fn listed_globals(text: &str) -> Vec<(String, Type)> {
     comments(text).skip_while(|comment| !comment.to_ascii_lowercase().contains("global")).filter_map(listed).collect()
 }
 
-fn choose<'a>(script: &'a Script, wanted: Option<&str>, preferred: Option<&str>) -> Result<&'a Function, Diagnostic> {
+fn choose<'a>(
+    script: &'a Script,
+    wanted: Option<&str>,
+    preferred: Option<&str>,
+) -> Result<&'a ScriptFunction, Diagnostic> {
     let names = script.functions.iter().map(|function| function.name.as_str()).collect::<Vec<_>>().join(", ");
     let help = format!("choose one with --function: {names}");
     let named = |name: &str| script.functions.iter().find(|function| function.name.eq_ignore_ascii_case(name));

@@ -6,7 +6,7 @@ use super::names::{name_of, type_of};
 use super::overridden::Overridden;
 use super::taint::{self, Cause};
 use crate::base::diagnostic::{Diagnostic, Severity};
-use crate::languages::script::ScriptFunction as Function;
+use crate::languages::script::ScriptFunction;
 use crate::program::flow::Flow;
 use crate::program::{Expr, Program, Statement, VarId, marks, visit};
 
@@ -29,13 +29,13 @@ pub struct Wired {
 }
 
 /// Fails if an output depends on something that has no value.
-pub fn wire(function: &Function, text: &str, ports: &Ports) -> Result<Wired, Diagnostic> {
+pub fn wire(function: &ScriptFunction, text: &str, ports: &Ports) -> Result<Wired, Diagnostic> {
     let (wired, mut lost) = wire_partly(function, text, ports);
     if lost.is_empty() { Ok(wired) } else { Err(lost.remove(0)) }
 }
 
 /// Leaves out the outputs that depend on something with no value, and gives an error for each.
-pub fn wire_partly(function: &Function, text: &str, ports: &Ports) -> (Wired, Vec<Diagnostic>) {
+pub fn wire_partly(function: &ScriptFunction, text: &str, ports: &Ports) -> (Wired, Vec<Diagnostic>) {
     let program = &function.program;
     let given: BTreeSet<_> = ports.inputs.iter().copied().chain(ports.held.iter().map(|(id, _)| *id)).collect();
     let from_game: Vec<_> = function.unknowns.iter().map(|(id, _)| *id).collect();
@@ -89,7 +89,7 @@ fn start_with(program: &mut Program, starts: BTreeMap<VarId, Expr>, flow: &Flow)
     program.body.splice(0..0, others.into_iter().map(|(id, value)| Statement::Set(id, value)));
 }
 
-fn unknown_result(function: &Function, output: VarId, cause: Cause) -> Diagnostic {
+fn unknown_result(function: &ScriptFunction, output: VarId, cause: Cause) -> Diagnostic {
     let name = |id| name_of(&function.program, id);
     let ways = |variable: &str| {
         format!(
@@ -121,7 +121,7 @@ pub struct Roles {
 }
 
 impl Roles {
-    pub fn of(function: &Function) -> Self {
+    pub fn of(function: &ScriptFunction) -> Self {
         let program = &function.program;
         let flow = Flow::of(&Program { outputs: Vec::new(), ..program.clone() });
         let from_game: BTreeSet<_> = function.unknowns.iter().map(|(id, _)| *id).collect();
@@ -155,7 +155,7 @@ impl Roles {
 }
 
 /// Whether any of `outputs` depends on the value that `variable` starts with.
-pub fn depends_on(function: &Function, outputs: &[VarId], variable: VarId) -> bool {
+pub fn depends_on(function: &ScriptFunction, outputs: &[VarId], variable: VarId) -> bool {
     let unknown = taint::prune(&function.program.body, &[variable], &[]).unknown;
     outputs.iter().any(|output| unknown.contains_key(output))
 }

@@ -41,7 +41,7 @@ pub struct Lowering<'a> {
 pub type Choices<'c> = [Option<&'c Candidate>];
 
 /// The steps of a lowering, and the parts of its style that act after them.
-pub type Outline = (Vec<(Step, Vec<NodeId>)>, [bool; 2]);
+pub type StepOutline = (Vec<(Step, Vec<NodeId>)>, [bool; 2]);
 
 impl<'a> Lowering<'a> {
     pub fn new(formula: &'a Formula, style: Style, abilities: Abilities, clamp: bool) -> Self {
@@ -66,7 +66,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// Equal for styles that make no difference to this formula.
-    pub fn outline(&self) -> Outline {
+    pub fn outline(&self) -> StepOutline {
         let graph = &self.lowered.graph;
         let steps = graph.ids().map(|id| (graph[id].op, graph[id].args.clone())).collect();
         let rounds_angles = self.style.careful && !self.lowered.rotator_outputs.is_empty();

@@ -6,7 +6,7 @@ use super::shortlist::Shortlist;
 use super::strategy::{self, Strategy};
 use super::{Found, Search};
 use crate::base::diagnostic::Diagnostic;
-use crate::synthesis::lower::{Lowering, Outline};
+use crate::synthesis::lower::{Lowering, StepOutline};
 
 pub struct Proposer<'a> {
     search: &'a Search<'a>,
@@ -15,7 +15,7 @@ pub struct Proposer<'a> {
     current: Option<(Strategy, Shortlist<'a>)>,
     /// The inputs at which scripts failed. Later strategies share the tolerance out with these in view.
     counterexamples: Vec<Vec<f64>>,
-    last_outline: Option<Outline>,
+    last_outline: Option<StepOutline>,
     best: Option<Found>,
 }
 
