@@ -1,6 +1,5 @@
 //! The time and the memory that it takes to try every input.
 
-use std::process::Command;
 use std::time::Instant;
 
 use mathscribe::formula::elaborate::formulas;
@@ -31,7 +30,7 @@ pub fn report() -> bool {
 
     let [few, many] = ["a=1..2", "a=0.0001..2"].map(|range| {
         let arguments = ["check", "-e", "atan(a)", "--in", range, "-t", "mwscript", "--exhaustive"];
-        process::peak_megabytes(Command::new(process::MATHSCRIBE).args(arguments))
+        process::peak_megabytes(process::mathscribe().args(arguments))
     });
     let many = table.judge(format!("{many:.1}"), many <= MEMORY_TARGET * few);
     println!("\nPeak memory: {few:.1} MB for 8 million inputs, and {many} MB for 120 million.");

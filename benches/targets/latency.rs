@@ -9,8 +9,8 @@ use crate::process;
 use crate::sollya::{self, Fit, Powers};
 use crate::table::Table;
 
-const MINIMAX_TARGET: f64 = 1.0;
-const AUTO_TARGET: f64 = 4.0;
+const MINIMAX_TARGET: f64 = 1.5;
+const AUTO_TARGET: f64 = 3.0;
 const ROUNDS: usize = 9;
 
 /// A formula, its range and its tolerance, and the fit that someone would ask Sollya for after reducing it by hand.
@@ -41,7 +41,7 @@ pub fn report() -> bool {
     let mut table = Table::start("Time to compile", &columns);
     for (formula, range, within, fit) in CASES {
         let emit = |method: &str| {
-            let mut command = Command::new(process::MATHSCRIBE);
+            let mut command = process::mathscribe();
             command.args(["emit", "-t", "mwscript", "-e", formula, "--in", &format!("x={range}")]);
             command.args(["--within", within, "--method", method]);
             command

@@ -2,6 +2,7 @@
 //!
 //! `cargo bench` runs every section but `audit`, and `cargo bench -- fits scaling` only those named.
 //! `docs/performance.md` has the results, and lists the programs that the sections need.
+//! `MATHSCRIBE_BINARY` names another build for the sections that run the command line.
 
 mod audit;
 mod baselines;
@@ -9,12 +10,19 @@ mod emitted;
 mod engine;
 mod exhaustive;
 mod fits;
+mod fpbench;
+mod gappa;
+#[expect(dead_code, reason = "the tests use the rest")]
+#[path = "../../tests/suite/proofs/judge/mod.rs"]
+mod judge;
 mod latency;
 mod operations;
 mod process;
 mod processor;
+mod proofs;
 mod published;
 mod scaling;
+mod six;
 mod sollya;
 mod table;
 
@@ -23,7 +31,7 @@ use std::process::ExitCode;
 /// Prints its table, and returns whether its targets are met.
 type Section = fn() -> bool;
 
-const SECTIONS: [(&str, Section); 8] = [
+const SECTIONS: [(&str, Section); 11] = [
     ("operations", operations::report),
     ("engine", engine::report),
     ("cpp", processor::report),
@@ -31,6 +39,9 @@ const SECTIONS: [(&str, Section); 8] = [
     ("latency", latency::report),
     ("scaling", scaling::report),
     ("exhaustive", exhaustive::report),
+    ("proofs", proofs::report),
+    ("six", six::report),
+    ("fpbench", fpbench::report),
     (ON_REQUEST, audit::report),
 ];
 /// This section takes minutes.

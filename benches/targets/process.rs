@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use tempfile::NamedTempFile;
 
-pub const MATHSCRIBE: &str = env!("CARGO_BIN_EXE_mathscribe");
+pub use crate::judge::command::mathscribe;
 
 pub fn file_with(text: &str) -> NamedTempFile {
     let mut file = NamedTempFile::new().unwrap();
@@ -33,9 +33,11 @@ pub fn fastest<const N: usize>(mut commands: [Command; N], rounds: usize) -> [f6
     least
 }
 
-/// The peak resident memory, by GNU time.
+/// The peak resident memory, by GNU time. A refusal is measured too.
 pub fn peak_megabytes(command: &Command) -> f64 {
-    let output = run(Command::new("time").arg("--format=%M").arg(command.get_program()).args(command.get_args()));
+    let output = Command::new("time").arg("--format=%M").arg(command.get_program()).args(command.get_args()).output();
+    let output = output.expect("cannot start GNU time");
+    assert!(matches!(output.status.code(), Some(0 | 1)), "{command:?} failed: {}", output.status);
     let kibibytes: f64 = String::from_utf8_lossy(&output.stderr).lines().last().unwrap().parse().unwrap();
     kibibytes * 1024.0 / 1e6
 }

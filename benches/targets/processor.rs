@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::process::Command;
 
-use crate::process::{self, MATHSCRIBE};
+use crate::process;
 use crate::table::Table;
 
 const SOURCE: &str =
@@ -21,7 +21,7 @@ const RACES: [(&str, f64, &str, &str, f64); 3] = [
 pub fn report() -> bool {
     let (source, directory) = (process::file_with(SOURCE), tempfile::tempdir().unwrap());
     let emit = ["-t", "skse-cpp", "--name", "Emitted", "-o"];
-    process::run(Command::new(MATHSCRIBE).arg("emit").arg(source.path()).args(emit).arg(directory.path()));
+    process::run(process::mathscribe().arg("emit").arg(source.path()).args(emit).arg(directory.path()));
 
     let columns = ["Function", "Error", "Loop", "Ours, ns", "Rival", "Rival, ns", "Times as fast"];
     let mut table = Table::start("Time in C++", &columns);

@@ -42,7 +42,7 @@ pub fn report() -> bool {
 }
 
 fn emit(file: &NamedTempFile) -> Command {
-    let mut command = Command::new(process::MATHSCRIBE);
+    let mut command = process::mathscribe();
     command.args(["emit", "-t", "mwscript", "--name", "Scaling", "--json"]).arg(file.path());
     command
 }

@@ -32,6 +32,8 @@ mod orbit;
 #[cfg(feature = "cli")]
 mod plot;
 mod plugin;
+#[cfg(feature = "cli")]
+mod proofs;
 mod random_programs;
 mod reader_faults;
 mod readers;
