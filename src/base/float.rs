@@ -22,3 +22,8 @@ pub const MODERATE: std::ops::Range<f64> = 1e-30..1e30;
 pub fn to_f32(value: f64) -> f64 {
     f64::from(value as f32)
 }
+
+/// For the exponent of a normal f64.
+pub fn power_of_two(exponent: i32) -> f64 {
+    f64::from_bits(((1023 + exponent) as u64) << 52)
+}

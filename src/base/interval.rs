@@ -1,7 +1,9 @@
-//! Bounds on a value.
+//! Intervals of real numbers. Arithmetic rounds outward, so a result holds every exact value, and is exact where f64 is.
+//! An operation with no value anywhere gives the empty interval.
 
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
+use crate::base::directed;
 use crate::base::float::{LARGEST, to_f32};
 use crate::base::graph::Comparison;
 
@@ -16,6 +18,7 @@ pub struct Interval {
 impl Interval {
     pub const EMPTY: Self = Self { low: f64::INFINITY, high: f64::NEG_INFINITY, mignitude: f64::INFINITY };
     pub const ANY: Self = Self { low: f64::NEG_INFINITY, high: f64::INFINITY, mignitude: 0.0 };
+    pub const ZERO: Self = Self { low: 0.0, high: 0.0, mignitude: 0.0 };
     pub const TRUTH: Self = Self { low: 0.0, high: 1.0, mignitude: 0.0 };
 
     /// A NaN end is taken as unbounded.
@@ -129,12 +132,18 @@ impl Interval {
     }
 
     pub fn square(self) -> Self {
-        self.abs().map(|x| x * x)
+        self.abs() * self.abs()
     }
 
     /// A negative argument gives 0, as its guard does.
     pub fn sqrt(self) -> Self {
-        self.map(|x| x.max(0.0).sqrt())
+        let root = |x: f64| directed::square_root(x.max(0.0));
+        if self.is_empty() { self } else { Self::new(root(self.low).0, root(self.high).1) }
+    }
+
+    /// With the 0 that a guard gives where the divisor is zero.
+    pub fn divided_or_zero(self, divisor: Self) -> Self {
+        if divisor.contains(0.0) && !self.is_empty() { (self / divisor).hull(Self::ZERO) } else { self / divisor }
     }
 
     pub fn min(self, other: Self) -> Self {
@@ -193,7 +202,7 @@ impl Add for Interval {
         if self.is_empty() || other.is_empty() {
             return Self::EMPTY;
         }
-        Self::new(self.low + other.low, self.high + other.high)
+        Self::new(directed::sum(self.low, other.low).0, directed::sum(self.high, other.high).1)
     }
 }
 
@@ -212,35 +221,42 @@ impl Mul for Interval {
         if self.is_empty() || other.is_empty() {
             return Self::EMPTY;
         }
-        let product = |a: f64, b: f64| if a == 0.0 || b == 0.0 { 0.0 } else { a * b };
-        let by = |a: f64| Self::between(product(a, other.low), product(a, other.high));
-        let hull = by(self.low).hull(by(self.high));
-        Self::new(hull.low, hull.high).beyond(product(self.mignitude, other.mignitude).min(hull.magnitude()))
+        if self.low >= 0.0 && other.low >= 0.0 {
+            return Self::new(directed::product(self.low, other.low).0, directed::product(self.high, other.high).1);
+        }
+        let hull = over_corners(self, other, directed::product);
+        hull.beyond(directed::product(self.mignitude, other.mignitude).0.min(hull.magnitude()))
     }
 }
 
 impl Div for Interval {
     type Output = Self;
 
-    /// A divisor of zero gives 0, as its guard does.
+    /// Over the divisors that are not zero.
     fn div(self, divisor: Self) -> Self {
-        if self.is_empty() {
-            return self;
-        }
-        let nonzero = divisor.beyond(f64::MIN_POSITIVE);
-        let by_part = |part: Self| {
-            let corners = [self.low / part.low, self.low / part.high, self.high / part.low, self.high / part.high];
-            let (low, high) = corners.iter().fold((f64::NAN, f64::NAN), |(low, high), &x| (low.min(x), high.max(x)));
-            let hull = Self::new(low, high);
-            if part.is_empty() {
-                part
-            } else {
-                hull.beyond((self.mignitude / part.magnitude()).max(0.0).min(hull.magnitude()))
+        let by_positive = |dividend: Self, divisor: Self| {
+            if dividend.is_empty() || divisor.high <= 0.0 {
+                return Self::EMPTY;
             }
+            let divisor = Self::new(divisor.low.max(divisor.mignitude) + 0.0, divisor.high);
+            let hull = over_corners(dividend, divisor, directed::quotient);
+            hull.beyond(directed::quotient(dividend.mignitude, divisor.high).0.max(0.0).min(hull.magnitude()))
         };
-        let quotient = by_part(nonzero.meet(Self::at_least(0.0))).hull(by_part(nonzero.meet(Self::at_most(0.0))));
-        if divisor.contains(0.0) { quotient.hull(Self::point(0.0)) } else { quotient }
+        by_positive(self, divisor).hull(by_positive(-self, -divisor))
     }
+}
+
+/// A corner with no value, such as `0 / 0`, lies between the others, or else leaves the result unbounded.
+#[inline]
+fn over_corners(a: Interval, b: Interval, bounds: impl Fn(f64, f64) -> (f64, f64)) -> Interval {
+    let (mut low, mut high) = (f64::NAN, f64::NAN);
+    for x in [a.low, a.high].into_iter().take(1 + usize::from(a.low != a.high)) {
+        for y in [b.low, b.high].into_iter().take(1 + usize::from(b.low != b.high)) {
+            let corner = bounds(x, y);
+            (low, high) = (low.min(corner.0), high.max(corner.1));
+        }
+    }
+    Interval::new(low, high)
 }
 
 #[cfg(test)]

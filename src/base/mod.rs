@@ -2,6 +2,8 @@
 
 pub mod decimal;
 pub mod diagnostic;
+pub mod directed;
+pub mod elementary;
 pub mod float;
 pub mod graph;
 pub mod interval;

@@ -52,7 +52,9 @@ pub fn inputs(formula: &Formula, names: &[String]) -> Vec<InputReport> {
 pub fn outputs(formula: &Formula, names: &[String], requirement: &Requirement, verdict: &Verdict) -> Vec<OutputReport> {
     let output = |(group, variables): (Range<usize>, Vec<String>)| {
         let index = worst_of(&verdict.figures, group.clone());
+        let (method, bound) = verdict.coverage_of(group.clone());
         OutputReport {
+            error_bound: bound.map(|ratio| (ratio * requirement.reported()[index].unit()).max(verdict.figures[index].error)),
             name: formula.outputs[index].name.clone(),
             variables,
             max_error: verdict.figures[index].error.min(f64::MAX),
@@ -60,7 +62,7 @@ pub fn outputs(formula: &Formula, names: &[String], requirement: &Requirement, v
             worst_input_text: figures::assignments(formula, &verdict.figures[index].input),
             worst_point: verdict.figures[index].input.clone(),
             held_to: requirement.reported()[index].tolerance,
-            method: verdict.coverage,
+            method,
             error_kind: requirement.reported()[index].error_kind(),
             tolerance: figures::requirement(&requirement.outputs[index], &formula.outputs[index]),
             within_tolerance: requirement.is_met(group, verdict),

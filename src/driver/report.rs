@@ -82,6 +82,8 @@ pub struct OutputReport {
     pub variables: Vec<String>,
     /// In the tolerance's own terms, which `error_kind` names.
     pub max_error: f64,
+    /// What no error exceeds, in the same terms. Only a proved figure has one.
+    pub error_bound: Option<f64>,
     /// A vector or a rotator is an array of three.
     pub worst_input: serde_json::Map<String, serde_json::Value>,
     /// The same as a user would write it: `here = vec(1, 2, 3), t = 0.5`.

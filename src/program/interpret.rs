@@ -1,6 +1,7 @@
 //! The abstract interpreter: follows every path of a program at once, in any [`Domain`].
 //!
-//! Where paths meet, their states are joined. A loop's state is widened until a pass adds nothing to it.
+//! Where paths meet, their states are joined. A loop is unrolled for as long as the domain likes, and then its state
+//! is widened until a pass adds nothing to it.
 
 use std::collections::HashMap;
 
@@ -19,6 +20,11 @@ pub trait Domain {
 
     /// Covers both paths that parted at `test`.
     fn join(&mut self, test: &Expr, held: Self::State, failed: Self::State) -> Self::State;
+
+    /// Whether to follow one more pass of a loop by itself, after so many.
+    fn unrolls(&mut self, _passes: usize) -> bool {
+        false
+    }
 
     /// Makes `invariant` cover `other`, and returns whether it changed. It can change only so many times.
     fn widen(&mut self, invariant: &mut Self::State, other: Self::State) -> bool;
@@ -55,6 +61,17 @@ impl<D: Domain> Interpreter<'_, D> {
     }
 
     fn repeat(&mut self, whole: &Statement, test: &Expr, body: &[Statement], entry: D::State) -> Option<D::State> {
+        let (mut running, mut exits) = (Some(entry), Vec::new());
+        while let Some(state) = running.take_if(|_| self.domain.unrolls(exits.len())) {
+            let [inside, exit] = self.domain.branch(state, test);
+            exits.push(exit);
+            running = inside.and_then(|state| self.block(body, state));
+        }
+        exits.push(running.and_then(|state| self.fixed_point(whole, test, body, state)));
+        exits.into_iter().flatten().rev().reduce(|later, exit| self.domain.join(test, later, exit))
+    }
+
+    fn fixed_point(&mut self, whole: &Statement, test: &Expr, body: &[Statement], entry: D::State) -> Option<D::State> {
         let (mut has_changed, mut invariant) = match self.invariants.remove(&(whole as _)) {
             Some(mut known) => (self.domain.widen(&mut known, entry), known),
             None => (true, entry),

@@ -5,10 +5,15 @@ pub mod reference;
 mod requirement;
 mod sampling;
 mod self_test;
+mod slack;
+mod proof;
+mod proving;
 mod verdict;
 mod verifier;
 
+pub use proving::hazardous_inputs;
 pub use requirement::{Loosening, OutputRequirement, Requirement, require_ints_fit, worst_of};
-pub use sampling::{MOST_NEAR_JUMP_MISSES, Profile, Workers, count_inputs, jump_feeds};
-pub use verdict::{Coverage, Criterion, ErrorKind, Undefined, Verdict, Worst};
+pub use sampling::{MOST_NEAR_JUMP_MISSES, Profile, Workers, count_inputs};
+pub use slack::{jump_feeds};
+pub use verdict::{Claim, Coverage, Criterion, Doubt, ErrorKind, Proof, Undefined, Verdict, Worst};
 pub use verifier::Verifier;

@@ -134,7 +134,7 @@ impl Requirement {
         let mut missed = vec![false; before.len()];
         for group in formula.output_groups() {
             let is_missed =
-                verdict.trap.is_some() || verdict.outputs[group.clone()].iter().any(|worst| worst.estimated_max > 1.0);
+                verdict.trap.is_some() || verdict.outputs[group.clone()].iter().any(|worst| worst.error_ratio > 1.0);
             let has_default = matches!(self.outputs[group.start], OutputRequirement::Default { .. });
             missed[group].fill(is_missed && has_default);
         }
@@ -168,7 +168,7 @@ impl Requirement {
 
     pub fn is_met(&self, mut group: Range<usize>, verdict: &Verdict) -> bool {
         let is_met = |index: usize| {
-            verdict.outputs[index].estimated_max <= 1.0 || matches!(self.outputs[index], OutputRequirement::None)
+            verdict.outputs[index].error_ratio <= 1.0 || matches!(self.outputs[index], OutputRequirement::None)
         };
         verdict.trap.is_none() && group.all(is_met)
     }

@@ -1,6 +1,8 @@
 //! What a script is held to, and what was found out about it.
 
 use crate::base::graph::NodeId;
+use crate::base::interval::Interval;
+use crate::program::Native;
 use crate::formula::Tolerance;
 use crate::verify::machine::Trap;
 
@@ -11,6 +13,8 @@ use crate::verify::machine::Trap;
 pub enum Coverage {
     Sampled,
     Exhaustive,
+    /// A bound holds for every input.
+    Proved,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -39,6 +43,14 @@ impl Criterion {
         Self { tolerance, loosened: 1.0 }
     }
 
+    /// The error, in the terms of [`Self::error_kind`], that has an error ratio of 1.
+    pub fn unit(&self) -> f64 {
+        match self.error_kind() {
+            ErrorKind::Relative => self.tolerance.relative,
+            _ => self.tolerance.absolute.max(Tolerance::NEGLIGIBLE),
+        }
+    }
+
     /// The terms of [`Worst::error`].
     pub fn error_kind(&self) -> ErrorKind {
         match (self.tolerance.absolute > 0.0, self.tolerance.relative > 0.0) {
@@ -55,6 +67,7 @@ pub struct Verdict {
     pub outputs: Vec<Worst>,
     /// In the terms that are reported, which no loosening near a pole distorts. Empty until the verdict is concluded.
     pub figures: Vec<Worst>,
+    pub proof: Proof,
     /// The most that any input took.
     pub operations: u32,
     /// The first input found at which the script goes wrong at run time.
@@ -71,9 +84,56 @@ pub struct Verdict {
     pub widest_skip: Option<(f64, Vec<f64>)>,
 }
 
+/// What holds for every input, where they were not all tried.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Proof {
+    pub is_safe: bool,
+    /// For each output, a bound on its error ratio that is at most 1. Empty if none was sought.
+    pub bounds: Vec<Option<f64>>,
+    /// Whether the script would be within its tolerances if nothing were rounded, so that only its rounding is sampled.
+    pub bounds_approximations: bool,
+    /// The natives whose results are taken on trust.
+    pub assumes: Vec<Native>,
+    /// The first thing that was neither proved nor refuted.
+    pub doubt: Option<Doubt>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Doubt {
+    pub claim: Claim,
+    /// The range of each input where the proof stuck.
+    pub ranges: Vec<Interval>,
+    /// The error ratio that could not be ruled out there.
+    pub bound: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Claim {
+    Avoids(Trap),
+    /// That the output at this position is within its tolerance.
+    Within(usize),
+}
+
 impl Verdict {
+    /// How the figure of the outputs in `group` is known, with any proved bound on their error ratio.
+    pub fn coverage_of(&self, mut group: std::ops::Range<usize>) -> (Coverage, Option<f64>) {
+        let bound = group.try_fold(0.0, |most: f64, output| Some(most.max((*self.proof.bounds.get(output)?)?)));
+        let bound = bound.filter(|_| self.passes());
+        (if bound.is_some() && self.coverage == Coverage::Sampled { Coverage::Proved } else { self.coverage }, bound)
+    }
+
+    /// Whether every claim holds for every input, by a proof or by trying them all.
+    pub fn is_certain(&self) -> bool {
+        let is_proved = self.coverage_of(0..self.outputs.len()).1.is_some();
+        self.passes() && (is_proved || self.coverage == Coverage::Exhaustive && self.in_doubt == 0)
+    }
+
+    pub fn is_safe(&self) -> bool {
+        self.trap.is_none() && (self.proof.is_safe || self.coverage == Coverage::Exhaustive)
+    }
+
     pub fn passes(&self) -> bool {
-        self.trap.is_none() && self.outputs.iter().all(|worst| worst.estimated_max <= 1.0)
+        self.trap.is_none() && self.outputs.iter().all(|worst| worst.error_ratio <= 1.0)
     }
 
     /// The largest error ratio of any output, which a trap makes infinite.
@@ -105,8 +165,6 @@ impl Verdict {
 pub struct Worst {
     /// The error over what is allowed, so that 1 or less passes. Infinite for a result that is not a finite number.
     pub error_ratio: f64,
-    /// An estimate of the largest share at any input, tried or not.
-    pub estimated_max: f64,
     /// The error at this input, in the terms of [`Criterion::error_kind`].
     pub error: f64,
     pub input: Vec<f64>,

@@ -14,6 +14,8 @@ pub struct Verifier<'a> {
     pub sampler: Sampler<'a>,
     /// With these, every input is tried.
     workers: Option<&'a dyn Workers>,
+    /// Spends far more on a proof, and takes nothing less.
+    pub insists: bool,
 }
 
 impl<'a> Verifier<'a> {
@@ -23,18 +25,18 @@ impl<'a> Verifier<'a> {
         if workers.is_some() {
             count_inputs(formula)?;
         }
-        Ok(Self { formula, sampler: Sampler::new(formula)?, workers })
+        Ok(Self { formula, sampler: Sampler::new(formula)?, workers, insists: false })
     }
 
     /// The game that a script is judged in. A tolerance that the user stated must hold even if rotators take their
     /// sines from a table. The default is tighter than such a table, so it is judged with exact sines.
     pub fn machine(&self, script: &Program, costs: Costs) -> Machine {
         let machine = Machine::priced(script, costs);
-        if self.formula.outputs.iter().any(|output| output.within.is_some()) {
-            machine.with_sine_table()
-        } else {
-            machine
-        }
+        if self.has_sine_table() { machine.with_sine_table() } else { machine }
+    }
+
+    pub(super) fn has_sine_table(&self) -> bool {
+        self.formula.outputs.iter().any(|output| output.within.is_some())
     }
 
     /// A quick look, which can only reject. Its operations are weighted by `costs`.
@@ -42,10 +44,18 @@ impl<'a> Verifier<'a> {
         self.sampler.screen(&self.machine(script, costs), criteria)
     }
 
-    /// Whether a script passes. It stops short of trying every input once it has a counterexample.
+    /// Samples may reject a script. If they do not, it is tried on every input, or else proved if it can be.
     pub fn judge(&self, script: &Program, criteria: &[Criterion]) -> Verdict {
-        let verdict = self.sampler.sample(&self.machine(script, Costs::UNIFORM), criteria);
-        if verdict.passes() { self.exhausted(script, criteria, verdict) } else { verdict }
+        let verdict = self.sampled(script, criteria);
+        match verdict {
+            _ if !verdict.passes() || verdict.coverage == Coverage::Exhaustive => verdict,
+            _ if self.workers.is_some() => self.exhausted(script, criteria, verdict),
+            _ => self.prove(script, criteria, verdict),
+        }
+    }
+
+    fn sampled(&self, script: &Program, criteria: &[Criterion]) -> Verdict {
+        self.sampler.sample(&self.machine(script, Costs::UNIFORM), criteria)
     }
 
     /// The verdict that is reported.
@@ -70,7 +80,7 @@ impl<'a> Verifier<'a> {
         let figures = if reported == criteria {
             verdict.outputs.clone()
         } else {
-            self.exhausted(script, &reported, self.judge(script, &reported)).outputs
+            self.exhausted(script, &reported, self.sampled(script, &reported)).outputs
         };
         Verdict { figures, ..verdict }
     }

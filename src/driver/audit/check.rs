@@ -87,7 +87,7 @@ fn check(verifier: &Verifier, audited: &Audited, text: &str, options: &Options) 
 
 fn misses(formula: &Formula, requirement: &Requirement, verdict: &Verdict) -> Vec<Diagnostic> {
     let miss = |group: std::ops::Range<usize>| {
-        if verdict.outputs[group.clone()].iter().all(|worst| worst.estimated_max <= 1.0) {
+        if verdict.outputs[group.clone()].iter().all(|worst| worst.error_ratio <= 1.0) {
             return None;
         }
         let index = worst_of(&verdict.outputs, group);

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Synthesised, hazards, messages};
+use super::{Synthesised, messages};
 use crate::base::decimal::rough;
 use crate::driver::entries::held_by_variables;
 use crate::driver::figures;
@@ -24,9 +24,9 @@ pub(super) fn header(function: &Synthesised) -> Header {
     if function.options.clamp {
         remarks.push("Every input is first clamped to its range.".to_owned());
     } else if languages::of(function.options.target).facts().is_script {
-        let mut names: Vec<&str> = hazards::inputs(&function.found.as_read)
+        let mut names: Vec<&str> = verify::hazardous_inputs(&function.found.as_read)
             .into_iter()
-            .map(|index| formula.inputs[inputs[index].start].name.as_str())
+            .map(|index| formula.inputs[index].name.as_str())
             .collect();
         names.dedup();
         if !names.is_empty() {

@@ -209,7 +209,7 @@ fn looser(tolerance: Tolerance, worst: &Worst) -> Option<String> {
             "f32 holds only about seven digits of a large value: write `within 0.01% or {tolerance}`"
         ));
     }
-    let part = |size: f64| rounded_up(size * worst.estimated_max.max(worst.error_ratio) * 1.1);
+    let part = |size: f64| rounded_up(size * worst.error_ratio * 1.1);
     let suggestion = Tolerance { absolute: part(tolerance.absolute), relative: part(tolerance.relative) };
     worst.error_ratio.is_finite().then(|| format!("ask for `within {suggestion}`"))
 }

@@ -1,7 +1,6 @@
 //! The whole compiler, from source text to verified scripts.
 
 mod custom_templates;
-mod hazards;
 mod header;
 mod instrumented;
 mod interface;

@@ -205,7 +205,7 @@ impl Step {
             Self::Add => x + y,
             Self::Subtract => x - y,
             Self::Multiply => x * y,
-            Self::Divide => x / y,
+            Self::Divide => x.divided_or_zero(y),
             Self::WholePower(exponent) => {
                 if exponent % 2 == 0 { x.abs() } else { x }.map_odd(|x| whole_power(x, exponent))
             }

@@ -67,7 +67,7 @@ impl<'a> Shortlist<'a> {
     }
 
     pub fn reject(&mut self, found: Found) {
-        let excess = found.verdict.outputs.iter().map(|worst| worst.estimated_max).fold(1.0, f64::max);
+        let excess = found.verdict.outputs.iter().map(|worst| worst.error_ratio).fold(1.0, f64::max);
         if self.last_ratio > 0.0 && found.verdict.trap.is_none() {
             self.hopeless_ratio = self.last_ratio / excess.min(2.0).sqrt();
         }

@@ -8,6 +8,7 @@ mod natives;
 mod spatial;
 mod trap;
 
+pub use spatial::{LEAST_SQUARED_LENGTH, UNITS_PER_ENTRY};
 pub use trap::Trap;
 
 use crate::games::Costs;

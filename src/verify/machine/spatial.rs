@@ -10,8 +10,8 @@ pub type Fields = [f64; 4];
 
 const RADIANS_PER_UNIT: f64 = PI / 32768.0;
 /// The engine's table has 16,384 entries for a turn.
-const UNITS_PER_ENTRY: f64 = 4.0;
-const LEAST_SQUARED_LENGTH: f64 = 1e-8;
+pub const UNITS_PER_ENTRY: f64 = 4.0;
+pub const LEAST_SQUARED_LENGTH: f64 = 1e-8;
 
 /// How a native finds the sines of a rotator's angles.
 #[derive(Clone, Copy, Debug, Default)]

@@ -77,7 +77,7 @@ pub fn rounding_bound(node: &Node<Op>, args: Arguments, rounding_bounds: Argumen
     spread(&node.op, args, rounding_bounds, result) + rounding
 }
 
-fn literal_error(literal: &Literal) -> f64 {
+pub fn literal_error(literal: &Literal) -> f64 {
     let value = literal.value();
     let is_exact = f64::from(value as f32) == value || (value.fract() == 0.0 && value < LARGEST_EXACT_WHOLE);
     if is_exact { 0.0 } else { value * f64::EPSILON }

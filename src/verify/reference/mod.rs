@@ -12,7 +12,7 @@ mod spread;
 pub use crate::formula::jumps::{Arguments, Seam, has_seam, is_step, nearest_step};
 pub use crate::formula::value::{value, values_at};
 pub use batch::Batch;
-pub use bounds::{bounded, rounding_bound};
+pub use bounds::{bounded, literal_error, rounding_bound};
 pub use spread::{selects, spread};
 
 use crate::base::graph::{Node, NodeId};

@@ -81,7 +81,6 @@ impl Sampler<'_> {
             }
         }
         workers.progress(&formula.name, total, total);
-        verdict.outputs.iter_mut().for_each(|worst| worst.estimated_max = worst.error_ratio);
         verdict.coverage = if verdict.is_stuck() { Coverage::Sampled } else { Coverage::Exhaustive };
         verdict
     }
@@ -166,7 +165,7 @@ impl Bar {
 
 impl Verdict {
     /// Adds the verdict on later inputs. Of two equal errors, the earlier stays.
-    fn merge(&mut self, later: Self) {
+    pub(super) fn merge(&mut self, later: Self) {
         if self.trap.is_none() || (later.is_stuck() && !self.is_stuck()) {
             self.trap = later.trap;
         }

@@ -1,5 +1,7 @@
 //! Seeded random numbers, the same on every platform.
 
+use crate::base::float::power_of_two;
+
 /// SplitMix64.
 pub struct Random(u64);
 
@@ -39,6 +41,3 @@ impl Random {
     }
 }
 
-pub fn power_of_two(exponent: i32) -> f64 {
-    f64::from_bits(((1023 + exponent) as u64) << 52)
-}

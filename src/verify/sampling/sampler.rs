@@ -31,6 +31,9 @@ const PRECISE_CALLS: usize = 48;
 /// Formulas with more nodes than this get fewer points, down to the least effort.
 const FULL_EFFORT_NODES: f64 = 2000.0;
 const LEAST_EFFORT: f64 = 0.1;
+/// Rounds of random points near the peaks: a few where a proof follows, and more where none was found.
+const HOT_ROUNDS: usize = 3;
+const HOT_ROUNDS_UNPROVED: usize = 24;
 const ROUNDING_LIMIT_EFFORT: f64 = 1.0 / 12.0;
 
 /// The formula and its inputs, as a hunt needs them.
@@ -107,12 +110,12 @@ impl<'a> Sampler<'a> {
         self.bulk.get_or_init(|| self.ground.bulk(&self.probes.points, &self.landmarks))
     }
 
-    /// Tries the probes only, so each ceiling is no more than what was seen.
+    /// Tries the probes only.
     pub fn screen(&self, machine: &Machine, criteria: &[Criterion]) -> Verdict {
         let subject = |points: &Points| run(machine, points);
         let mut tally = self.tally(criteria, &subject);
         tally.score(&self.probes);
-        tally.finish(Coverage::Sampled, |_| 0.0)
+        tally.finish(Coverage::Sampled)
     }
 
     /// The full hunt, or every input if there are few.
@@ -127,6 +130,29 @@ impl<'a> Sampler<'a> {
         self.measure(tally, 1.0, || Some(self.bulk()))
     }
 
+    /// Searches on from a verdict, and from the inputs that a failed proof pointed at.
+    pub fn pursue(&self, machine: &Machine, criteria: &[Criterion], verdict: Verdict, suspects: &[Vec<f64>]) -> Verdict {
+        let subject = |points: &Points| run(machine, points);
+        let mut points = self.ground.space.no_points();
+        suspects.iter().chain(verdict.outputs.iter().map(|worst| &worst.input)).for_each(|point| points.push(point));
+        let rounds = if verdict.passes() { HOT_ROUNDS_UNPROVED } else { HOT_ROUNDS };
+        let mut tally = self.tally(criteria, &subject);
+        tally.verdict = verdict;
+        let mut search = WorstCaseSearch::new(&self.ground, tally, self.ground.effort);
+        search.survey(&self.probes);
+        search.survey(&Sample::new(&self.ground.reference, points));
+        search.finish(rounds)
+    }
+
+    pub fn reference(&self) -> &Reference<'a> {
+        &self.ground.reference
+    }
+
+    /// About `count` of the probes.
+    pub fn some_probes(&self, count: usize) -> Vec<Vec<f64>> {
+        (0..self.probes.len()).step_by(self.probes.len().div_ceil(count)).map(|index| self.probes.points.get(index)).collect()
+    }
+
     pub(super) fn tally<'t>(&'t self, criteria: &'t [Criterion], subject: Subject<'t>) -> Tally<'t> {
         assert_eq!(criteria.len(), self.probes.exact.len(), "each output needs a standard");
         Tally::new(&self.ground.reference, self.jumps.as_ref(), criteria, subject)
@@ -137,7 +163,7 @@ impl<'a> Sampler<'a> {
             let mut search = WorstCaseSearch::new(&self.ground, tally, effort * self.ground.effort);
             search.survey(&self.probes);
             bulk().inspect(|bulk| search.survey(bulk));
-            return search.finish();
+            return search.finish(HOT_ROUNDS);
         };
         // The probes have had the most care where f64 is not enough. They are not counted twice.
         tally.score(&self.probes);
@@ -148,14 +174,14 @@ impl<'a> Sampler<'a> {
             tally.verdict.tried = 0;
             for points in self.ground.batches(size) {
                 if tally.is_stuck() {
-                    return tally.finish(Coverage::Sampled, |_| 0.0);
+                    return tally.finish(Coverage::Sampled);
                 }
                 let sample = Sample::new(reference, points).sharpened(reference, PRECISE_CALLS / 16);
                 tally.verdict.in_doubt += sample.count_in_doubt(reference);
                 tally.score(&sample);
             }
         }
-        tally.finish(Coverage::Exhaustive, |_| 0.0)
+        tally.finish(Coverage::Exhaustive)
     }
 }
 

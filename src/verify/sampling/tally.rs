@@ -4,17 +4,16 @@ use super::columns::Columns;
 use super::forks::{Inquiry, Jumps};
 use super::points::Points;
 use super::sample::{HARMLESS_ERROR, Sample};
-use super::{Coverage, Criterion, ErrorKind, Verdict, Worst};
+use super::{Coverage, Criterion, Verdict, Worst};
 use crate::base::graph::NodeId;
 use crate::formula::{Op, Tolerance};
+use crate::verify::Proof;
 use crate::verify::machine::{Run, Trap};
 use crate::verify::reference::{Reference, gather, value};
 
 pub const MOST_NEAR_JUMP_MISSES: usize = 32;
 /// A loosened standard allows this many times the bound on rounding to f32.
 const ROUNDING_MARGIN: f64 = 4.0;
-/// Sampling may not find the very worst displacement of a jump, so this much of its slack is kept in hand.
-const STRAIN_MARGIN: f64 = 1.05;
 /// About the largest value that a guard gives: the logarithm of the smallest float.
 const GUARDED_VALUE: f64 = 150.0;
 pub const LARGEST: f64 = f32::MAX as f64;
@@ -32,8 +31,6 @@ pub struct Tally<'a> {
     /// Whether a result must be finite where the formula is undefined.
     pub needs_guards: bool,
     pub verdict: Verdict,
-    /// For each output, the largest share of a jump's slack that the script used.
-    strains: Vec<f64>,
 }
 
 /// How promising each point of a sample is.
@@ -54,6 +51,7 @@ impl<'a> Tally<'a> {
         let verdict = Verdict {
             outputs: vec![unmeasured; criteria.len()],
             figures: Vec::new(),
+            proof: Proof::default(),
             operations: 0,
             trap: None,
             coverage: Coverage::Sampled,
@@ -63,7 +61,7 @@ impl<'a> Tally<'a> {
             near_jump_misses: Vec::new(),
             widest_skip: None,
         };
-        Self { reference, jumps, criteria, subject, needs_guards: true, verdict, strains: vec![0.0; criteria.len()] }
+        Self { reference, jumps, criteria, subject, needs_guards: true, verdict }
     }
 
     /// Each endless run takes a long time, so one is enough.
@@ -95,7 +93,6 @@ impl<'a> Tally<'a> {
         for output in 0..self.criteria.len() {
             if self.repeats_previous(output) {
                 self.verdict.outputs[output] = self.verdict.outputs[output - 1].clone();
-                self.strains[output] = self.strains[output - 1];
                 outputs.push(outputs[output - 1].clone());
             } else {
                 outputs.push(self.score_output(sample, &run, output));
@@ -119,15 +116,8 @@ impl<'a> Tally<'a> {
         (0..sample.len()).filter_map(judge).collect()
     }
 
-    /// `headroom` is what to add to each output's share, as a fraction of it, for the inputs that were not tried.
-    pub fn finish(mut self, coverage: Coverage, headroom: impl Fn(usize) -> f64) -> Verdict {
-        for (output, worst) in self.verdict.outputs.iter_mut().enumerate() {
-            worst.error_ratio = worst.error_ratio.max(0.0);
-            worst.estimated_max = match coverage {
-                Coverage::Exhaustive => worst.error_ratio,
-                _ => (worst.error_ratio * (1.0 + headroom(output))).max(self.strains[output] * STRAIN_MARGIN),
-            };
-        }
+    pub fn finish(mut self, coverage: Coverage) -> Verdict {
+        self.verdict.outputs.iter_mut().for_each(|worst| worst.error_ratio = worst.error_ratio.max(0.0));
         Verdict { coverage, ..self.verdict }
     }
 
@@ -230,18 +220,13 @@ impl<'a> Tally<'a> {
                 (suspect.error_ratio, suspect.exact) = (side.error_ratio, side.value);
             }
         }
-        self.strains[output] = self.strains[output].max(strain);
         let score = suspect.error_ratio.max(strain);
         if suspect.error_ratio > record {
-            let unit = match criterion.error_kind() {
-                ErrorKind::Relative => criterion.tolerance.relative,
-                _ => criterion.tolerance.absolute.max(Tolerance::NEGLIGIBLE),
-            };
             let is_exact_miss = criterion.tolerance == Tolerance::EXACT && suspect.error_ratio.is_finite();
             let error = if is_exact_miss {
                 (suspect.got - suspect.exact).abs()
             } else {
-                suspect.error_ratio * loosening * unit
+                suspect.error_ratio * loosening * criterion.unit()
             };
             self.verdict.outputs[output] = Worst { error, ..suspect };
         }

@@ -1,13 +1,11 @@
 //! Searches for the inputs at which one script is worst.
 //!
 //! Fixed samples and the script's own boundaries give peaks. Each is climbed, which finds the top of a smooth error.
-//! Rounding adds noise that no climb can follow, so the zones round the peaks are then sampled at random, and the
-//! spacing of the highest scores says how much more there may be.
+//! Rounding adds noise that no climb can follow, so the zones round the peaks are then sampled at random.
 
 use std::collections::BTreeSet;
 
 use super::bisect::{Bracket, narrow};
-use super::noise::NoiseSweep;
 use super::peaks::{Peak, distinct, rank, stretch_peaks};
 use super::points::{Points, thinned};
 use super::random::Random;
@@ -26,19 +24,11 @@ const SWEEPS: std::ops::Range<usize> = 8..20;
 /// A sweep that gains less than this factor has reached the top.
 const GAIN: f64 = 1.001;
 const POINTS_PER_ROUND: usize = 8192;
-/// The gap between the highest score and this one measures the tail.
-const TAIL: usize = 50;
-const TAIL_FACTOR: f64 = 1.5;
-const LEAST_HEADROOM: f64 = 0.005;
-const LEAST_HEADROOM_WITH_SEVERAL_INPUTS: f64 = 0.02;
-const MOST_HEADROOM: f64 = 0.25;
-/// With more headroom than this, the error is mostly rounding noise.
-const NOISY_HEADROOM: f64 = 0.06;
-/// Noise that uses less of the tolerance than this is not worth millions of points.
-const QUIET_RATIO: f64 = 0.1;
+/// How many of the highest points that the hot zones give become centres of zones themselves.
+const NEW_CENTRES: usize = 50;
 
 #[derive(Clone, Copy)]
-enum Goal {
+enum Objective {
     Output(usize),
     Operations,
 }
@@ -71,27 +61,21 @@ impl<'a> WorstCaseSearch<'a> {
         }
     }
 
-    pub fn finish(mut self) -> Verdict {
-        let outputs = self.peaks.len();
-        self.effort /= ((0..outputs).filter(|&output| !self.tally.repeats_previous(output)).count() as f64).sqrt();
-        let mut headroom = Vec::new();
-        for output in 0..outputs {
-            if self.tally.repeats_previous(output) {
-                headroom.push(headroom[output - 1]);
-                continue;
-            }
+    pub fn finish(mut self, hot_rounds: usize) -> Verdict {
+        let outputs = Vec::from_iter((0..self.peaks.len()).filter(|&output| !self.tally.repeats_previous(output)));
+        self.effort /= (outputs.len() as f64).sqrt();
+        for output in outputs {
             let candidates = std::mem::take(&mut self.peaks[output]);
             let mut peaks = distinct(&self.ground.space, candidates, PEAKS);
-            self.climb(Goal::Output(output), &mut peaks, self.effort);
-            let untried = self.sample_hot_zones(output, peaks);
-            headroom.push(self.sweep_noise(output, untried));
+            self.climb(Objective::Output(output), &mut peaks, self.effort);
+            self.sample_hot_zones(output, &peaks, hot_rounds);
         }
         rank(&mut self.costliest);
         if self.costliest.len() > 1 {
             let mut costliest: Vec<Peak> = self.costliest.iter().take(2).cloned().collect();
-            self.climb(Goal::Operations, &mut costliest, self.effort / 8.0);
+            self.climb(Objective::Operations, &mut costliest, self.effort / 8.0);
         }
-        self.tally.finish(Coverage::Sampled, |output| headroom[output])
+        self.tally.finish(Coverage::Sampled)
     }
 
     fn gather_peaks(&mut self, sample: &Sample) -> Run {
@@ -145,7 +129,7 @@ impl<'a> WorstCaseSearch<'a> {
     }
 
     /// Searches along one input at a time and then along all, spending more and more on the highest peaks.
-    fn climb(&mut self, goal: Goal, peaks: &mut [Peak], effort: f64) {
+    fn climb(&mut self, goal: Objective, peaks: &mut [Peak], effort: f64) {
         let inputs = self.ground.space.axes.len();
         let points_per_line = scaled((POINTS_PER_SWEEP / inputs).min(1024), effort);
         let fewest_climbers = if inputs > MANY_INPUTS { 1 } else { 4 };
@@ -167,7 +151,7 @@ impl<'a> WorstCaseSearch<'a> {
     }
 
     /// Moves each peak to the best of `tries` points that differ in the input `line`, or else in any.
-    fn search_line(&mut self, goal: Goal, peaks: &mut [Peak], line: Option<usize>, tries: usize) {
+    fn search_line(&mut self, goal: Objective, peaks: &mut [Peak], line: Option<usize>, tries: usize) {
         let Ground { space, scatter, reference, .. } = self.ground;
         let random = &mut self.random;
         let mut points = space.no_points();
@@ -192,8 +176,8 @@ impl<'a> WorstCaseSearch<'a> {
         let Scores { outputs, run } = self.tally.score(&sample);
         for (index, origin) in sample.origins.iter().enumerate() {
             let score = match goal {
-                Goal::Output(output) => outputs[output][index],
-                Goal::Operations => run.operations[index].into(),
+                Objective::Output(output) => outputs[output][index],
+                Objective::Operations => run.operations[index].into(),
             };
             let peak = &mut peaks[origin / tries];
             if score > peak.score {
@@ -202,15 +186,11 @@ impl<'a> WorstCaseSearch<'a> {
         }
     }
 
-    /// Returns how far the true maximum may be above the highest share found, as a fraction of it.
-    fn sample_hot_zones(&mut self, output: usize, peaks: Vec<Peak>) -> f64 {
+    fn sample_hot_zones(&mut self, output: usize, peaks: &[Peak], rounds: usize) {
         let Ground { space, reference, .. } = self.ground;
-        let least = if space.axes.len() > 1 { LEAST_HEADROOM_WITH_SEVERAL_INPUTS } else { LEAST_HEADROOM };
         let mut highest: Vec<Peak> = Vec::new();
-        let mut headroom = MOST_HEADROOM;
-        for round in 0.. {
-            let error_ratio = self.tally.verdict.outputs[output].error_ratio;
-            if round >= rounds(error_ratio, headroom) || peaks.is_empty() || self.tally.is_stuck() {
+        for round in 0..rounds {
+            if peaks.is_empty() || self.tally.is_stuck() {
                 break;
             }
             let mut points = space.no_points();
@@ -227,45 +207,8 @@ impl<'a> WorstCaseSearch<'a> {
             let scores = &self.tally.score(&sample).outputs[output];
             highest.extend(stretch_peaks(&sample.points, scores));
             rank(&mut highest);
-            highest.truncate(TAIL);
-            if let [top, .., last] | [top @ last] = &highest[..] {
-                headroom = (TAIL_FACTOR * (1.0 - last.score / top.score)).max(0.0).min(MOST_HEADROOM - least) + least;
-            }
+            highest.truncate(NEW_CENTRES);
         }
-        headroom
-    }
-
-    /// Returns the headroom that is left. What the sweep finds comes out of it, since it was kept for just that.
-    fn sweep_noise(&mut self, output: usize, headroom: f64) -> f64 {
-        let Ground { space, reference, .. } = self.ground;
-        let before = self.tally.verdict.outputs[output].error_ratio;
-        let is_noisy = headroom > NOISY_HEADROOM && before > QUIET_RATIO && before * (1.0 + headroom) <= 1.0;
-        let is_plain = space.axes.len() == 1 && !reference.formula.outputs[output].is_rotator();
-        // Only the hunt for a rounding limit needs no guards, and its subject is slow.
-        if !(is_noisy && is_plain && self.tally.needs_guards) || self.tally.verdict.trap.is_some() {
-            return headroom;
-        }
-        let tolerance = self.tally.criteria[output].tolerance;
-        // The longer the tail of the noise, the more there is to find.
-        let need = headroom / MOST_HEADROOM;
-        let sweep = NoiseSweep { ground: self.ground, subject: self.tally.subject, output, tolerance };
-        let (points, tried) = sweep.loudest(self.effort * need * need, &mut self.random);
-        self.tally.verdict.tried += tried;
-        let sample = Sample::new(reference, points);
-        let mut peaks = stretch_peaks(&sample.points, &self.tally.score(&sample).outputs[output]);
-        rank(&mut peaks);
-        self.climb(Goal::Output(output), &mut peaks, self.effort);
-        (before * (1.0 + headroom) / self.tally.verdict.outputs[output].error_ratio - 1.0).max(headroom / 3.0)
-    }
-}
-
-/// The closer a script is to its limit, the more it matters just where its maximum is.
-fn rounds(error_ratio: f64, headroom: f64) -> usize {
-    match error_ratio {
-        _ if error_ratio > 1.0 => 3,
-        _ if error_ratio * (1.0 + 2.0 * headroom) > 1.0 => 24,
-        _ if headroom > NOISY_HEADROOM => 16,
-        _ => 4,
     }
 }
 

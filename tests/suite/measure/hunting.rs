@@ -87,6 +87,5 @@ fn a_small_space_is_tried_in_full() {
     ] {
         let verdict = verify(header, "= 0.1", "= 0.1");
         assert_eq!((verdict.coverage, verdict.tried), (Coverage::Exhaustive, size), "{header}");
-        assert_eq!(verdict.outputs[0].estimated_max, verdict.outputs[0].error_ratio);
     }
 }

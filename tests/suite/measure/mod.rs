@@ -1,6 +1,5 @@
 //! The measurement of accuracy, tried on scripts whose faults are known.
 
-mod calibration;
 mod exact_values;
 mod exhaustive;
 mod hunting;

@@ -1,0 +1,298 @@
+//! Tests and floors on one cell: which side a value is on, what follows from an assumed side, and when the formula may
+//! take the script's side of a jump.
+
+use super::deviation::Deviation;
+use super::enclosure::{Arithmetic, Enclosure};
+use super::evaluate::{Evaluated, Evaluator, Halt};
+use super::forms::Forms;
+use super::lattice::Lattice;
+use super::terms::{Jump, Primitive};
+use crate::base::directed::plus_up;
+use crate::base::elementary::Elementary;
+use crate::base::graph::{Comparison, NodeId};
+use crate::base::interval::Interval;
+
+/// How far an assumption is followed back toward the inputs.
+const NARROWING_DEPTH: u32 = 12;
+/// Only this many of the latest facts and whole numbers are consulted, so that a long script takes linear time.
+const MOST_CONSULTED: usize = 12;
+/// `max` takes one side, and counts the other as an error, where that is within this many of its operands' errors, or
+/// this part of their size. Otherwise the cell is split.
+const ERRORS_FOLLOWED: f64 = 4.0;
+const SIZE_FOLLOWED: f64 = 1e-6;
+/// The other side of a seam is not considered from further than this part of its period.
+pub const SEAM_REACH: f64 = 0.05;
+
+impl<F: Forms> Evaluator<'_, F> {
+    /// Where a form lies, given the facts.
+    pub fn form_range(&self, form: &F::Form) -> Interval {
+        self.facts.iter().rev().take(MOST_CONSULTED).fold(self.forms.range(form), |range, &test| {
+            let fact = self.value(self.terms[test].args[0]);
+            let ratio = self.forms.ratio(form, &fact.form);
+            if ratio == 0.0 {
+                return range;
+            }
+            let (rest, rounding) = self.forms.combine(form, 1.0, &fact.form, -ratio);
+            range.meet(rounding.source_of(self.forms.range(&rest)) + fact.error.widen(fact.range) * Interval::point(ratio))
+        })
+    }
+
+    pub fn tightened(&self, value: &Enclosure<F::Form>) -> Interval {
+        if self.facts.is_empty() { value.range } else { value.range.meet(value.error.source_of(self.form_range(&value.form))) }
+    }
+
+    pub(super) fn tighten(&mut self, term: NodeId) -> Result<Interval, Halt> {
+        self.narrow(term, self.tightened(self.value(term)), NARROWING_DEPTH)?;
+        Ok(self.range(term))
+    }
+
+    pub(super) fn snapped(&self, term: NodeId, lattice: Option<Lattice>, range: Interval) -> Interval {
+        let range = lattice.map_or(range, |lattice| lattice.snap(range));
+        if !self.terms.is_single(term) || range.is_empty() {
+            return range;
+        }
+        let at_or_above = |x: f64| f64::from(if f64::from(x as f32) < x { (x as f32).next_up() } else { x as f32 });
+        Interval::new(at_or_above(range.low), -at_or_above(-range.high)).beyond(at_or_above(range.mignitude))
+    }
+
+    /// What the facts say of a term that its arguments' ranges do not.
+    pub(super) fn known_of(&self, term: NodeId) -> Interval {
+        let terms = self.terms;
+        match (terms[term].op, &terms[term].args[..]) {
+            (Primitive::Subtract, &[x, floor]) if terms[floor].op == Primitive::Floor(Jump::COMPUTED) && terms[floor].args[0] == x => {
+                self.cell.assumption(floor).unwrap_or(Interval::TRUTH)
+            }
+            // `|a| <= |b|` where `a + b` and `b - a` have one sign, as in each sector of an `atan2`.
+            (Primitive::Divide, &[a, b]) => {
+                let sign_of = |op: Primitive, args: [NodeId; 2]| {
+                    let mut differences = self.facts.iter().map(|&test| terms[test].args[0]);
+                    differences.find(|&term| terms[term].op == op && terms[term].args == args).map(|term| self.range(term))
+                };
+                let sum = sign_of(Primitive::Add, [a.min(b), a.max(b)]).unwrap_or(self.range(a) + self.range(b));
+                let gap = sign_of(Primitive::Subtract, [b, a]).or(sign_of(Primitive::Subtract, [a, b]).map(|range| -range));
+                if gap.is_some_and(|gap| (gap * sum).low >= 0.0) { Interval::around_zero(1.0) } else { Interval::ANY }
+            }
+            _ => Interval::ANY,
+        }
+    }
+
+    pub(super) fn decide(&mut self, test: NodeId) -> Result<bool, Halt> {
+        let terms = self.terms;
+        let (Primitive::Test(comparison), args) = (terms[test].op, &terms[test].args) else { unreachable!("it is a test") };
+        if let Some(truth) = self.cell.assumption(test).map(|truth| truth.low != 0.0) {
+            self.assume(test, if truth { comparison } else { comparison.negated() })?;
+            return Ok(truth);
+        }
+        let range = self.tighten(args[0])?;
+        let slack = args[1..].iter().map(|&side| self.evaluated(side).slack).fold(0.0, f64::max);
+        let may_be = |comparison: Comparison| {
+            let wrong_side = range.meet(side_of(comparison.negated(), self.evaluated(args[0]).lattice));
+            range.compare(comparison, Interval::ZERO) == Some(true) || wrong_side.is_empty() || slack > 0.0 && wrong_side.magnitude() <= slack
+        };
+        match (may_be(comparison), may_be(comparison.negated())) {
+            (false, false) => Err(Halt::Fork(test)),
+            (true, true) => Ok(comparison.holds(self.side_taken(args[0]).unwrap_or(range.middle()), 0.0)),
+            (holds, _) => Ok(holds),
+        }
+    }
+
+    /// A number on the side of zero where the script's like test put this difference.
+    fn side_taken(&self, difference: NodeId) -> Option<f64> {
+        self.facts.iter().rev().take(MOST_CONSULTED).find_map(|&test| {
+            let fact = self.value(self.terms[test].args[0]);
+            let ratio = self.forms.ratio(&self.value(difference).form, &fact.form);
+            (ratio != 0.0).then(|| ratio * fact.range.middle())
+        })
+    }
+
+    fn assume(&mut self, test: NodeId, comparison: Comparison) -> Result<(), Halt> {
+        let terms = self.terms;
+        let difference = terms[test].args[0];
+        self.tighten(difference)?;
+        // A difference from a constant may be too fine for f64 to keep `<` apart from `<=`.
+        if let (Primitive::Subtract, &[a, b]) = (terms[difference].op, &terms[difference].args[..]) {
+            for (side, comparison, other) in [(a, comparison, b), (b, comparison.mirrored(), a)] {
+                let (own, limit) = (self.range(side), self.range(other));
+                let strictly = match comparison {
+                    _ if !terms.is_single(side) && !terms.is_whole(side) => continue,
+                    Comparison::Less => Interval::at_most(limit.high.next_down()),
+                    Comparison::Greater => Interval::at_least(limit.low.next_up()),
+                    Comparison::NotEqual if limit.width() == 0.0 && own.low == limit.low => Interval::at_least(limit.low.next_up()),
+                    Comparison::NotEqual if limit.width() == 0.0 && own.high == limit.low => Interval::at_most(limit.low.next_down()),
+                    _ => continue,
+                };
+                self.narrow(side, strictly, 0)?;
+            }
+        }
+        self.narrow(difference, side_of(comparison, self.evaluated(difference).lattice), 0)?;
+        if self.range(difference).compare(comparison, Interval::ZERO) == Some(false) {
+            return Err(Halt::Infeasible);
+        }
+        if !self.facts.contains(&test) {
+            self.facts.push(test);
+        }
+        // What this test narrowed may contradict the earlier ones, or narrow more through them.
+        let consulted = self.facts.len().saturating_sub(MOST_CONSULTED)..self.facts.len();
+        for index in consulted.clone().chain(consulted) {
+            let difference = terms[self.facts[index]].args[0];
+            if matches!(terms[difference].op, Primitive::Add | Primitive::Subtract) && self.has_arguments(difference) {
+                self.narrow(difference, terms.range(difference, |arg| self.range(arg)), NARROWING_DEPTH)?;
+                self.narrow_arguments(difference, 0)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// False for a term that was given its value as a whole.
+    fn has_arguments(&self, term: NodeId) -> bool {
+        let is_cut = self.cell.cuts.iter().any(|(cut, _)| *cut == term);
+        !is_cut && self.terms[term].args.iter().all(|&arg| self.get(arg).is_some())
+    }
+
+    pub(super) fn narrow(&mut self, term: NodeId, limits: Interval, depth: u32) -> Result<(), Halt> {
+        let before = self.range(term);
+        if before.meet(limits) == before {
+            return Ok(());
+        }
+        let range = self.snapped(term, self.evaluated(term).lattice, before.meet(limits));
+        if range.is_empty() {
+            return Err(Halt::Infeasible);
+        }
+        self.set_range(term, range);
+        if depth < NARROWING_DEPTH && self.has_arguments(term) { self.narrow_arguments(term, depth + 1) } else { Ok(()) }
+    }
+
+    fn narrow_arguments(&mut self, term: NodeId, depth: u32) -> Result<(), Halt> {
+        let terms = self.terms;
+        let (range, args) = (self.range(term), &terms[term].args);
+        for (index, &arg) in args.iter().enumerate().filter(|(_, arg)| terms.constant_range(**arg).is_none()) {
+            let other = self.range(args[(index + 1) % args.len()]);
+            let is_finite = other.magnitude().is_finite();
+            let limits = match (terms[term].op, index) {
+                (Primitive::Add, _) if is_finite => range - other,
+                (Primitive::Subtract, 0) if is_finite => range + other,
+                (Primitive::Subtract, _) if is_finite => other - range,
+                (Primitive::Multiply, _) if args[0] == args[1] => Interval::around_zero(range.sqrt().high).beyond(range.sqrt().low),
+                (Primitive::Multiply, _) if is_finite && !other.contains(0.0) => range / other,
+                (Primitive::Divide, 0) if is_finite => range * other,
+                (Primitive::Apply(function), _) if function == Elementary::SQRT => {
+                    if range.low > 0.0 { range.square() } else { Interval::at_most(range.square().high) }
+                }
+                (Primitive::Max, 1 | 2) => Interval::at_most(range.high),
+                (Primitive::Round, _) => before_rounding(range),
+                _ => continue,
+            };
+            self.narrow(arg, limits, depth)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn larger(&mut self, term: NodeId) -> Result<Evaluated<F::Form>, Halt> {
+        let terms = self.terms;
+        let &[test, a, b] = &terms[term].args[..] else { unreachable!("`max` has a test and two operands") };
+        let difference = terms[test].args[0];
+        let gap = match self.cell.assumption(test) {
+            Some(_) => self.decide(test).map(|_| self.range(difference))?,
+            None => self.tighten(difference)?,
+        };
+        let (chosen, other, excess) = if gap.high >= -gap.low { (a, b, -gap.low) } else { (b, a, gap.high) };
+        let mut result = self.copy_of(chosen);
+        if excess > 0.0 {
+            let [own, theirs] = [chosen, other].map(|side| self.value(side));
+            let errors = [own, theirs].map(|side| side.error.over(side.range));
+            let size = own.range.hull(theirs.range).magnitude();
+            if self.is_in_script || !size.is_finite() || excess > ERRORS_FOLLOWED * (errors[0] + errors[1]) + SIZE_FOLLOWED * size {
+                return Err(Halt::Fork(test));
+            }
+            // Where the other operand is the larger, its own error counts in place of the chosen one's.
+            let (between, rounding) = self.forms.combine(&theirs.form, 1.0, &own.form, -1.0);
+            let by_forms = plus_up(rounding.source_of(self.form_range(&between)).high.max(0.0), errors[1]).max(errors[0]);
+            result.value.error = Deviation::absolute(by_forms.min(plus_up(errors[0], excess)));
+            result.lattice = result.lattice.zip(self.evaluated(other).lattice).and_then(|(own, theirs)| own.sum(theirs));
+            result.slack = (result.slack - excess).next_down().max(0.0);
+            result.value.range = own.range + Interval::new(0.0, excess);
+        }
+        result.value.range = result.value.range.meet(terms.range(term, |arg| self.range(arg)));
+        Ok(result)
+    }
+
+    pub(super) fn floor(&mut self, term: NodeId, jump: Jump) -> Result<Enclosure<F::Form>, Halt> {
+        let x = self.terms[term].args[0];
+        let range = self.tighten(x)?;
+        if !range.magnitude().is_finite() {
+            return Err(Halt::Unbounded);
+        }
+        let assumed = self.cell.assumption(term);
+        if let Some(taken) = (jump.is_formulas && assumed.is_none()).then(|| self.floor_taken(term, jump)).flatten() {
+            return Ok(taken);
+        }
+        if jump.from_zero && range.low < 0.0 {
+            return Ok(self.forms.opaque(self.terms.range(term, |_| range)));
+        }
+        let mut fraction = assumed.unwrap_or(Interval::TRUTH);
+        if let Some(lattice) = self.evaluated(x).lattice.and_then(|lattice| lattice.sum(Lattice::WHOLE)) {
+            fraction = lattice.snap(fraction.meet(Interval::point(1.0) - Interval::new(lattice.spacing().low, 1.0)));
+        }
+        let results = Lattice::WHOLE.snap(range - fraction).meet(range.map(f64::floor));
+        self.narrow(x, results + fraction, 0)?;
+        if results.width() == 0.0 && assumed.is_none() {
+            return Ok(self.forms.opaque(results));
+        }
+        self.fractions.push((term, fraction));
+        if results.width() == 0.0 {
+            return Ok(self.forms.opaque(results));
+        }
+        // The variable is what the form drops, which takes in the argument's error, so that the floor has none.
+        let value = self.value(x).clone();
+        let dropped = self.variable(fraction + Interval::around_zero(value.error.over(range)))?;
+        let (form, rounding) = self.forms.combine(&value.form, 1.0, &dropped.form, -1.0);
+        Ok(Enclosure { range: results, form, error: dropped.error.then(rounding) })
+    }
+
+    /// A whole number of the script's, give or take a sign and a constant, that is right for the formula's floor.
+    fn floor_taken(&mut self, term: NodeId, jump: Jump) -> Option<Enclosure<F::Form>> {
+        let &[x, fed] = &self.terms[term].args[..] else { return None };
+        let slack = self.evaluated(fed).slack;
+        let lattice = self.evaluated(x).lattice.and_then(|lattice| lattice.sum(Lattice::WHOLE));
+        let mut best: Option<(f64, f64, Enclosure<F::Form>)> = None;
+        for (&whole, sign) in self.wholes.iter().rev().take(MOST_CONSULTED).flat_map(|whole| [(whole, 1.0), (whole, -1.0)]) {
+            let gap = self.tightened(&self.forms.sum(self.value(x), -sign, self.value(whole)));
+            let gap = lattice.map_or(gap, |lattice| lattice.snap(gap));
+            let nearest = gap.middle().floor();
+            for offset in [0.0, nearest].into_iter().filter(|offset| offset.is_finite()) {
+                let rest = gap - Interval::point(offset);
+                let excess = (-rest.low).max((rest.high - 1.0).next_up()).max(0.0);
+                let is_exact = rest.low >= 0.0 && rest.high < 1.0 || lattice.is_some_and(|lattice| rest.low > -lattice.spacing().low && rest.high < 1.0);
+                let is_right = is_exact || excess < if jump.has_seam { SEAM_REACH } else { slack };
+                if is_right && best.as_ref().is_none_or(|best| offset.abs() < best.0) {
+                    let result = self.forms.sum(&self.forms.opaque(Interval::point(offset)), sign, self.value(whole));
+                    if !jump.from_zero || result.range.low >= 0.0 {
+                        best = Some((offset.abs(), if is_exact { 0.0 } else { excess }, result));
+                    }
+                }
+            }
+        }
+        let (_, excess, result) = best?;
+        self.overshoot = self.overshoot.max(if jump.has_seam { excess } else { 0.0 });
+        Some(result)
+    }
+}
+
+/// The values that compare so with zero, among those of a lattice.
+fn side_of(comparison: Comparison, lattice: Option<Lattice>) -> Interval {
+    let least = lattice.map_or(0.0, |lattice| lattice.spacing().low);
+    match comparison {
+        Comparison::Less => Interval::at_most(-least),
+        Comparison::LessOrEqual => Interval::at_most(0.0),
+        Comparison::Greater => Interval::at_least(least),
+        Comparison::GreaterOrEqual => Interval::at_least(0.0),
+        Comparison::Equal => Interval::ZERO,
+        Comparison::NotEqual => Interval::ANY.beyond(least),
+    }
+}
+
+/// The numbers that may round to an f32 value in `range`: those up to halfway to the next.
+fn before_rounding(range: Interval) -> Interval {
+    let above = |x: f64| if x < f32::MIN.into() { f32::MIN.into() } else { x.midpoint((x as f32).next_up().into()) };
+    Interval::new(-above(-range.low), above(range.high)).beyond((-above(-range.mignitude)).max(0.0))
+}

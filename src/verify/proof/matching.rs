@@ -1,0 +1,290 @@
+//! Guesses which part of a script stands for which function of one value in the formula.
+//!
+//! Samples make the guess, and nothing rests on it: a lemma then bounds the gap for every value, and a wrong guess only
+//! makes that bound useless.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use super::terms::{Primitive, Terms};
+use crate::base::graph::NodeId;
+use crate::base::interval::Interval;
+
+/// A part that is further than this from the formula's, as a part of its spread, is not taken for it.
+const LOOSEST_FIT: f64 = 0.2;
+/// A script's part is paired with each function that it fits within this factor of the best.
+const RIVAL_FITS: f64 = 3.0;
+const FEWEST_SAMPLES: usize = 3;
+/// Pairs of constants are tried as factors up to this many constants.
+const MOST_CONSTANTS: usize = 48;
+/// Beyond this many parts on each side, the guessing would take longer than it is worth.
+const MOST_PARTS: usize = 256;
+
+/// `exact` is about `scale * computed + offset`.
+#[derive(Clone, Copy, Debug)]
+pub struct Likeness {
+    pub exact: NodeId,
+    pub computed: NodeId,
+    pub scale: f64,
+    pub offset: f64,
+    /// The largest gap at any sample.
+    pub gap: f64,
+}
+
+pub struct Pair {
+    pub results: Likeness,
+    pub sources: Likeness,
+    /// The formula's terms from the source to the result, in order.
+    pub steps: Vec<NodeId>,
+    /// The script's tests that depend on its source alone.
+    pub tests: Vec<NodeId>,
+}
+
+/// Each term's value at each sample, or NaN where it is not used.
+struct Traces(Vec<Vec<f64>>);
+
+pub fn pairs(terms: &Terms, [computed, exact]: [&[NodeId]; 2], samples: &[Vec<f64>]) -> Vec<Pair> {
+    let (script, formula) = (Parts::new(terms, computed, true), Parts::new(terms, exact, false));
+    let is_chart = |part: NodeId| terms.graph.ids().any(|term| terms[term].op == Primitive::Atan2 && terms[term].args[2..4].contains(&part));
+    // What the script computes as written needs no lemma.
+    let is_copied = |part: NodeId| script.roots.iter().any(|root| script.shapes[root.index()] == formula.shapes[part.index()]);
+    let wanted = Vec::from_iter(formula.roots.iter().copied().filter(|root| formula.shapes[root.index()] != AFFINE));
+    if wanted.iter().all(|&part| is_copied(part) && !is_chart(part)) && script.roots.iter().all(|root| formula.has_shape(script.shapes[root.index()])) {
+        return Vec::new();
+    }
+    let (traces, constants) = (Traces::new(terms, &[computed, exact].concat(), samples), constants(terms, &formula.is_used));
+    let mut pairs = Vec::new();
+    for &part in &script.roots {
+        let mut fits = Vec::from_iter(wanted.iter().filter_map(|&root| Some((traces.misfit(root, part)?, root))));
+        fits.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let mut best = f64::INFINITY;
+        for (misfit, root) in fits {
+            let exact_source = formula.sources[root.index()];
+            let steps = cone(terms, root, exact_source).unwrap_or_default();
+            let stands_for_source = |&source: &NodeId| {
+                source != part && (source == exact_source || !steps.contains(&source)) && traces.misfit(exact_source, source).is_some() && cone(terms, part, source).is_some()
+            };
+            let in_part = terms.graph.needed_by([part]);
+            let Some(source) = terms.graph.ids().filter(|term| in_part[term.index()] && misfit <= RIVAL_FITS * best).find(stands_for_source) else { continue };
+            best = best.min(misfit + f64::from(f32::EPSILON));
+            if script.shapes[part.index()] != formula.shapes[root.index()] || is_chart(root) {
+                let (results, sources) = (traces.likeness(root, part, &constants), traces.likeness(exact_source, source, &constants));
+                pairs.push(Pair { results, sources, steps, tests: tests_of(terms, source, &script.is_used) });
+            }
+        }
+    }
+    pairs
+}
+
+/// The shape of a value and of its multiples.
+const AFFINE: u64 = 1;
+
+/// One side's largest stretches that depend on one value.
+struct Parts {
+    is_used: Vec<bool>,
+    /// For each term, the value nearest the inputs of which it is a function.
+    sources: Vec<NodeId>,
+    /// Equal for stretches that differ only in constants, rounding and guards.
+    shapes: Vec<u64>,
+    roots: Vec<NodeId>,
+}
+
+impl Parts {
+    /// A script's stretch may hold jumps, as a range reduction does. A formula's is continuous.
+    fn new(terms: &Terms, outputs: &[NodeId], holds_jumps: bool) -> Self {
+        use Primitive::*;
+        let (count, is_used) = (terms.graph.len(), terms.graph.needed_by(outputs.iter().copied()));
+        let varying = |term: NodeId| operands(terms, term).iter().copied().filter(|&arg| terms.constant_range(arg).is_none());
+        let (mut sources, mut shapes) = (Vec::from_iter(terms.graph.ids()), vec![AFFINE; count]);
+        let (mut readers, mut is_root) = (vec![0; count], vec![false; count]);
+        let mut is_needed = vec![false; count];
+        outputs.iter().for_each(|output| (is_root[output.index()], is_needed[output.index()]) = (true, true));
+        for term in terms.graph.ids().rev() {
+            if is_needed[term.index()] {
+                varying(term).for_each(|arg| is_needed[arg.index()] = true);
+            }
+        }
+        for term in terms.graph.ids().filter(|term| is_needed[term.index()]) {
+            let is_smooth = matches!(terms[term].op, Add | Subtract | Multiply | Divide | Apply(_) | Round | Max);
+            let is_open = is_smooth || holds_jumps && matches!(terms[term].op, Select | Test(_) | Floor(_));
+            let first = varying(term).next().map(|arg| sources[arg.index()]);
+            let source = first.filter(|&first| is_open && varying(term).all(|arg| sources[arg.index()] == first));
+            if let Some(source) = source {
+                (sources[term.index()], shapes[term.index()]) = (source, shape(terms, term, &shapes));
+            }
+            for arg in varying(term) {
+                readers[arg.index()] += 1;
+                is_root[arg.index()] |= source.is_none() || !is_smooth && terms[term].op != Select;
+            }
+        }
+        // Multiples of one value must be one part, or the proof would not know how they are related.
+        let shared_core = |root: NodeId| {
+            let (mut core, mut term) = (root, root);
+            while let Some(inner) = affine_operand(terms, term).filter(|inner| shapes[inner.index()] != AFFINE) {
+                (core, term) = (if readers[inner.index()] > 1 { inner } else { core }, inner);
+            }
+            core
+        };
+        let is_stretch = |term: &NodeId| is_root[term.index()] && sources[term.index()] != *term && !matches!(terms[*term].op, Test(_));
+        let mut roots = Vec::from_iter(terms.graph.ids().filter(is_stretch).map(shared_core));
+        roots.sort_unstable();
+        roots.dedup();
+        roots.truncate(MOST_PARTS);
+        Self { is_used, sources, shapes, roots }
+    }
+
+    fn has_shape(&self, shape: u64) -> bool {
+        shape == AFFINE || self.roots.iter().any(|root| self.shapes[root.index()] == shape)
+    }
+}
+
+/// The arguments that carry a value.
+fn operands(terms: &Terms, term: NodeId) -> &[NodeId] {
+    let args = &terms[term].args;
+    match terms[term].op {
+        Primitive::Max => &args[1..],
+        Primitive::Unknown(..) => &[],
+        Primitive::Atan2 => &args[..4],
+        _ => args,
+    }
+}
+
+/// What a term is a rounded, scaled or shifted copy of.
+fn affine_operand(terms: &Terms, term: NodeId) -> Option<NodeId> {
+    let is_constant = |arg: NodeId| terms.constant_range(arg).is_some();
+    match (terms[term].op, &terms[term].args[..]) {
+        (Primitive::Round, &[x]) => Some(x),
+        (Primitive::Add | Primitive::Subtract | Primitive::Multiply | Primitive::Divide, &[x, constant]) if is_constant(constant) => Some(x),
+        (Primitive::Add | Primitive::Subtract | Primitive::Multiply, &[constant, x]) if is_constant(constant) => Some(x),
+        _ => None,
+    }
+}
+
+fn shape(terms: &Terms, term: NodeId, shapes: &[u64]) -> u64 {
+    use Primitive::*;
+    let op = terms[term].op;
+    let args = &terms[term].args[usize::from(matches!(op, Select | Max))..];
+    let mut parts = Vec::from_iter(args.iter().filter(|&&arg| terms.constant_range(arg).is_none()).map(|arg| shapes[arg.index()]));
+    if op != Divide {
+        parts.sort_unstable();
+    }
+    let is_uniform = matches!(op, Add | Subtract | Select | Max) && parts.first() == parts.last();
+    if let Some(&first) = parts.first().filter(|_| is_uniform || affine_operand(terms, term).is_some()) {
+        return first;
+    }
+    let mut hasher = DefaultHasher::new();
+    (if op == Subtract { Add } else if op == Select { Max } else { op }, parts).hash(&mut hasher);
+    hasher.finish()
+}
+
+/// The terms from `source` to `result` in order, if `result` depends on nothing else.
+fn cone(terms: &Terms, result: NodeId, source: NodeId) -> Option<Vec<NodeId>> {
+    let (mut pending, mut found) = (std::collections::BTreeSet::from([result]), Vec::new());
+    while let Some(term) = pending.pop_last() {
+        if term != source {
+            if matches!(terms[term].op, Primitive::Input(_) | Primitive::Unknown(..)) {
+                return None;
+            }
+            found.push(term);
+            pending.extend(operands(terms, term));
+        }
+    }
+    found.reverse();
+    Some(found)
+}
+
+/// A test of the source against a constant is left out, since the source's range says the same.
+fn tests_of(terms: &Terms, source: NodeId, is_used: &[bool]) -> Vec<NodeId> {
+    let (mut is_local, mut is_affine) = (vec![false; terms.graph.len()], vec![false; terms.graph.len()]);
+    for term in terms.graph.ids() {
+        let is_leaf = matches!(terms[term].op, Primitive::Input(_) | Primitive::Unknown(..));
+        is_local[term.index()] = term == source || !is_leaf && terms[term].args.iter().all(|arg| is_local[arg.index()]);
+        is_affine[term.index()] = term == source || terms[term].op != Primitive::Round && affine_operand(terms, term).is_some_and(|arg| is_affine[arg.index()]);
+    }
+    let is_wanted = |test: &NodeId| matches!(terms[*test].op, Primitive::Test(_)) && !is_affine[terms[*test].args[0].index()];
+    terms.graph.ids().filter(|term| is_used[term.index()] && is_local[term.index()]).filter(is_wanted).collect()
+}
+
+/// The sizes of the formula's constants, and of the factor that each of its products has in all.
+fn constants(terms: &Terms, is_used: &[bool]) -> Vec<f64> {
+    let mut factors: Vec<f64> = Vec::new();
+    for term in terms.graph.ids() {
+        let of = |arg: usize| factors[terms[term].args[arg].index()];
+        factors.push(match terms[term].op {
+            Primitive::Constant(low, ..) => low.0.abs(),
+            Primitive::Multiply => of(0) * of(1),
+            Primitive::Divide => of(0) / of(1),
+            _ => 1.0,
+        });
+    }
+    let mut sizes = Vec::from_iter(factors.into_iter().zip(is_used).filter(|(size, is_used)| **is_used && size.is_normal()).map(|(size, _)| size));
+    sizes.sort_by(f64::total_cmp);
+    sizes.dedup();
+    sizes
+}
+
+impl Traces {
+    fn new(terms: &Terms, outputs: &[NodeId], samples: &[Vec<f64>]) -> Self {
+        let mut columns = vec![Vec::with_capacity(samples.len()); terms.graph.len()];
+        for sample in samples {
+            let ranges = terms.ranges(&Vec::from_iter(sample.iter().copied().map(Interval::point)));
+            let mut is_live = vec![false; ranges.len()];
+            outputs.iter().for_each(|output| is_live[output.index()] = true);
+            for term in terms.graph.ids().rev() {
+                let (node, range) = (&terms[term], ranges[term.index()]);
+                let idle = (node.op == Primitive::Select).then(|| if ranges[node.args[0].index()].low == 0.0 { 1 } else { 2 });
+                let is_read = is_live[term.index()];
+                node.args.iter().enumerate().filter(|(place, _)| is_read && idle != Some(*place)).for_each(|(_, arg)| is_live[arg.index()] = true);
+                let is_sharp = range.width() <= range.magnitude() * f64::from(f32::EPSILON) + f64::EPSILON;
+                columns[term.index()].push(if is_read && is_sharp { range.middle() } else { f64::NAN });
+            }
+        }
+        Self(columns)
+    }
+
+    fn both(&self, exact: NodeId, computed: NodeId) -> impl Iterator<Item = (f64, f64)> + Clone {
+        let pairs = self.0[exact.index()].iter().copied().zip(self.0[computed.index()].iter().copied());
+        pairs.filter(|(y, x)| (*y as f32).is_finite() && (*x as f32).is_finite())
+    }
+
+    /// The least-squares slope and intercept, and what they leave of the exact values' spread.
+    fn regression(&self, exact: NodeId, computed: NodeId) -> Option<[f64; 3]> {
+        let both = self.both(exact, computed);
+        let count = Some(both.clone().count()).filter(|&count| count >= FEWEST_SAMPLES)? as f64;
+        let (mean_y, mean_x) = both.clone().fold((0.0, 0.0), |(sum_y, sum_x), (y, x)| (sum_y + y / count, sum_x + x / count));
+        let moment = |of: &dyn Fn(f64, f64) -> f64| both.clone().map(|(y, x)| of(y - mean_y, x - mean_x)).sum::<f64>();
+        let slope = moment(&|y, x| y * x) / moment(&|_, x| x * x);
+        let misfit = (moment(&|y, x| (y - slope * x) * (y - slope * x)) / moment(&|y, _| y * y)).sqrt();
+        (misfit <= LOOSEST_FIT).then_some([slope, mean_y - slope * mean_x, misfit])
+    }
+
+    fn misfit(&self, exact: NodeId, computed: NodeId) -> Option<f64> {
+        if exact == computed { Some(0.0) } else { self.regression(exact, computed).map(|[.., misfit]| misfit) }
+    }
+
+    /// A regression's slope and intercept take in a part of the fit's error, which would then not cancel. The true ones
+    /// are constants of the formula that the compiler moved, so the simplest of those that fits about as well is taken.
+    fn likeness(&self, exact: NodeId, computed: NodeId, constants: &[f64]) -> Likeness {
+        let [slope, ..] = self.regression(exact, computed).filter(|_| exact != computed).unwrap_or([1.0; 3]);
+        let gaps = |scale: f64| self.both(exact, computed).fold(Interval::EMPTY, |gaps, (y, x)| gaps.hull(Interval::point(y - scale * x)));
+        let nearest = |wanted: f64, sizes: &mut dyn Iterator<Item = f64>| {
+            sizes.map(|size| size.copysign(wanted)).min_by(|a, b| (a - wanted).abs().total_cmp(&(b - wanted).abs())).unwrap_or(wanted)
+        };
+        let singles = || constants.iter().flat_map(|&size| [size, 1.0 / size]);
+        let few = || singles().take(2 * MOST_CONSTANTS);
+        let pairs = || few().flat_map(|a| few().map(move |b| a * b));
+        let scales = [slope.signum(), nearest(slope, &mut singles()), nearest(slope, &mut pairs()), slope];
+        let scale = simplest(scales, |scale| gaps(scale).width());
+        let (gaps, sizes) = (gaps(scale), || constants.iter().flat_map(|&size| [size, size * scale.abs()]));
+        let mut sums = sizes().take(2 * MOST_CONSTANTS).flat_map(|a| sizes().take(2 * MOST_CONSTANTS).flat_map(move |b| [a + b, (a - b).abs(), a * b]));
+        let offsets = [0.0, nearest(gaps.middle(), &mut sizes()), nearest(gaps.middle(), &mut sums), gaps.middle()];
+        let gap = |offset: f64| (gaps - Interval::point(offset)).magnitude();
+        let offset = simplest(offsets, gap);
+        Likeness { exact, computed, scale, offset, gap: gap(offset).max(0.0) }
+    }
+}
+
+/// Each later choice must cut the gap to a third to be preferred.
+fn simplest(choices: [f64; 4], gap: impl Fn(f64) -> f64) -> f64 {
+    let scores = choices.into_iter().zip([1.0, 3.0, 9.0, 27.0]).map(|(choice, penalty)| (gap(choice) * penalty, choice));
+    scores.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(choices[0], |(_, choice)| choice)
+}

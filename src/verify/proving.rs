@@ -1,0 +1,145 @@
+//! The verifier's use of the prover: what is to be proved of a script, with what budget, and what that adds to a verdict.
+
+use std::collections::BTreeSet;
+
+use super::machine::Trap;
+use super::proof::{ProofBudget, Conclusion, LiftOptions, Oracle, Prover, Semantics};
+use super::sampling::SpotChecks;
+use super::{Claim, Criterion, Doubt, Proof, Verdict, Verifier};
+use crate::base::float::LARGEST;
+use crate::base::graph::Scalar;
+use crate::base::interval::Interval;
+use crate::games::Costs;
+use crate::program::{Program, Statement, Type};
+
+/// A box of a script of this size takes about 10 µs, so a budget is a tenth of a second or less. A longer script gets
+/// fewer boxes in proportion.
+const USUAL_SIZE: usize = 48;
+const BOXES_FOR_ONE_INPUT: usize = 8_000;
+const BOXES_FOR_SEVERAL: usize = 24_000;
+const FEWEST_BOXES: usize = 256;
+const POLISH_FOR_EACH_INPUT: usize = 200;
+const INPUTS_TRIED: u64 = 1 << 22;
+/// `--proved` multiplies the boxes by this, and may try as many inputs as one float has.
+const INSISTENCE: usize = 64;
+const INPUTS_TRIED_INSISTING: u64 = 1 << 34;
+/// An obligation gets this part of the budget.
+const SAFETY_PART: usize = 8;
+/// A bound within this factor of the worst error that was found is not lowered further.
+const TIGHT_ENOUGH: f64 = 1.1;
+/// How many probes suggest the lemmas.
+const LEMMA_SAMPLES: usize = 96;
+
+impl Verifier<'_> {
+    fn semantics(&self) -> Semantics {
+        let lifting = LiftOptions { has_sine_table: self.has_sine_table(), allows_overflow: false };
+        Semantics { lifting, rounds: true, allows_slack: true }
+    }
+
+    fn budget(&self) -> ProofBudget {
+        let (inputs, size) = (self.formula.inputs.len(), self.sampler.reference().order.len());
+        let boxes = if inputs > 1 { BOXES_FOR_SEVERAL } else { BOXES_FOR_ONE_INPUT };
+        let scaled = |count: usize| count * USUAL_SIZE / size.max(USUAL_SIZE);
+        let (boxes, polish) = (scaled(boxes).max(FEWEST_BOXES), scaled(POLISH_FOR_EACH_INPUT * inputs.min(6).pow(2)));
+        if self.insists {
+            return ProofBudget { boxes: boxes * INSISTENCE, polish, inputs: INPUTS_TRIED_INSISTING };
+        }
+        ProofBudget { boxes, polish, inputs: if inputs > 1 { INPUTS_TRIED / 16 } else { INPUTS_TRIED } }
+    }
+
+    /// Adds what can be proved to the verdict of samples that found nothing wrong. It may find something itself.
+    pub(super) fn prove(&self, script: &Program, criteria: &[Criterion], sampled: Verdict) -> Verdict {
+        let machine = self.machine(script, Costs::UNIFORM);
+        let mut checks = SpotChecks { sampler: &self.sampler, machine: &machine, criteria, verdict: sampled, suspects: Vec::new() };
+        let prover = Prover::new(self.sampler.reference(), script, self.semantics());
+        let mut proof = Proof { assumes: prover.assumed_natives().to_vec(), ..Proof::default() };
+        proof.doubt = self.doubts_of_safety(&prover, Some(&mut checks)).next().map(|(_, doubt)| doubt);
+        proof.is_safe = proof.doubt.is_none();
+        if std::env::var_os("PROOF_TRACE").is_some() && !proof.is_safe { eprintln!("safety {:?}", proof.doubt); }
+        if proof.is_safe {
+            let goals = self.goals(criteria, &checks.verdict);
+            let conclusions = prover.bound_errors(&goals, &self.sampler.some_probes(LEMMA_SAMPLES), self.budget(), Some(&mut checks));
+            for (output, conclusion) in conclusions.into_iter().enumerate() {
+                // No bound is below an error that was seen, unless the prover is at fault.
+                let seen = checks.verdict.outputs[output].error_ratio;
+                debug_assert!(!matches!(conclusion, Conclusion::Bounded(bound) if seen > bound * (1.0 + 1e-6) + 1e-3), "{conclusion:?} {:?}", checks.verdict.outputs[output]);
+                proof.bounds.push(if let Conclusion::Bounded(bound) = conclusion { Some(bound.max(seen)) } else { None });
+                if let (Conclusion::Undecided(ranges, bound), None) = (conclusion, &proof.doubt) {
+                    proof.doubt = Some(Doubt { claim: Claim::Within(output), ranges, bound });
+                }
+            }
+        }
+        let SpotChecks { verdict, suspects, .. } = checks;
+        proof.bounds_approximations = proof.doubt.is_none();
+        if verdict.passes() && proof.doubt.is_none() {
+            return Verdict { proof, ..verdict };
+        }
+        let verdict = self.sampler.pursue(&machine, criteria, verdict, &suspects);
+        proof.bounds_approximations = verdict.passes() && proof.is_safe && self.bounds_ideal_error(script, criteria);
+        Verdict { proof, ..verdict }
+    }
+
+    /// A `rot` is judged as a whole, which the prover cannot do.
+    fn goals(&self, criteria: &[Criterion], seen: &Verdict) -> Vec<Option<(crate::formula::Tolerance, f64)>> {
+        let goal = |(index, criterion): (usize, &Criterion)| {
+            let aim = (seen.outputs[index].error_ratio * TIGHT_ENOUGH).min(1.0);
+            (!self.formula.outputs[index].is_rotator()).then_some((criterion.tolerance, aim))
+        };
+        criteria.iter().enumerate().map(goal).collect()
+    }
+
+    /// Whether the script would be within the tolerances if it rounded nothing.
+    pub fn bounds_ideal_error(&self, script: &Program, criteria: &[Criterion]) -> bool {
+        let prover = Prover::new(self.sampler.reference(), script, Semantics { rounds: false, ..self.semantics() });
+        let goal = |(criterion, output): (&Criterion, &crate::formula::Output)| (!output.is_rotator()).then_some((criterion.tolerance, 1.0));
+        let goals = Vec::from_iter(criteria.iter().zip(&self.formula.outputs).map(goal));
+        let budget = ProofBudget { boxes: self.budget().boxes / 2, polish: 0, inputs: 0 };
+        let conclusions = prover.bound_errors(&goals, &self.sampler.some_probes(LEMMA_SAMPLES), budget, None);
+        conclusions.iter().all(|conclusion| matches!(conclusion, Conclusion::Bounded(_)))
+    }
+
+    fn doubts_of_safety<'p>(&self, prover: &'p Prover, mut oracle: Option<&'p mut dyn Oracle>) -> impl Iterator<Item = (*const Statement, Doubt)> + 'p {
+        let budget = ProofBudget { boxes: self.budget().boxes / SAFETY_PART, polish: 0, ..self.budget() };
+        prover.obligations().iter().filter_map(move |obligation| {
+            // The machine does not see an integer wrap, so trying inputs settles nothing about that.
+            let oracle = oracle.as_mut().map(|oracle| &mut **oracle as &mut dyn Oracle);
+            let budget = ProofBudget { inputs: if obligation.trap.halts() { budget.inputs } else { 0 }, ..budget };
+            let ranges = match prover.discharge(obligation, budget, oracle) {
+                Conclusion::Bounded(_) => return None,
+                Conclusion::Refuted => Vec::new(),
+                Conclusion::Undecided(ranges, _) => ranges,
+            };
+            Some((obligation.statement, Doubt { claim: Claim::Avoids(obligation.trap), ranges, bound: f64::INFINITY }))
+        })
+    }
+
+    /// The statements of `program` that are not proved safe, each with what may go wrong.
+    pub fn unproved_statements(&self, program: &Program) -> Vec<(*const Statement, Trap)> {
+        let prover = Prover::new(self.sampler.reference(), program, self.semantics());
+        let trap = |(statement, doubt): (_, Doubt)| if let Claim::Avoids(trap) = doubt.claim { Some((statement, trap)) } else { None };
+        self.doubts_of_safety(&prover, None).filter_map(trap).collect()
+    }
+}
+
+/// The inputs that may stop a script when they are out of range, by the places of their numbers.
+pub fn hazardous_inputs(script: &Program) -> BTreeSet<usize> {
+    const BUDGET: ProofBudget = ProofBudget { boxes: 256, polish: 0, inputs: 0 };
+    let any = |ty: Type| match ty.scalar() {
+        Type::Float => (Scalar::Float, Interval::around_zero(LARGEST)),
+        Type::Bool => (Scalar::Bool, Interval::TRUTH),
+        Type::Short => (Scalar::Int, Interval::new(i16::MIN.into(), i16::MAX.into())),
+        _ => (Scalar::Int, Interval::new(i32::MIN.into(), i32::MAX.into())),
+    };
+    let types = script.inputs.iter().map(|input| script.variables[input.0].ty);
+    let inputs = Vec::from_iter(types.flat_map(|ty| std::iter::repeat_n(any(ty), ty.width())));
+    let lifting = LiftOptions { has_sine_table: false, allows_overflow: true };
+    let prover = Prover::of_script(&inputs, script, Semantics { lifting, rounds: true, allows_slack: false });
+    let mut blamed = BTreeSet::new();
+    for obligation in prover.obligations() {
+        let suspects = BTreeSet::from_iter(prover.inputs_of(obligation.violation));
+        if !suspects.is_subset(&blamed) && !matches!(prover.discharge(obligation, BUDGET, None), Conclusion::Bounded(_)) {
+            blamed.extend(suspects);
+        }
+    }
+    blamed
+}
