@@ -6,20 +6,29 @@ use super::enclosure::{Arithmetic, Enclosure};
 use super::evaluate::{Evaluated, Evaluator, Halt};
 use super::forms::Forms;
 use super::lattice::Lattice;
-use super::terms::{Jump, Primitive};
+use super::terms::{Jump, Primitive, Terms};
 use crate::base::directed::plus_up;
 use crate::base::elementary::Elementary;
+use crate::base::float::UNIT_ROUNDOFF;
 use crate::base::graph::{Comparison, NodeId};
 use crate::base::interval::Interval;
+use crate::formula::Tolerance;
 
 /// How far an assumption is followed back toward the inputs.
 const NARROWING_DEPTH: u32 = 12;
 /// Only this many of the latest facts and whole numbers are consulted, so that a long script takes linear time.
-const MOST_CONSULTED: usize = 12;
+const MOST_CONSULTED: usize = 20;
+/// The script's side of a jump is followed up to this many times its slack, since a smaller cell may need less.
+const MOST_STRAIN: f64 = 1000.0;
 /// `max` takes one side, and counts the other as an error, where that is within this many of its operands' errors, or
 /// this part of their size. Otherwise the cell is split.
 const ERRORS_FOLLOWED: f64 = 4.0;
 const SIZE_FOLLOWED: f64 = 1e-6;
+/// A length of up to this many sides, and above this size, where no square that matters underflows, is at least each
+/// side less this part, which covers a rounding for each.
+const MOST_SIDES: usize = 4;
+const SHORTEST: f64 = 1e-15;
+const LENGTH_ROUNDING: f64 = 8.0 * UNIT_ROUNDOFF;
 /// The other side of a seam is not considered from further than this part of its period.
 pub const SEAM_REACH: f64 = 0.05;
 
@@ -62,6 +71,9 @@ impl<F: Forms> Evaluator<'_, F> {
             (Primitive::Subtract, &[x, floor]) if terms[floor].op == Primitive::Floor(Jump::COMPUTED) && terms[floor].args[0] == x => {
                 self.cell.assumption(floor).unwrap_or(Interval::TRUTH)
             }
+            (Primitive::Divide, &[side, length]) if self.range(length).mignitude > SHORTEST && is_length_of(terms, length, side) => {
+                Interval::around_zero(1.0 + LENGTH_ROUNDING)
+            }
             // `|a| <= |b|` where `a + b` and `b - a` have one sign, as in each sector of an `atan2`.
             (Primitive::Divide, &[a, b]) => {
                 let sign_of = |op: Primitive, args: [NodeId; 2]| {
@@ -84,25 +96,54 @@ impl<F: Forms> Evaluator<'_, F> {
             return Ok(truth);
         }
         let range = self.tighten(args[0])?;
-        let slack = args[1..].iter().map(|&side| self.evaluated(side).slack).fold(0.0, f64::max);
-        let may_be = |comparison: Comparison| {
-            let wrong_side = range.meet(side_of(comparison.negated(), self.evaluated(args[0]).lattice));
-            range.compare(comparison, Interval::ZERO) == Some(true) || wrong_side.is_empty() || slack > 0.0 && wrong_side.magnitude() <= slack
+        let strain = |truth: bool| self.strain_of(test, if truth { comparison } else { comparison.negated() });
+        let taken = (args.len() > 1).then(|| self.side_taken(args[0])).flatten().map(|side| comparison.holds(side, 0.0));
+        let (truth, strain) = match taken.map(|truth| (truth, strain(truth))).filter(|taken| taken.1 <= MOST_STRAIN) {
+            Some(taken) => taken,
+            None => {
+                let likelier = comparison.holds(range.middle(), 0.0);
+                let sides = [likelier, !likelier].into_iter().map(|truth| (truth, strain(truth)));
+                sides.into_iter().find(|side| side.1 <= 1.0).ok_or(Halt::Fork(test))?
+            }
         };
-        match (may_be(comparison), may_be(comparison.negated())) {
-            (false, false) => Err(Halt::Fork(test)),
-            (true, true) => Ok(comparison.holds(self.side_taken(args[0]).unwrap_or(range.middle()), 0.0)),
-            (holds, _) => Ok(holds),
+        self.strain = self.strain.max(strain);
+        if self.is_in_script {
+            self.facts.push(test);
         }
+        Ok(truth)
     }
 
-    /// A number on the side of zero where the script's like test put this difference.
+    /// The largest part of a test's slack that it takes to say that `comparison` holds.
+    fn strain_of(&self, test: NodeId, comparison: Comparison) -> f64 {
+        let (args, difference) = (&self.terms[test].args, self.evaluated(self.terms[test].args[0]));
+        let wrong = difference.value.range.meet(side_of(comparison.negated(), difference.lattice));
+        if wrong.is_empty() || difference.value.range.compare(comparison, Interval::ZERO) == Some(true) {
+            return 0.0;
+        }
+        let &[_, a, b] = &args[..] else { return f64::INFINITY };
+        // Only the inputs on the wrong side matter, and there the two values are nearly equal.
+        let sides = [(a, self.range(a).meet(self.range(b) + wrong)), (b, self.range(b).meet(self.range(a) - wrong))];
+        let (between, rounding) = self.forms.combine(&self.value(a).form, 1.0, &self.value(b).form, -1.0);
+        let by_forms = rounding.source_of(self.form_range(&between));
+        let excess = if wrong.high <= 0.0 { -by_forms.low } else if wrong.low >= 0.0 { by_forms.high } else { by_forms.magnitude() };
+        let errors = Deviation::absolute(excess.max(0.0)).plus(self.value(a).error).plus(self.value(b).error);
+        let strain = |(side, range): (NodeId, Interval)| {
+            let slack = self.evaluated(side).slack?;
+            let plainly = Deviation::absolute(wrong.magnitude()).ratio_to(slack, range.abs(), 0.0);
+            Some(if range.is_empty() { 0.0 } else { plainly.min(errors.ratio_to(slack, range.abs(), wrong.magnitude())) })
+        };
+        sides.into_iter().filter_map(strain).fold(f64::INFINITY, f64::min)
+    }
+
+    /// A number on the side of zero where the script's most similar test put this difference.
     fn side_taken(&self, difference: NodeId) -> Option<f64> {
-        self.facts.iter().rev().take(MOST_CONSULTED).find_map(|&test| {
+        let form = &self.value(difference).form;
+        let likeness = |&test: &NodeId| {
             let fact = self.value(self.terms[test].args[0]);
-            let ratio = self.forms.ratio(&self.value(difference).form, &fact.form);
-            (ratio != 0.0).then(|| ratio * fact.range.middle())
-        })
+            let ratio = Some(self.forms.ratio(form, &fact.form)).filter(|ratio| *ratio != 0.0)?;
+            Some((self.forms.range(&self.forms.combine(form, 1.0, &fact.form, -ratio).0).magnitude(), ratio * fact.range.middle()))
+        };
+        self.facts.iter().rev().take(MOST_CONSULTED).filter_map(likeness).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, side)| side)
     }
 
     fn assume(&mut self, test: NodeId, comparison: Comparison) -> Result<(), Halt> {
@@ -132,8 +173,7 @@ impl<F: Forms> Evaluator<'_, F> {
             self.facts.push(test);
         }
         // What this test narrowed may contradict the earlier ones, or narrow more through them.
-        let consulted = self.facts.len().saturating_sub(MOST_CONSULTED)..self.facts.len();
-        for index in consulted.clone().chain(consulted) {
+        for index in (self.facts.len().saturating_sub(MOST_CONSULTED)..self.facts.len()).rev() {
             let difference = terms[self.facts[index]].args[0];
             if matches!(terms[difference].op, Primitive::Add | Primitive::Subtract) && self.has_arguments(difference) {
                 self.narrow(difference, terms.range(difference, |arg| self.range(arg)), NARROWING_DEPTH)?;
@@ -151,7 +191,7 @@ impl<F: Forms> Evaluator<'_, F> {
 
     pub(super) fn narrow(&mut self, term: NodeId, limits: Interval, depth: u32) -> Result<(), Halt> {
         let before = self.range(term);
-        if before.meet(limits) == before {
+        if self.get(term).is_none() || before.meet(limits) == before {
             return Ok(());
         }
         let range = self.snapped(term, self.evaluated(term).lattice, before.meet(limits));
@@ -209,7 +249,9 @@ impl<F: Forms> Evaluator<'_, F> {
             let by_forms = plus_up(rounding.source_of(self.form_range(&between)).high.max(0.0), errors[1]).max(errors[0]);
             result.value.error = Deviation::absolute(by_forms.min(plus_up(errors[0], excess)));
             result.lattice = result.lattice.zip(self.evaluated(other).lattice).and_then(|(own, theirs)| own.sum(theirs));
-            result.slack = (result.slack - excess).next_down().max(0.0);
+            // Where the other operand is the larger, this one's slack counts only as far as it reaches past that.
+            let scaled = |slack: Tolerance| slack.scaled((1.0 - 2.0 * excess / slack.allowed(own.range.mignitude)).max(0.0));
+            result.slack = result.slack.map(scaled);
             result.value.range = own.range + Interval::new(0.0, excess);
         }
         result.value.range = result.value.range.meet(terms.range(term, |arg| self.range(arg)));
@@ -252,30 +294,59 @@ impl<F: Forms> Evaluator<'_, F> {
     /// A whole number of the script's, give or take a sign and a constant, that is right for the formula's floor.
     fn floor_taken(&mut self, term: NodeId, jump: Jump) -> Option<Enclosure<F::Form>> {
         let &[x, fed] = &self.terms[term].args[..] else { return None };
-        let slack = self.evaluated(fed).slack;
+        let (slack, sizes, value) = (self.evaluated(fed).slack, self.range(fed).abs(), self.value(x));
         let lattice = self.evaluated(x).lattice.and_then(|lattice| lattice.sum(Lattice::WHOLE));
-        let mut best: Option<(f64, f64, Enclosure<F::Form>)> = None;
+        let beyond = |rest: Interval| (-rest.low).max((rest.high - 1.0).next_up()).max(0.0);
+        let mut best: Option<([f64; 2], f64, NodeId, [f64; 2])> = None;
         for (&whole, sign) in self.wholes.iter().rev().take(MOST_CONSULTED).flat_map(|whole| [(whole, 1.0), (whole, -1.0)]) {
-            let gap = self.tightened(&self.forms.sum(self.value(x), -sign, self.value(whole)));
+            let (taken, range) = (self.value(whole), self.range(whole) * Interval::point(sign));
+            // A value of another spread is no multiple of this one, and the forms need not be asked.
+            if (range.width() - value.range.width()).abs() > 2.0 + value.range.width().max(range.width()) * 0.9 {
+                continue;
+            }
+            let (between, rounding) = self.forms.combine(&value.form, 1.0, &taken.form, -sign);
+            let by_forms = rounding.source_of(self.form_range(&between)) + Interval::around_zero(taken.error.over(range));
+            let gap = (by_forms + Interval::around_zero(value.error.over(value.range))).meet(value.range - range);
             let gap = lattice.map_or(gap, |lattice| lattice.snap(gap));
-            let nearest = gap.middle().floor();
-            for offset in [0.0, nearest].into_iter().filter(|offset| offset.is_finite()) {
+            for offset in [0.0, gap.middle().floor()].into_iter().filter(|offset| offset.is_finite()) {
                 let rest = gap - Interval::point(offset);
-                let excess = (-rest.low).max((rest.high - 1.0).next_up()).max(0.0);
-                let is_exact = rest.low >= 0.0 && rest.high < 1.0 || lattice.is_some_and(|lattice| rest.low > -lattice.spacing().low && rest.high < 1.0);
-                let is_right = is_exact || excess < if jump.has_seam { SEAM_REACH } else { slack };
-                if is_right && best.as_ref().is_none_or(|best| offset.abs() < best.0) {
-                    let result = self.forms.sum(&self.forms.opaque(Interval::point(offset)), sign, self.value(whole));
-                    if !jump.from_zero || result.range.low >= 0.0 {
-                        best = Some((offset.abs(), if is_exact { 0.0 } else { excess }, result));
-                    }
+                let is_exact = rest.high < 1.0 && (rest.low >= 0.0 || lattice.is_some_and(|lattice| rest.low > -lattice.spacing().low));
+                let errors = Deviation::absolute(beyond(by_forms - Interval::point(offset))).plus(value.error);
+                let strain = match slack {
+                    _ if is_exact => 0.0,
+                    _ if jump.has_seam && beyond(rest) < SEAM_REACH => 0.0,
+                    // `round` adds a half to the value that has the slack.
+                    Some(slack) => errors.ratio_to(slack, sizes, 0.5).min(Deviation::absolute(beyond(rest)).ratio_to(slack, sizes, 0.0)).next_up(),
+                    None => continue,
+                };
+                let is_in_reach = strain <= 1.0 || strain <= MOST_STRAIN && beyond(by_forms - Interval::point(offset)) < 0.5;
+                let rank = [strain.max(1.0), offset.abs()];
+                if is_in_reach && (!jump.from_zero || range.low + offset >= 0.0) && best.is_none_or(|best| rank < best.0) {
+                    best = Some((rank, if is_exact { 0.0 } else { beyond(rest) }, whole, [sign, offset]));
                 }
             }
         }
-        let (_, excess, result) = best?;
+        let ([strain, _], excess, whole, [sign, offset]) = best?;
+        self.strain = self.strain.max(strain);
         self.overshoot = self.overshoot.max(if jump.has_seam { excess } else { 0.0 });
-        Some(result)
+        Some(self.forms.sum(&self.forms.opaque(Interval::point(offset)), sign, self.value(whole)))
     }
+}
+
+/// Whether `length` is the root of a sum of squares, of which one is that of `side`. Any step may be rounded.
+fn is_length_of(terms: &Terms, length: NodeId, side: NodeId) -> bool {
+    let unrounded = |term: NodeId| &terms[if terms[term].op == Primitive::Round { terms[term].args[0] } else { term }];
+    let root = unrounded(length);
+    let (mut pending, mut has_side) = (root.args.clone(), false);
+    for _ in 0..MOST_SIDES * 2 {
+        let Some(node) = pending.pop().map(unrounded) else { return has_side && root.op == Primitive::Apply(Elementary::SQRT) };
+        match (node.op, &node.args[..]) {
+            (Primitive::Add, parts) => pending.extend(parts),
+            (Primitive::Multiply, &[a, b]) if a == b => has_side |= a == side,
+            _ => return false,
+        }
+    }
+    false
 }
 
 /// The values that compare so with zero, among those of a lattice.

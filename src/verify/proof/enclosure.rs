@@ -36,7 +36,7 @@ pub trait Arithmetic: Forms {
 
     /// Narrows the range by the form, and drops a form that says less than the range does.
     fn settled(&self, range: Interval, form: Self::Form, error: Deviation) -> Enclosure<Self::Form> {
-        if !(error.absolute + error.relative).is_finite() {
+        if !error.is_finite() {
             return self.opaque(range);
         }
         let range = range.meet(error.source_of(self.range(&form)));
@@ -61,8 +61,8 @@ pub trait Arithmetic: Forms {
 
     /// The product is known to lie in `range`.
     fn product(&mut self, a: &Enclosure<Self::Form>, b: &Enclosure<Self::Form>, range: Interval) -> Enclosure<Self::Form> {
-        let error = Deviation::of_product(a.perturbed(), b.perturbed());
-        if !(error.absolute + error.relative).is_finite() {
+        let error = if std::ptr::eq(a, b) { Deviation::of_square(a.perturbed()) } else { Deviation::of_product(a.perturbed(), b.perturbed()) };
+        if !error.is_finite() {
             return self.opaque(range);
         }
         let [span_a, span_b] = [a, b].map(|factor| self.span(factor));
@@ -73,7 +73,7 @@ pub trait Arithmetic: Forms {
     fn call(&mut self, function: Elementary, x: &Enclosure<Self::Form>, range: Interval) -> Enclosure<Self::Form> {
         let error = Deviation::through(function, x.perturbed());
         let span = self.span(x);
-        if span.is_empty() || !(error.absolute + error.relative).is_finite() {
+        if span.is_empty() || !error.is_finite() {
             return self.opaque(range);
         }
         if span.width() == 0.0 && !function.range(span).is_empty() {

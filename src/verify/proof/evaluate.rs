@@ -10,6 +10,7 @@ use crate::base::directed::{plus_up, times_up};
 use crate::base::elementary::Elementary;
 use crate::base::graph::NodeId;
 use crate::base::interval::Interval;
+use crate::formula::Tolerance;
 
 #[derive(Clone, Default)]
 pub struct Subcase {
@@ -43,8 +44,8 @@ pub enum Halt {
 pub struct Evaluated<Form> {
     pub value: Enclosure<Form>,
     pub lattice: Option<Lattice>,
-    /// The least that it may be off by where it feeds a jump.
-    pub slack: f64,
+    /// What it may be off by where it feeds a jump.
+    pub slack: Option<Tolerance>,
 }
 
 pub struct Evaluator<'a, F: Forms> {
@@ -57,7 +58,7 @@ pub struct Evaluator<'a, F: Forms> {
     values: Vec<(NodeId, Evaluated<F::Form>)>,
     /// Values before this place were found before the script's, and so without the lemmas.
     first_related: u32,
-    /// The assumed tests that have been met so far.
+    /// The tests so far that are assumed, or that the script has made.
     pub(super) facts: Vec<NodeId>,
     /// Whole numbers that the script computed.
     pub(super) wholes: Vec<NodeId>,
@@ -65,6 +66,8 @@ pub struct Evaluator<'a, F: Forms> {
     pub fractions: Vec<(NodeId, Interval)>,
     /// How far a remainder's branch has been continued, as a part of its period.
     pub overshoot: f64,
+    /// The largest part of its slack that any jump has used.
+    pub strain: f64,
     /// Whether a term may have no value in a part of the cell.
     pub has_gaps: bool,
     /// A script's infinities are values, where a formula's only stand for numbers without bound.
@@ -91,6 +94,7 @@ impl<'a, F: Forms> Evaluator<'a, F> {
             wholes: Vec::new(),
             fractions: Vec::new(),
             overshoot: 0.0,
+            strain: 0.0,
             has_gaps: false,
             is_in_script: false,
         }
@@ -133,7 +137,7 @@ impl<'a, F: Forms> Evaluator<'a, F> {
 
     /// Gives a term a value, in place of the one that its arguments would.
     pub fn define(&mut self, term: NodeId, value: Enclosure<F::Form>) -> Result<(), Halt> {
-        self.record(term, Evaluated { value, lattice: None, slack: 0.0 })
+        self.record(term, Evaluated { value, lattice: None, slack: None })
     }
 
     pub(super) fn is_known(&self, term: NodeId) -> bool {
@@ -199,7 +203,7 @@ impl<'a, F: Forms> Evaluator<'a, F> {
     }
 
     fn step(&mut self, term: NodeId) -> Result<Progress<Evaluated<F::Form>>, Halt> {
-        let plain = |value| Progress::Done(Evaluated { value, lattice: None, slack: 0.0 });
+        let plain = |value| Progress::Done(Evaluated { value, lattice: None, slack: None });
         if let Some(&(_, range)) = self.cell.cuts.iter().find(|(cut, _)| *cut == term) {
             return self.variable(range).map(plain);
         }
@@ -226,12 +230,12 @@ impl<'a, F: Forms> Evaluator<'a, F> {
             return Ok(Progress::Needs(arg));
         }
         Ok(Progress::Done(match op {
-            Primitive::Constant(_, _, lattice) => Evaluated { value: self.forms.literal(op.range(&[])), lattice, slack: 0.0 },
+            Primitive::Constant(_, _, lattice) => Evaluated { value: self.forms.literal(op.range(&[])), lattice, slack: None },
             Primitive::Unknown(..) if self.is_in_script && op.range(&[]) == Interval::ANY => return Err(Halt::Unbounded),
             Primitive::Input(_) | Primitive::Unknown(..) => return Ok(plain(self.forms.opaque(op.range(&[])))),
             Primitive::Select | Primitive::Atan2 => self.copy_of(needed[0]),
             Primitive::Held(absolute, relative) => {
-                let slack = absolute.0.max(relative.0 * self.range(args[0]).mignitude).next_down();
+                let slack = Some(Tolerance { absolute: absolute.0, relative: relative.0 });
                 Evaluated { slack, ..self.copy_of(args[0]) }
             }
             Primitive::Test(_) => return self.decide(term).map(|truth| plain(self.forms.opaque(Interval::point(truth.into())))),
@@ -280,6 +284,7 @@ impl<'a, F: Forms> Evaluator<'a, F> {
         let mut value = match op {
             Primitive::Add => self.forms.sum(&a, 1.0, &b),
             Primitive::Subtract => self.forms.sum(&a, -1.0, &b),
+            Primitive::Multiply if args[0] == args[1] => self.forms.product(&a, &a, range),
             Primitive::Multiply => self.forms.product(&a, &b, range),
             Primitive::Divide => {
                 let reciprocal = self.forms.call(Elementary::Reciprocal, &b, Elementary::Reciprocal.range(b.range));
@@ -296,7 +301,7 @@ impl<'a, F: Forms> Evaluator<'a, F> {
             }
         };
         value.range = value.range.meet(range);
-        let slack = if terms.negated(term).is_some() { self.evaluated(args[1]).slack } else { 0.0 };
+        let slack = if terms.negated(term).is_some() { self.evaluated(args[1]).slack } else { None };
         Ok(Evaluated { value, lattice, slack })
     }
 
@@ -325,6 +330,7 @@ impl<'a, F: Forms> Evaluator<'a, F> {
             for multiple in [likely, 1.0, -1.0] {
                 let step = period * Interval::point(-multiple);
                 let mut less = self.forms.sum(&angle, step.low, count);
+                less.error = less.error.linear(less.range.magnitude());
                 let error = times_up(step.width().next_up(), count.range.magnitude());
                 less.error.absolute = plus_up(less.error.absolute, times_up(error, 1.0 + less.error.relative));
                 less.range = less.range + Interval::around_zero(error);

@@ -221,7 +221,7 @@ impl<F: Forms> Evaluator<'_, F> {
         let relative = self.forms.relative_gap(&exact.form, &computed.form).filter(|gap| gap * exact.range.mignitude < absolute / 2.0);
         let is_close = |gap: &f64| gap * exact.range.magnitude() < UNEVEN * absolute || *gap < f64::from(f32::EPSILON);
         let gap = relative.filter(is_close).map_or(Deviation::absolute(absolute), Deviation::relative);
-        exact.error.then(gap).then(computed.error.reversed())
+        exact.error.then(gap).then(computed.error.reversed(computed.range))
     }
 
     /// The value of a term that has a lemma.
@@ -274,6 +274,7 @@ fn propagate(terms: &Terms, steps: &[NodeId], source: NodeId, start: Perturbed) 
             _ if start.1 == Deviation::NONE || args.is_empty() => Deviation::NONE,
             Primitive::Add => Deviation::of_sum(of(args[0]), of(args[1])),
             Primitive::Subtract => Deviation::of_sum(of(args[0]), (-of(args[1]).0, of(args[1]).1)),
+            Primitive::Multiply if args[0] == args[1] => Deviation::of_square(of(args[0])),
             Primitive::Multiply => Deviation::of_product(of(args[0]), of(args[1])),
             Primitive::Divide => Deviation::of_quotient(of(args[0]), of(args[1])),
             Primitive::Apply(function) => Deviation::through(function, of(args[0])),

@@ -159,6 +159,13 @@ fn affine_operand(terms: &Terms, term: NodeId) -> Option<NodeId> {
     }
 }
 
+/// A term's value when what it is a scaled and shifted copy of is `x`.
+fn affine_value(terms: &Terms, term: NodeId, x: f64) -> f64 {
+    let chain = Vec::from_iter(std::iter::successors(Some(term), |&term| affine_operand(terms, term)));
+    let step = |x: f64, &term: &NodeId| terms.range(term, |arg| terms.constant_range(arg).unwrap_or(Interval::point(x))).middle();
+    chain.iter().rev().skip(1).filter(|&&term| terms[term].op != Primitive::Round).fold(x, step) + 0.0
+}
+
 fn shape(terms: &Terms, term: NodeId, shapes: &[u64]) -> u64 {
     use Primitive::*;
     let op = terms[term].op;
@@ -172,6 +179,11 @@ fn shape(terms: &Terms, term: NodeId, shapes: &[u64]) -> u64 {
         return first;
     }
     let mut hasher = DefaultHasher::new();
+    if let Apply(_) = op {
+        // A call is the same symbol only if its argument is scaled and shifted alike, here to five digits.
+        let at = |x: f64| affine_value(terms, args[0], x);
+        [at(1.0) - at(0.0), at(0.0)].map(|constant| (constant as f32).to_bits().wrapping_add(1 << 6) >> 7).hash(&mut hasher);
+    }
     (if op == Subtract { Add } else if op == Select { Max } else { op }, parts).hash(&mut hasher);
     hasher.finish()
 }

@@ -44,7 +44,7 @@ use taylor::TaylorModels;
 use terms::{Primitive, Terms};
 
 /// Taylor models of more inputs than this need more boxes than any budget has.
-const MOST_TAYLOR_INPUTS: usize = 4;
+const MOST_TAYLOR_INPUTS: usize = 3;
 
 #[derive(Clone, Copy, Debug)]
 pub struct ProofBudget {
@@ -145,8 +145,8 @@ impl Prover {
                 _ => &[true],
             };
             let mut conclusion = Conclusion::Undecided(self.inputs.clone(), f64::INFINITY);
-            for &by_symbols in order {
-                let subdivider = Subdivider { terms, goal, lemmas: by_symbols.then_some(&lemmas), budget: budget.boxes };
+            for (turn, &by_symbols) in order.iter().enumerate() {
+                let subdivider = Subdivider { terms, goal, lemmas: by_symbols.then_some(&lemmas), budget: budget.boxes >> turn };
                 let inputs = oracle.as_mut().map(|oracle| (&self.inputs[..], &mut **oracle as &mut dyn Oracle));
                 let mut search = BranchAndBound { subdivider, inputs, output: Some(output), budget, aim };
                 let attempt = if by_symbols { search.run::<SharedSymbols>(root.clone()) } else { search.run::<TaylorModels>(root.clone()) };

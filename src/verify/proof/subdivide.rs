@@ -11,7 +11,9 @@ use crate::base::interval::Interval;
 /// An axis is taken at once if it lowers the halves' bounds by this factor, in the geometric mean.
 const GOOD_GAIN: f64 = 1.2;
 /// Below this, the gain is noise, and the axis that has been halved least is taken.
-const SOME_GAIN: f64 = 1.01;
+const SOME_GAIN: f64 = 1.03;
+/// A small gain does not count for an axis that has been halved this much more often than another.
+const MOST_LEAD: usize = 5;
 /// Stands in for no bound at all, when gains are compared.
 const NO_BOUND: f64 = 1e60;
 /// How many floors may each have a variable.
@@ -96,12 +98,14 @@ impl<G: Goal> Subdivider<'_, G> {
         axes.sort_by_key(|&(axis, _)| halvings(axis));
         let size = |bound: f64| bound.clamp(enough, NO_BOUND.max(enough));
         let mut best: Option<(f64, Vec<Leaf<G::Extra>>)> = None;
+        let fewest = axes.first().map_or(0, |&(axis, _)| halvings(axis));
         for (axis, range) in axes {
             let halves = self.halved::<F>(leaf, axis, range, halvings(axis));
             let worst = |half: &Vec<Leaf<G::Extra>>| size(half.iter().map(|leaf| leaf.bound).fold(0.0, f64::max).min(leaf.bound));
             let gain = size(leaf.bound) / (worst(&halves[0]) * worst(&halves[1])).sqrt();
             let is_done = halves.iter().all(|half| worst(half) <= enough);
-            if is_done || best.as_ref().is_none_or(|best| gain > best.0.max(SOME_GAIN)) {
+            let needed = if halvings(axis) > fewest + MOST_LEAD { GOOD_GAIN } else { SOME_GAIN };
+            if is_done || best.as_ref().is_none_or(|best| gain > best.0.max(needed)) {
                 best = Some((gain, halves.concat()));
             }
             if is_done || gain >= GOOD_GAIN {

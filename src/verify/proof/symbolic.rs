@@ -162,9 +162,11 @@ impl Forms for SharedSymbols {
     }
 
     fn multiply(&mut self, a: (&Combination, Interval), b: (&Combination, Interval), result: Interval) -> (Combination, Deviation) {
-        let ((of_a, mut factors, gap_a), (of_b, more, gap_b)) = (self.factored(a), self.factored(b));
+        let is_square = std::ptr::eq(a.0, b.0);
+        let first = self.factored(a);
+        let ((of_b, more, gap_b), (of_a, mut factors, gap_a)) = (if is_square { first.clone() } else { self.factored(b) }, first);
         factors.extend(more);
-        let gap = Deviation::of_product((a.1, gap_a), (b.1, gap_b));
+        let gap = if is_square { Deviation::of_square((a.1, gap_a)) } else { Deviation::of_product((a.1, gap_a), (b.1, gap_b)) };
         let (form, rounding) = self.monomial(Interval::point(of_a) * Interval::point(of_b), factors, gap.widen(result));
         (form, gap.then(rounding))
     }
