@@ -141,6 +141,11 @@ impl<'b> Value<'b> {
         self.arithmetic(Operator::Multiply, other, range)
     }
 
+    /// The same for a sum.
+    pub fn plus_within(self, other: Self, range: Interval) -> Self {
+        self.arithmetic(Operator::Add, other, range)
+    }
+
     /// The quotient of two integers without its fraction, for a target that divides them so.
     pub fn integer_division(self, divisor: Self) -> Self {
         let range = (self.range / divisor.range).meet(Interval::around_zero(self.range.magnitude())).map(f64::trunc);
@@ -205,7 +210,8 @@ impl<'b> Value<'b> {
         };
         let whole = exact(self.range, other.range).meet(known);
         let both_int = self.is_int() && other.is_int();
-        let stays_int = both_int && operator != Operator::Divide && whole.magnitude() <= f64::from(i32::MAX);
+        let stays_int =
+            both_int && operator != Operator::Divide && Interval::new(i32::MIN.into(), i32::MAX.into()).covers(whole);
         let (ty, range) = if stays_int {
             (Type::Int, whole)
         } else {
@@ -232,6 +238,9 @@ impl Neg for Value<'_> {
     fn neg(self) -> Self {
         if let Some(value) = self.as_constant() {
             return self.code.constant(0.0 - value, self.ty);
+        }
+        if self.is_int() && self.range.low == f64::from(i32::MIN) {
+            return -self.to_float();
         }
         self.without_minus().unwrap_or_else(|| {
             let expr = Expr::Negate(Box::new(self.operand_of(self.ty)));

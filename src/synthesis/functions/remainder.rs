@@ -92,6 +92,12 @@ impl Rule for Remainder {
 }
 
 impl Remainder {
+    /// Whether [`whole_remainder`] can take these. Only `mod` by a positive divisor never negates its dividend.
+    pub fn takes_integers(self, a: Interval, b: Interval) -> bool {
+        let lowest = if !self.keeps_sign && b.low >= 0.0 { i32::MIN } else { -i32::MAX };
+        Interval::new(lowest.into(), i32::MAX.into()).covers(a.hull(b))
+    }
+
     fn by_native<'b>(self, a: Value<'b>, b: Value<'b>, native: Native) -> Value<'b> {
         let divide = |b: Value<'b>| {
             let rest = a.code.native(native, &[a, b], Self { keeps_sign: true }.range(&[a.range, b.range]));
@@ -167,6 +173,14 @@ pub fn whole_remainder<'b>(a: Value<'b>, b: Value<'b>, rule: Remainder) -> Value
     }
     if abilities.has(Native::Remainder) && fits_float {
         return rule.by_native(a, b, Native::Remainder).whole();
+    }
+    if a.range.low == f64::from(i32::MIN) {
+        // That has no magnitude in 32 bits, so negative dividends are counted down from -1.
+        let (minus_one, zero) = (a.code.int(-1.0), |b: Value<'b>| b.like(0.0));
+        return b.split((Less, 1.0), zero, |b| {
+            let rest = divide_magnitudes(a.split((Less, 0.0), |a| minus_one - a, |a| a), b)[1];
+            a.split((Less, 0.0), |_| b + minus_one - rest, |_| rest)
+        });
     }
     rule.on_magnitudes(a, b, 1.0, &|a, b| divide_magnitudes(a, b)[1])
 }

@@ -22,6 +22,8 @@ pub struct LoweredGraph {
     pub first_components: Vec<usize>,
     /// The outputs that start a rotator.
     pub rotator_outputs: Vec<usize>,
+    /// Whether a value that may be rounded decides some jump.
+    pub has_inexact_jump: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -50,6 +52,9 @@ pub enum Step {
     WholeRemainder(Remainder),
     /// Of two integers that fit 32 bits.
     WholeQuotient(Quotient),
+    /// These two are of integers that are not negative, and are known to fit 32 bits whatever their bounds say.
+    FittingSum,
+    FittingProduct,
     Compare(Comparison),
     Not,
     If,
@@ -116,6 +121,7 @@ impl LoweredGraph {
             names: self.names.iter().map(|(id, name)| (moved(*id), name.clone())).collect(),
             first_components: self.first_components.clone(),
             rotator_outputs: self.rotator_outputs.clone(),
+            has_inexact_jump: self.has_inexact_jump,
         }
     }
 }
@@ -158,9 +164,9 @@ impl Step {
             _ if args.iter().any(|arg| arg.is_nan()) => f64::NAN,
             Self::Scale(scale) => scale.0 * x,
             Self::Offset(offset) => x + offset.0,
-            Self::Add => x + y,
+            Self::Add | Self::FittingSum => x + y,
             Self::Subtract => x - y,
-            Self::Multiply => x * y,
+            Self::Multiply | Self::FittingProduct => x * y,
             Self::Divide => divide(x, y),
             Self::WholePower(exponent) => whole_power(x, exponent),
             Self::Sqrt => x.sqrt(),
@@ -220,6 +226,8 @@ impl Step {
                 Interval::new(ends.low, ends.high)
             }
             Self::Sign | Self::Floor | Self::Ceil | Self::Round | Self::Trunc => x.map(|x| self.value(&[x])),
+            Self::FittingSum => (x + y).min(Interval::point(i32::MAX.into())),
+            Self::FittingProduct => (x * y).min(Interval::point(i32::MAX.into())),
             Self::WholeQuotient(rule) => rule.range(x, y),
             Self::WholeRemainder(rule) => {
                 let most = (y.magnitude() - 1.0).max(0.0);

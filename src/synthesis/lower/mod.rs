@@ -16,7 +16,8 @@ pub use lowered::{LoweredGraph, Step};
 pub use ranges::{ErrorBound, Ranges};
 pub use sites::{Site, SiteKind};
 
-use crate::base::graph::NodeId;
+use crate::base::graph::{NodeId, Scalar};
+use crate::base::interval::Interval;
 use crate::formula::Formula;
 use crate::program::Program;
 use crate::synthesis::approx::Candidate;
@@ -71,6 +72,15 @@ impl<'a> Lowering<'a> {
         let steps = graph.ids().map(|id| (graph[id].op, graph[id].args.clone())).collect();
         let rounds_angles = self.style.careful && !self.lowered.rotator_outputs.is_empty();
         (steps, [self.style.rearranges, rounds_angles])
+    }
+
+    /// Whether every jump is right by construction, since nothing that decides one is ever rounded.
+    pub fn has_exact_jumps(&self) -> bool {
+        let (graph, readers) = (&self.lowered.graph, self.lowered.readers());
+        let live = |ty: Scalar| Vec::from_iter(graph.ids().filter(|id| readers[id.index()] > 0 && graph[*id].ty == ty));
+        let ints = Interval::new(i32::MIN.into(), i32::MAX.into());
+        (!self.lowered.has_inexact_jump || live(Scalar::Float).is_empty())
+            && live(Scalar::Int).into_iter().all(|id| ints.covers(self.exact.of(id)))
     }
 
     pub fn program(&self, choices: &Choices) -> Program {

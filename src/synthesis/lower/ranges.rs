@@ -268,8 +268,11 @@ impl<'a> RangeAnalysis<'a> {
                 let comparison = if truth { comparison } else { comparison.negated() };
                 self.facts.push((comparison, a, b));
                 [(a, comparison, b), (b, comparison.mirrored(), a)].into_iter().all(|(side, comparison, other)| {
-                    let is_whole = self.lowered.graph[side].ty == Scalar::Int
-                        && self.current[side.index()].magnitude() <= EXACT_INTEGERS;
+                    let is_int = |id: NodeId, most: f64| {
+                        self.lowered.graph[id].ty == Scalar::Int && self.current[id.index()].magnitude() <= most
+                    };
+                    let is_whole =
+                        is_int(side, EXACT_INTEGERS) || [a, b].iter().all(|&id| is_int(id, -f64::from(i32::MIN)));
                     self.narrow(side, Interval::ANY.given(comparison, self.current[other.index()], is_whole), 0)
                 })
             }

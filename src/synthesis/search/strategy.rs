@@ -55,6 +55,7 @@ pub fn strategies(search: &Search) -> VecDeque<Strategy> {
         series_near_zero: !is_auto,
         native_powers,
         native_vectors: NativeVectors::None,
+        keeps_integers: true,
         nudge: None,
     };
     let first = Strategy {

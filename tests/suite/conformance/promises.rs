@@ -150,7 +150,7 @@ fn a_rounding_that_can_be_several_steps_out_says_so() {
         let is_noted = emitted.compiled.notes.iter().any(|note| note.message.contains("several steps out"));
         [is_noted, emitted.text().contains("several steps out")]
     };
-    assert_eq!((says("gold:int=0..2000000000"), says("gold:int=0..2000000")), ([true; 2], [false; 2]));
+    assert_eq!((says("gold=0..2000000000"), says("gold=0..2000000")), ([true; 2], [false; 2]));
 }
 
 #[test]

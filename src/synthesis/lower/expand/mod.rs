@@ -3,6 +3,7 @@
 mod growth;
 mod pieces;
 mod vectors;
+mod whole;
 
 pub use vectors::NativeVectors;
 
@@ -31,10 +32,12 @@ pub struct Style {
     /// Powers may go to the game's own function.
     pub native_powers: bool,
     pub native_vectors: NativeVectors,
+    /// Jumps of fractions of integers are taken in integers. Floats can be cheaper, and need every input tried.
+    pub keeps_integers: bool,
     pub nudge: Option<Nudge>,
 }
 
-/// With whole inputs a value can be exactly on a jump, where rounding would leave its side to chance.
+/// With whole inputs even a root or a logarithm can be exactly on a jump, where rounding would leave its side to chance.
 /// So it is moved this much toward the side that the jump itself belongs to.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Nudge {
@@ -52,11 +55,10 @@ pub fn expand(formula: &Formula, style: Style, abilities: Abilities) -> LoweredG
     let inputs = formula.inputs.iter().map(|input| Interval::new(input.low, input.high)).collect();
     let mut expander = GraphExpander { lowered, bounds: Vec::new(), inputs, span: formula.span, style, abilities };
     let mut moved: Vec<NodeId> = Vec::new();
+    let mut fractions = whole::Fractions::new(formula);
     for id in formula.graph.ids() {
-        let node = &formula.graph[id];
-        let args: Vec<NodeId> = node.args.iter().map(|arg| moved[arg.index()]).collect();
-        expander.span = node.span;
-        moved.push(expander.node(&node.op, &args, node.ty));
+        expander.span = formula.graph[id].span;
+        moved.push(expander.expand_next(id, &mut fractions, &moved));
         expander.use_native_vectors(id, &mut calls, &mut moved);
     }
     let nodes_of = |group: Range<usize>| Vec::from_iter(formula.outputs[group].iter().map(|part| part.node));

@@ -1,11 +1,10 @@
 //! Jumps, remainders and blends.
 
 use super::GraphExpander;
-use crate::base::float::EXACT_INTEGERS;
 use crate::base::graph::Comparison::{self, Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual};
 use crate::base::graph::{NodeId, Real, Scalar};
 use crate::program::Native;
-use crate::synthesis::functions::{Family, Quotient, Remainder};
+use crate::synthesis::functions::{Family, Remainder};
 use crate::synthesis::lower::Step;
 
 impl GraphExpander {
@@ -53,9 +52,6 @@ impl GraphExpander {
     }
 
     pub(super) fn rounding(&mut self, step: Step, x: NodeId) -> NodeId {
-        if let Some(quotient) = self.whole_quotient(step, x) {
-            return quotient;
-        }
         let nudged = match (step, if self.is_exact(x) { None } else { self.margin(x) }) {
             (_, None) => x,
             (Step::Floor, Some(margin)) => self.float(Step::Add, &[x, margin]),
@@ -66,25 +62,6 @@ impl GraphExpander {
             }
         };
         self.typed(step, &[nudged], Scalar::Int)
-    }
-
-    /// One integer over another, where a float cannot hold them or the game's own division is all that it takes.
-    fn whole_quotient(&mut self, step: Step, x: NodeId) -> Option<NodeId> {
-        let rule = match step {
-            Step::Floor => Quotient::Floor,
-            Step::Ceil => Quotient::Ceil,
-            Step::Trunc => Quotient::Trunc,
-            _ => return None,
-        };
-        let (Step::Divide, &[a, b]) = (self.lowered.graph[x].op, self.lowered.graph[x].args.as_slice()) else {
-            return None;
-        };
-        let (dividends, divisors) = (self.bounds_of(a), self.bounds_of(b));
-        let magnitude = dividends.magnitude().max(divisors.magnitude());
-        let are_ints = [a, b].iter().all(|&side| self.type_of(side) == Scalar::Int) && magnitude <= f64::from(i32::MAX);
-        let truncates = rule == Quotient::Trunc || rule == Quotient::Floor && dividends.low.min(divisors.low) >= 0.0;
-        let is_better = magnitude > EXACT_INTEGERS || truncates && self.abilities.target.divides_integers;
-        (are_ints && is_better).then(|| self.typed(Step::WholeQuotient(rule), &[a, b], Scalar::Int))
     }
 
     pub(super) fn remainder(&mut self, a: NodeId, b: NodeId, keeps_sign: bool, ty: Scalar) -> NodeId {

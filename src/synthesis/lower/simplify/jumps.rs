@@ -2,12 +2,11 @@
 
 use super::{AffineForm, Simplifier};
 use crate::base::decimal::short_decimal;
-use crate::base::float::{EXACT_INTEGERS, MODERATE};
-use crate::base::graph::Comparison::{self, Equal, Greater, GreaterOrEqual, NotEqual};
-use crate::base::graph::{NodeId, Real, Scalar};
+use crate::base::float::MODERATE;
+use crate::base::graph::Comparison::{self, Equal, Greater, GreaterOrEqual, Less, NotEqual};
+use crate::base::graph::{NodeId, Scalar};
 use crate::base::interval::Interval;
 use crate::program::Native;
-use crate::synthesis::functions::Quotient;
 use crate::synthesis::lower::Step;
 
 /// Four comparisons tell this many values apart, which is less than any fit costs.
@@ -36,7 +35,13 @@ impl Simplifier {
         }
         // A threshold that is a whole number must be exactly that, for an integer to meet it.
         // Drops the rounding of f64.
-        let limit = self.operand(AffineForm::constant(short_decimal(limit, limit.abs() * 1e-13)));
+        let limit = match short_decimal(limit, limit.abs() * 1e-13) {
+            // An integer that meets a float is rounded, so its threshold is made an integer too.
+            limit if !self.is_whole(id) || matches!(comparison, Equal | NotEqual) => limit,
+            limit if matches!(comparison, Less | GreaterOrEqual) => limit.ceil(),
+            limit => limit.floor(),
+        };
+        let limit = self.operand(AffineForm::constant(limit));
         AffineForm::of(self.add(Step::Compare(comparison), &[id, limit], Scalar::Bool))
     }
 
@@ -59,7 +64,9 @@ impl Simplifier {
     /// A rounding function of a call, as a few comparisons of the call's argument.
     pub(super) fn by_thresholds(&mut self, step: Step, x: AffineForm, results: Interval) -> Option<AffineForm> {
         let node = x.node.filter(|node| self.invertible.contains(node) && !self.shared.contains(node))?;
+        let is_of_integer = self.lowered.graph[node].args.first().is_some_and(|&arg| self.is_whole(arg));
         let most = match self.style.nudge {
+            _ if is_of_integer && self.style.keeps_integers => MOST_EXACT_THRESHOLDS,
             _ if self.abilities.has(Native::Exp) => 8.0, // A native call is cheap, so only three comparisons beat it.
             Some(_) => MOST_EXACT_THRESHOLDS,
             None => MOST_THRESHOLDS,
@@ -67,25 +74,6 @@ impl Simplifier {
         let is_usable = |value: f64| self.undone(node, (threshold(step, value).1 - x.offset) / x.scale).is_some();
         let all_usable = || (1..=results.width() as u32).all(|place| is_usable(results.low + f64::from(place)));
         (self.style.rearranges && results.width() < most && all_usable()).then(|| self.decide(step, x, results))
-    }
-
-    /// A rounding function of `n / k`, where f32 cannot hold every `n`.
-    pub(super) fn by_whole_division(&mut self, step: Step, x: AffineForm, range: Interval) -> Option<AffineForm> {
-        let node = x.node.filter(|&node| self.is_whole(node) && x.offset == 0.0)?;
-        let divisor = short_decimal(1.0 / x.scale, 1e-15 / x.scale.abs());
-        let is_large =
-            (EXACT_INTEGERS..=f64::from(i32::MAX) - divisor).contains(&(range.magnitude() * divisor).round());
-        if divisor.fract() != 0.0 || !is_large || step != Step::Floor && step != Step::Ceil && range.low < 0.0 {
-            return None;
-        }
-        let head_start = match step {
-            Step::Ceil => divisor - 1.0,
-            Step::Round => (divisor / 2.0).floor(),
-            _ => 0.0,
-        };
-        let dividend = self.operand(AffineForm { offset: head_start, ..AffineForm::of(node) });
-        let divisor = self.add(Step::Constant(Real(divisor)), &[], Scalar::Int);
-        Some(AffineForm::of(self.add(Step::WholeQuotient(Quotient::Floor), &[dividend, divisor], Scalar::Int)))
     }
 
     fn decide(&mut self, step: Step, x: AffineForm, results: Interval) -> AffineForm {

@@ -154,10 +154,8 @@ impl Simplifier {
                 (false, false) => None,
             },
             Step::Floor | Step::Ceil | Step::Round | Step::Trunc if is_whole(args[0]) => Some(args[0]),
-            Step::Floor | Step::Ceil | Step::Round | Step::Trunc => {
-                self.by_thresholds(step, args[0], own).or_else(|| self.by_whole_division(step, args[0], ranges[0]))
-            }
-            Step::WholeRemainder(rule) if ranges[0].hull(ranges[1]).magnitude() > f64::from(i32::MAX) => {
+            Step::Floor | Step::Ceil | Step::Round | Step::Trunc => self.by_thresholds(step, args[0], own),
+            Step::WholeRemainder(rule) if !rule.takes_integers(ranges[0], ranges[1]) => {
                 let (function, count) = match args[1].node {
                     None if args[1].offset > 0.0 => (Family::modulo(0.0, args[1].offset, rule.keeps_sign), 1),
                     _ => (Family::Remainder(rule), 2),

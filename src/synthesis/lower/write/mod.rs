@@ -189,6 +189,8 @@ impl<'b> Writer<'b> {
             Step::Trunc => arg(0).trunc(),
             Step::WholeRemainder(rule) => whole_remainder(arg(0), arg(1), rule),
             Step::WholeQuotient(rule) => rule.write(arg(0), arg(1)),
+            Step::FittingSum => arg(0).plus_within(arg(1), self.computed.of(id)),
+            Step::FittingProduct => arg(0).times_within(arg(1), self.computed.of(id)),
             Step::Spatial(operation, axis) => {
                 let whole = vectors::native(self.code, operation, &Vec::from_iter((SHADOWS..node.args.len()).map(arg)));
                 if operation.result().is_some() { whole.field(axis) } else { whole }
