@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::compile::Synthesised;
-use super::figures;
+use super::{figures, wrong_results};
 use crate::base::diagnostic::Span;
 use crate::driver::report::{Choice, FunctionReport, InputReport, OutputReport};
 use crate::formula::{Formula, syntax};
@@ -53,6 +53,7 @@ pub fn outputs(formula: &Formula, names: &[String], requirement: &Requirement, v
     let output = |(group, variables): (Range<usize>, Vec<String>)| {
         let index = worst_of(&verdict.figures, group.clone());
         let (method, bound) = verdict.coverage_of(group.clone());
+        let furthest = wrong_results::worst_component(verdict, group.clone());
         OutputReport {
             error_bound: bound.map(|ratio| (ratio * requirement.reported()[index].unit()).max(verdict.figures[index].error)),
             name: formula.outputs[index].name.clone(),
@@ -68,6 +69,9 @@ pub fn outputs(formula: &Formula, names: &[String], requirement: &Requirement, v
             within_tolerance: requirement.is_met(group, verdict),
             inputs_tried: verdict.tried,
             inputs_in_doubt: verdict.in_doubt,
+            inputs_wrong: verdict.wrong.get(furthest).map(|wrong| wrong.count),
+            largest_miss: verdict.wrong.get(furthest).map(|wrong| wrong.worst.error.min(f64::MAX)),
+            wrong_text: wrong_results::summary(formula, verdict, furthest),
         }
     };
     with_variables(formula.output_groups(), names).map(output).collect()

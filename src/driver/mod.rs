@@ -12,3 +12,4 @@ pub mod report;
 pub mod run;
 pub mod splice;
 pub mod wording;
+mod wrong_results;

@@ -104,6 +104,14 @@ pub struct OutputReport {
     pub inputs_tried: u64,
     /// Of an exhaustive figure, which is certain if this is 0: the inputs whose exact value f64 is too coarse to give.
     pub inputs_in_doubt: u64,
+    /// With only whole inputs: at how many the result is outside the tolerance, with no slack beside a jump.
+    /// An estimate if `method` is sampled.
+    pub inputs_wrong: Option<u64>,
+    /// The largest absolute error that was found at those.
+    pub largest_miss: Option<f64>,
+    /// The same in words, if any result is wrong or may be.
+    #[serde(skip)]
+    pub wrong_text: Option<String>,
 }
 
 /// How one call, or one fitted part of the formula, is computed.

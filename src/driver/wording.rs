@@ -17,6 +17,9 @@ pub fn output_rows(output: &OutputReport) -> Vec<(&'static str, String)> {
         _ => format!("{} (absolute)", figure(output.max_error)),
     };
     let tolerance = match &output.tolerance {
+        Some(tolerance) if output.within_tolerance && output.wrong_text.is_some() => {
+            format!("{}: met only away from jumps", tolerance.replace("exact", "no error"))
+        }
         Some(tolerance) if output.within_tolerance => format!("{tolerance}: met"),
         Some(tolerance) => format!("{tolerance}: MISSED"),
         None => "none stated".to_owned(),
@@ -27,12 +30,14 @@ pub fn output_rows(output: &OutputReport) -> Vec<(&'static str, String)> {
             "on every input ({tried}), but not certain: the exact value is in doubt at {}",
             output.inputs_in_doubt
         ),
+        Coverage::Exhaustive if output.wrong_text.is_some() => format!("on every input ({tried})"),
         Coverage::Exhaustive => format!("on every input ({tried}), so the figure is certain"),
         _ => format!("sampled ({tried})"),
     };
     let rows = [
         ("largest error", error),
         ("tolerance", tolerance),
+        ("results", output.wrong_text.clone().unwrap_or_default()),
         ("worst input", output.worst_input_text.clone()),
         ("measured", measured),
     ];

@@ -13,7 +13,7 @@ mod verifier;
 
 pub use proving::hazardous_inputs;
 pub use requirement::{Loosening, OutputRequirement, Requirement, require_ints_fit, worst_of};
-pub use sampling::{MOST_NEAR_JUMP_MISSES, Profile, Workers, count_inputs};
+pub use sampling::{Profile, Workers, WrongResults, count_inputs};
 pub use slack::{jump_feeds};
 pub use verdict::{Claim, Coverage, Criterion, Doubt, ErrorKind, Proof, Undefined, Verdict, Worst};
 pub use verifier::Verifier;

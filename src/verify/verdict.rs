@@ -4,6 +4,7 @@ use crate::base::graph::NodeId;
 use crate::base::interval::Interval;
 use crate::program::Native;
 use crate::formula::Tolerance;
+use crate::verify::WrongResults;
 use crate::verify::machine::Trap;
 
 /// How a figure was obtained.
@@ -78,8 +79,10 @@ pub struct Verdict {
     pub in_doubt: u64,
     /// Either side of a jump was accepted within its slack, and such inputs were not noted.
     pub allows_slack: bool,
-    /// With only whole inputs: the first few at which the script is on the wrong side of a jump less than 0.001% away.
-    pub near_jump_misses: Vec<Vec<f64>>,
+    /// For each output. Empty if an input is a float.
+    pub wrong: Vec<WrongResults>,
+    /// With too many whole inputs to try: whether a result is wrong right on a jump, at inputs of everyday size.
+    pub misses_plain_jump: bool,
     /// The largest error that a rounding more than one step out explains, with its input.
     pub widest_skip: Option<(f64, Vec<f64>)>,
 }
@@ -145,6 +148,11 @@ impl Verdict {
     /// The inputs at which an output is outside its tolerance.
     pub fn counterexamples(&self) -> impl Iterator<Item = &[f64]> {
         self.outputs.iter().filter(|worst| worst.error_ratio > 1.0).map(|worst| worst.input.as_slice())
+    }
+
+    /// Whether a script that passes has wrong results that another might avoid.
+    pub fn could_be_bettered(&self) -> bool {
+        if self.allows_slack { self.misses_plain_jump } else { self.wrong_count() > 0 }
     }
 
     pub(super) fn note_skip(&mut self, error: f64, input: &[f64]) {

@@ -60,7 +60,7 @@ impl<'a> Verifier<'a> {
 
     /// The verdict that is reported.
     pub fn verify(&self, script: &Program, requirement: &Requirement) -> Verdict {
-        self.conclude(script, requirement, self.judge(script, &requirement.criteria()))
+        self.sampler.strictly(self.conclude(script, requirement, self.judge(script, &requirement.criteria())))
     }
 
     /// The same for a script that cannot be changed, so that a default which it misses is loosened if f32 is to blame.
@@ -68,7 +68,7 @@ impl<'a> Verifier<'a> {
         loop {
             let verdict = self.judge(script, &requirement.criteria());
             if verdict.trap.is_some() || verdict.passes() || !requirement.loosen(&verdict, self) {
-                return self.conclude(script, requirement, verdict);
+                return self.sampler.strictly(self.conclude(script, requirement, verdict));
             }
         }
     }
@@ -82,7 +82,7 @@ impl<'a> Verifier<'a> {
         } else {
             self.exhausted(script, &reported, self.sampled(script, &reported)).outputs
         };
-        Verdict { figures, ..verdict }
+        self.sampler.with_census(&self.machine(script, Costs::UNIFORM), &criteria, Verdict { figures, ..verdict })
     }
 
     /// An endless loop cuts the run short, and leaves the verdict sampled.

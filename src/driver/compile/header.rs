@@ -7,17 +7,18 @@ use crate::base::decimal::rough;
 use crate::driver::entries::held_by_variables;
 use crate::driver::figures;
 use crate::driver::report::{Coverage, ErrorKind};
+use crate::driver::wrong_results::{self, may_miss_jumps};
 use crate::formula::Tolerance;
 use crate::languages;
 use crate::languages::emit::{Header, InputNote, OutputNote};
-use crate::verify::{self, OutputRequirement, reference, worst_of};
+use crate::verify::{self, OutputRequirement, worst_of};
 
 pub(super) fn header(function: &Synthesised) -> Header {
     let formula = function.formula;
     let inputs = held_by_variables(formula.input_groups(), function.found.program.inputs.len());
     let outputs = held_by_variables(formula.output_groups(), function.found.program.outputs.len());
     let mut remarks = function.guards.clone();
-    if may_miss_jumps(function) {
+    if function.found.verdict.wrong.is_empty() && may_miss_jumps(formula, &function.found.verdict) {
         remarks.push("Very close to a jump (a comparison or a rounding), either side's result can appear.".to_owned());
     }
     remarks.extend(messages::skip_remark(formula, &function.found.verdict));
@@ -48,17 +49,9 @@ pub(super) fn header(function: &Synthesised) -> Header {
     }
 }
 
-/// Whether something that is rounded or approximated decides a jump, at an input that is known or may exist.
-fn may_miss_jumps(function: &Synthesised) -> bool {
-    let (formula, verdict) = (function.formula, &function.found.verdict);
-    if verdict.coverage == Coverage::Exhaustive && !verdict.allows_slack {
-        return !verdict.near_jump_misses.is_empty();
-    }
-    let has_jump = formula.graph.ids().any(|id| reference::is_step(&formula.graph[id].op));
-    has_jump && !verify::jump_feeds(formula).is_empty()
-}
-
 fn accuracy(function: &Synthesised, held: Range<usize>) -> String {
+    let (formula, verdict) = (function.formula, &function.found.verdict);
+    let wrong = wrong_results::summary(formula, verdict, wrong_results::worst_component(verdict, held.clone()));
     let index = worst_of(&function.found.verdict.figures, held);
     let (required, worst) = (&function.requirement.outputs[index], &function.found.verdict.figures[index]);
     let how = match (function.found.verdict.coverage, function.found.verdict.in_doubt) {
@@ -79,8 +72,12 @@ fn accuracy(function: &Synthesised, held: Range<usize>) -> String {
         kind => figures::error(worst.error, kind),
     };
     match figures::requirement(required, &function.formula.outputs[index]) {
+        Some(tolerance) if wrong.is_some() && !matches!(required, OutputRequirement::Exact) => {
+            format!("within {tolerance} away from its jumps; {}", wrong.unwrap_or_default())
+        }
+        Some(_) if wrong.is_some() => wrong.unwrap_or_default(),
         _ if matches!(required, OutputRequirement::Exact) && worst.error == 0.0 => {
-            format!("exact{} ({how})", if may_miss_jumps(function) { " away from its jumps" } else { "" })
+            format!("exact{} ({how})", if may_miss_jumps(formula, verdict) { " away from its jumps" } else { "" })
         }
         Some(tolerance) => format!("within {tolerance}; worst error {error} ({how})"),
         None => format!("worst error {error} ({how})"),

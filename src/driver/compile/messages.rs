@@ -11,8 +11,7 @@ use crate::driver::report::ErrorKind;
 use crate::formula::{Formula, Output, Tolerance, syntax};
 use crate::verify::machine::Machine;
 use crate::verify::{
-    Criterion, Loosening, MOST_NEAR_JUMP_MISSES, OutputRequirement, Requirement, Undefined, Verdict, Verifier, Worst,
-    worst_of,
+    Criterion, Loosening, OutputRequirement, Requirement, Undefined, Verdict, Verifier, Worst, worst_of,
 };
 
 /// What the script gives at an input where part of the formula is undefined. It is run to find out, because an
@@ -78,17 +77,6 @@ fn size_of(worst: &Worst, output: &Output) -> String {
         return format!("{} units", rough(worst.error));
     }
     figures::error(worst.error, if worst.exact.abs() > 1.0 { ErrorKind::Relative } else { ErrorKind::Absolute })
-}
-
-pub fn near_jump_note(formula: &Formula, verdict: &Verdict) -> Option<Diagnostic> {
-    let mut points = verdict.near_jump_misses.clone();
-    points.sort_by(|a, b| a.partial_cmp(b).unwrap_or(std::cmp::Ordering::Equal));
-    let places: Vec<String> = points.iter().map(|point| figures::assignments(formula, point)).collect();
-    let extent = if places.len() == MOST_NEAR_JUMP_MISSES { "these inputs and more" } else { "these inputs" };
-    let note =
-        Diagnostic::note(format!("at {extent}, the result is on the wrong side of a jump less than 0.001% away"));
-    let lines = places.chunks(6).map(|line| line.join("; "));
-    (!places.is_empty()).then(|| lines.fold(note.at(formula.span), Diagnostic::help))
 }
 
 /// For the header, where "exact away from its jumps" would otherwise promise too much.

@@ -8,9 +8,9 @@ mod messages;
 mod read_back;
 
 use crate::base::diagnostic::Diagnostic;
-use crate::driver::entries;
 use crate::driver::options::Options;
 use crate::driver::report::Compiled;
+use crate::driver::{entries, wrong_results};
 use crate::formula::elaborate::{self, Source};
 use crate::formula::{Formula, Tolerance};
 use crate::games::Costs;
@@ -122,7 +122,7 @@ impl<'a> Synthesised<'a> {
         if misses.is_empty() {
             notes.extend(undefined.iter().map(|place| messages::guard_note(formula, place, &machine)));
             notes.extend(messages::loosened_notes(formula, &requirement));
-            notes.extend(messages::near_jump_note(formula, &found.verdict));
+            notes.extend(wrong_results::notes(formula, &found.verdict));
             notes.extend(messages::skip_note(formula, &found.verdict));
         }
         let test_cases = if options.debug || options.self_test {

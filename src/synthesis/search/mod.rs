@@ -70,7 +70,7 @@ impl Search<'_> {
         let mut proposer = Proposer::new(self);
         while let Some(proposal) = proposer.propose()? {
             let found = Found { verdict: self.verifier.judge(&proposal.as_read, &self.criteria), ..proposal };
-            if self.accepts(&found.verdict) && found.verdict.near_jump_misses.is_empty() {
+            if self.accepts(&found.verdict) && !found.verdict.could_be_bettered() {
                 return Ok(found);
             }
             proposer.learn(found);

@@ -65,7 +65,7 @@ impl Sampler<'_> {
     ) -> Verdict {
         let formula = self.ground.reference.formula;
         let total = self.ground.space.axes.iter().map(|axis| axis.count()).product();
-        let mut verdict = Verdict { tried: 0, ..sampled };
+        let mut verdict = sampled.recounted();
         for wave in pieces(0..total, WAVE) {
             workers.progress(&formula.name, wave.start, total);
             let chunks: Vec<_> = pieces(wave, CHUNK).map(|numbers| (numbers, OnceLock::new())).collect();
@@ -89,7 +89,7 @@ impl Sampler<'_> {
         let reference = &self.ground.reference;
         let subject = |points: &Points| run(machine, points);
         let mut tally = self.tally(criteria, &subject);
-        tally.verdict = Verdict { tried: 0, in_doubt: 0, ..record.clone() };
+        tally.verdict = record.clone().recounted();
         let mut sharpened = 0;
         for numbers in pieces(numbers, BATCH) {
             let points = self.ground.space.enumerate(numbers);
@@ -123,7 +123,12 @@ impl Sampler<'_> {
         reference.evaluate(&points.columns, points.len(), |batch| {
             for (index, output) in outputs.iter().enumerate() {
                 let bar = Bar {
-                    record: verdict.outputs[index].error_ratio,
+                    // Every wrong result of whole inputs is counted, and not only the worst.
+                    record: verdict.outputs[index].error_ratio.min(if verdict.wrong.is_empty() {
+                        f64::INFINITY
+                    } else {
+                        1.0
+                    }),
                     tolerance: criteria[index].tolerance,
                     sharpness: output.within.unwrap_or(output.default_tolerance()),
                 };
@@ -175,6 +180,7 @@ impl Verdict {
                 *worst = other;
             }
         }
+        self.wrong.iter_mut().zip(later.wrong).for_each(|(wrong, later)| wrong.merge(later));
         self.operations = self.operations.max(later.operations);
         self.tried += later.tried;
         self.in_doubt += later.in_doubt;

@@ -34,11 +34,11 @@ impl Jumps {
         has_jumps.then(|| Self { holds: holds(reference), feeds_step, is_strict, is_whole })
     }
 
-    /// Whether the user should hear of a result that only this side explains, and the search should try to do better.
+    /// Whether the search should try to avoid a result that only this side explains.
     /// However wide its range, nobody expects `floor(log2(n))` to be 2 at 8.
-    pub fn is_worth_noting(&self, side: &Side, input: &[f64]) -> bool {
+    pub fn is_plain_miss(&self, side: &Side, input: &[f64]) -> bool {
         let is_everyday = self.is_whole && input.iter().all(|value| value.abs() <= EVERYDAY_WHOLE);
-        side.moves_step && (self.is_strict || is_everyday && side.strain < ON_A_JUMP)
+        side.moves_step && is_everyday && side.strain < ON_A_JUMP
     }
 }
 

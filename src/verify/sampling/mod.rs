@@ -1,6 +1,7 @@
 //! Compares a script with the exact formula, hunting for the worst input.
 
 mod bisect;
+mod census;
 mod columns;
 mod degenerate;
 mod domain;
@@ -22,10 +23,10 @@ mod tally;
 mod turns;
 mod worst_case;
 
+pub use census::WrongResults;
 pub use exhaustive::{Workers, count_inputs};
 pub use profile::Profile;
 pub use sampler::Sampler;
 pub use spot_checks::SpotChecks;
-pub use tally::MOST_NEAR_JUMP_MISSES;
 
 use super::{Coverage, Criterion, Undefined, Verdict, Worst};

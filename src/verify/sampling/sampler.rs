@@ -171,7 +171,7 @@ impl<'a> Sampler<'a> {
         if self.probes.len() as u64 == size {
             tally.verdict.in_doubt = self.probes.count_in_doubt(reference);
         } else {
-            tally.verdict.tried = 0;
+            tally.verdict = tally.verdict.recounted();
             for points in self.ground.batches(size) {
                 if tally.is_stuck() {
                     return tally.finish(Coverage::Sampled);

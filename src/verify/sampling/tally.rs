@@ -4,14 +4,13 @@ use super::columns::Columns;
 use super::forks::{Inquiry, Jumps};
 use super::points::Points;
 use super::sample::{HARMLESS_ERROR, Sample};
-use super::{Coverage, Criterion, Verdict, Worst};
-use crate::base::graph::NodeId;
+use super::{Coverage, Criterion, Verdict, Worst, WrongResults};
+use crate::base::graph::{NodeId, Scalar};
 use crate::formula::{Op, Tolerance};
 use crate::verify::Proof;
 use crate::verify::machine::{Run, Trap};
 use crate::verify::reference::{Reference, gather, value};
 
-pub const MOST_NEAR_JUMP_MISSES: usize = 32;
 /// A loosened standard allows this many times the bound on rounding to f32.
 const ROUNDING_MARGIN: f64 = 4.0;
 /// About the largest value that a guard gives: the logarithm of the smallest float.
@@ -48,6 +47,7 @@ impl<'a> Tally<'a> {
         subject: Subject<'a>,
     ) -> Self {
         let unmeasured = Worst { error_ratio: LEFT_OUT, ..Worst::default() };
+        let is_whole = reference.formula.inputs.iter().all(|input| input.ty != Scalar::Float);
         let verdict = Verdict {
             outputs: vec![unmeasured; criteria.len()],
             figures: Vec::new(),
@@ -58,7 +58,8 @@ impl<'a> Tally<'a> {
             tried: 0,
             in_doubt: 0,
             allows_slack: jumps.is_some_and(|jumps| !jumps.is_strict),
-            near_jump_misses: Vec::new(),
+            wrong: vec![WrongResults::default(); if is_whole { criteria.len() } else { 0 }],
+            misses_plain_jump: false,
             widest_skip: None,
         };
         Self { reference, jumps, criteria, subject, needs_guards: true, verdict }
@@ -123,9 +124,9 @@ impl<'a> Tally<'a> {
 
     fn score_output(&mut self, sample: &Sample, run: &Run, output: usize) -> Vec<f64> {
         let criterion = self.criteria[output];
-        let Columns { exact, reference_errors, got, rounding_bound } =
-            Columns::new(self.reference, sample, run, output, criterion.loosened > 1.0);
-        let results = exact.iter().zip(&*reference_errors).zip(&*got);
+        let columns = Columns::new(self.reference, sample, run, output, criterion.loosened > 1.0);
+        let Columns { exact, reference_errors, got, rounding_bound } = &columns;
+        let results = exact.iter().zip(&**reference_errors).zip(&**got);
         let mut scores: Vec<f64> = results
             .map(|((&exact, &reference_error), &got)| error_ratio(criterion.tolerance, exact, reference_error, got))
             .collect();
@@ -142,6 +143,9 @@ impl<'a> Tally<'a> {
         }
         for &(index, _) in run.traps.iter().filter(|(_, trap)| trap.halts()) {
             scores[index] = LEFT_OUT;
+        }
+        if let Some(wrong) = self.verdict.wrong.get_mut(output).filter(|_| self.needs_guards) {
+            wrong.add(self.reference, sample, output, &columns, &scores);
         }
 
         // Only a point that would be the worst so far is worth a closer look, and the likeliest go first.
@@ -208,12 +212,8 @@ impl<'a> Tally<'a> {
             {
                 if suspect.error_ratio > 1.0 && side.error_ratio <= 1.0 {
                     strain = side.strain;
-                    let misses = &mut self.verdict.near_jump_misses;
-                    let is_noted = jumps.is_worth_noting(&side, &suspect.input) && misses.len() < MOST_NEAR_JUMP_MISSES;
-                    if is_noted && !misses.contains(&suspect.input) {
-                        misses.push(suspect.input.clone());
-                    }
-                    if side.skips_steps {
+                    self.verdict.misses_plain_jump |= jumps.is_plain_miss(&side, &suspect.input);
+                    if side.skips_steps && self.verdict.wrong.is_empty() {
                         self.verdict.note_skip((suspect.got - suspect.exact).abs(), &suspect.input);
                     }
                 }

@@ -85,7 +85,7 @@ fn whole_inputs_must_be_exact_on_a_jump() {
     assert_fails(header, "= floor(log10(n))", "= floor(ln(n) * 0.43429448 + 0.0001)");
     let verdict = verify(header, "= floor(log10(n))", "= floor(ln(n) * 0.43429448 + 0.000002)");
     assert!(verdict.passes(), "{verdict:?}");
-    assert!(verdict.near_jump_misses.contains(&vec![999_999.0]), "{verdict:?}");
+    assert!(verdict.wrong[0].all().unwrap().iter().any(|miss| miss.input == [999_999.0]), "{verdict:?}");
 }
 
 #[test]
