@@ -86,6 +86,28 @@ impl Builder {
         Self { abilities, state: RefCell::default() }
     }
 
+    /// Goes on from the end of a program that a builder wrote.
+    pub fn resuming(abilities: Abilities, program: Program) -> Self {
+        Self { abilities, state: RefCell::new(State { program, ..State::default() }) }
+    }
+
+    /// An input or an output of the program that was resumed.
+    pub fn existing(&self, variable: VarId, range: Interval) -> Value<'_> {
+        let ty = self.state.borrow().program.variables[variable.0].ty;
+        Value {
+            code: self,
+            range,
+            ty,
+            atom: Atom::Variable(variable),
+            fingerprint: fingerprint(("existing", variable)),
+        }
+    }
+
+    /// Gives an output of that program its final value.
+    pub fn assign(&self, output: VarId, value: Value) {
+        self.state.borrow_mut().program.body.push(Statement::Set(output, value.operand_of(value.ty)));
+    }
+
     /// `identity` tells this input from others when fingerprints are compared.
     pub fn input(&self, name: &str, identity: usize, ty: Type, range: Interval) -> Value<'_> {
         let mut state = self.state.borrow_mut();

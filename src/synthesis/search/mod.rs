@@ -4,9 +4,11 @@
 //! candidates of known cost and error. Plans combine them, and are proposed in order of cost.
 
 mod candidates;
+mod corrections;
 mod plans;
 mod proposer;
 mod region;
+mod residues;
 mod shortlist;
 mod strategy;
 
@@ -19,16 +21,22 @@ use proposer::Proposer;
 /// Prints a legalised program and reads it back, as the game would.
 type ReadBack<'a> = &'a dyn Fn(&Program) -> Result<Program, Diagnostic>;
 
+#[derive(Clone)]
 struct Search<'a> {
     verifier: &'a Verifier<'a>,
     requirement: &'a Requirement,
     criteria: Vec<Criterion>,
     settings: Settings,
     read_back: ReadBack<'a>,
+    keeps_integers: bool,
 }
 
 #[derive(Clone)]
 pub struct Found {
+    /// Before it was legalised.
+    pub lowered: Program,
+    /// By construction, whatever inputs were tried.
+    pub has_exact_jumps: bool,
     pub program: Program,
     pub as_read: Program,
     pub verdict: Verdict,
@@ -44,7 +52,8 @@ pub fn cheapest(
     read_back: ReadBack,
 ) -> Result<Found, Diagnostic> {
     let search = |requirement: &Requirement| {
-        Search { verifier, requirement, criteria: requirement.criteria(), settings, read_back }.run()
+        Search { verifier, requirement, criteria: requirement.criteria(), settings, read_back, keeps_integers: true }
+            .in_integers_or_floats()
     };
     let mut found = search(requirement)?;
     while !found.verdict.passes() && requirement.loosen(&found.verdict, verifier) {
@@ -62,20 +71,51 @@ pub fn cheapest(
     } else {
         verifier.verify(&found.as_read, requirement)
     };
-    Ok(Found { verdict, ..found })
+    let allows_slack = verdict.allows_slack && !found.has_exact_jumps;
+    Ok(Found { verdict: Verdict { allows_slack, ..verdict }, ..found })
 }
 
 impl Search<'_> {
+    /// Floats may stand in for exact integer arithmetic only where every input shows that they can.
+    fn in_integers_or_floats(&self) -> Result<Found, Diagnostic> {
+        let in_floats = Self { keeps_integers: false, ..self.clone() };
+        if !self.verifier.sampler.tries_every_whole_input() || strategy::outline(self) == strategy::outline(&in_floats)
+        {
+            // Integers take more lines, and a script that owns up to its wrong results is better than none.
+            return self.run().or_else(|error| in_floats.run().map_err(|_| error));
+        }
+        let rank = |Found { verdict, .. }: &Found| (!self.accepts(verdict), verdict.wrong_count(), verdict.operations);
+        match self.run() {
+            Ok(found) if self.accepts(&found.verdict) && found.verdict.wrong_count() == 0 => {
+                Ok(in_floats.first_proposal().filter(|floats| rank(floats) < rank(&found)).unwrap_or(found))
+            }
+            Ok(found) => Ok(in_floats.run().ok().filter(|floats| rank(floats) < rank(&found)).unwrap_or(found)),
+            Err(_) => in_floats.run(),
+        }
+    }
+
+    fn first_proposal(&self) -> Option<Found> {
+        Proposer::new(self).propose().ok().flatten().map(|proposal| self.judged(proposal))
+    }
+
+    fn judged(&self, proposal: Found) -> Found {
+        Found { verdict: self.verifier.judge(&proposal.as_read, &self.criteria), ..proposal }
+    }
+
     fn run(&self) -> Result<Found, Diagnostic> {
         let mut proposer = Proposer::new(self);
         while let Some(proposal) = proposer.propose()? {
-            let found = Found { verdict: self.verifier.judge(&proposal.as_read, &self.criteria), ..proposal };
+            let found = self.judged(proposal);
             if self.accepts(&found.verdict) && !found.verdict.could_be_bettered() {
-                return Ok(found);
+                let is_better = |other: &Found| {
+                    other.verdict.wrong_count() == 0 && other.verdict.operations < found.verdict.operations
+                };
+                let corrected = proposer.runner_up().map(|other| self.corrected(other));
+                return Ok(corrected.filter(is_better).unwrap_or(found));
             }
             proposer.learn(found);
         }
-        Ok(proposer.best())
+        Ok(self.corrected(proposer.best()))
     }
 
     fn accepts(&self, verdict: &Verdict) -> bool {

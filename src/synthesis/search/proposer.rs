@@ -58,6 +58,11 @@ impl<'a> Proposer<'a> {
         }
     }
 
+    /// The script to use in place of one that is right everywhere, if correcting it comes cheaper.
+    pub fn runner_up(self) -> Option<Found> {
+        self.best.filter(|best| best.verdict.passes() && best.verdict.wrong_count() > 0)
+    }
+
     pub fn best(self) -> Found {
         self.best.expect("there is at least one strategy")
     }
@@ -89,8 +94,9 @@ impl<'a> Proposer<'a> {
         if was_blind && is_news && !self.counterexamples.is_empty() {
             self.strategies.push_front(strategy);
         }
-        let shortfall =
-            |Found { verdict, .. }: &Found| (!verdict.passes(), verdict.worst_ratio().max(1.0), verdict.operations);
+        let shortfall = |Found { verdict, .. }: &Found| {
+            (!verdict.passes(), verdict.worst_ratio().max(1.0), self.search.prospects(verdict))
+        };
         self.best = Some(self.best.take().filter(|best| shortfall(best) <= shortfall(&found)).unwrap_or(found));
     }
 }

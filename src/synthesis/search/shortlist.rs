@@ -107,11 +107,12 @@ impl<'a> Shortlist<'a> {
         let chosen = self.candidates.choices(plan);
         let lowered = self.lowering.program(&chosen);
         let size = lowered.variables.len();
-        let program = emit::legalise_as(lowered, settings.target, settings.form)?;
+        let program = emit::legalise_as(lowered.clone(), settings.target, settings.form)?;
         let verdict = verifier.screen(&program, settings.target.costs, criteria);
         let sites = self.lowering.sites.iter().zip(chosen);
         let choices = sites.filter_map(|(site, choice)| Some((site.span, choice?.approximation.how.clone()))).collect();
-        Ok((Found { program, as_read: Program::default(), verdict, choices }, size))
+        let has_exact_jumps = self.lowering.has_exact_jumps();
+        Ok((Found { lowered, program, as_read: Program::default(), verdict, choices, has_exact_jumps }, size))
     }
 
     fn read_back(&self, built: Found) -> Result<Found, Diagnostic> {

@@ -7,7 +7,7 @@ use crate::base::graph::Scalar;
 use crate::formula::{Builtin, Formula, Op};
 use crate::program::Native;
 use crate::synthesis::approx::FitOptions;
-use crate::synthesis::lower::{NativeVectors, Nudge, Style};
+use crate::synthesis::lower::{Lowering, NativeVectors, Nudge, StepOutline, Style};
 use crate::synthesis::{Method, Reduction, Settings};
 use crate::verify;
 
@@ -55,7 +55,7 @@ pub fn strategies(search: &Search) -> VecDeque<Strategy> {
         series_near_zero: !is_auto,
         native_powers,
         native_vectors: NativeVectors::None,
-        keeps_integers: true,
+        keeps_integers: search.keeps_integers,
         nudge: None,
     };
     let first = Strategy {
@@ -79,6 +79,12 @@ pub fn strategies(search: &Search) -> VecDeque<Strategy> {
         [exact_near_zero, Style { careful: true, ..exact_near_zero }, Style { rearranges: false, ..exact_near_zero }];
     strategies.extend(last_resorts.map(|style| Strategy { style, is_thorough: true, ..first }));
     strategies
+}
+
+/// Equal for searches that start from the same steps.
+pub fn outline(search: &Search) -> StepOutline {
+    let Search { verifier, settings, .. } = search;
+    Lowering::new(verifier.formula, strategies(search)[0].style, settings.abilities(), settings.clamp).outline()
 }
 
 impl Strategy {
