@@ -46,3 +46,4 @@ mod run;
 mod source_limits;
 mod unreal_structs;
 mod vector_language;
+mod whole_numbers;
