@@ -52,8 +52,10 @@ pub fn inputs(formula: &Formula, names: &[String]) -> Vec<InputReport> {
 pub fn outputs(formula: &Formula, names: &[String], requirement: &Requirement, verdict: &Verdict) -> Vec<OutputReport> {
     let output = |(group, variables): (Range<usize>, Vec<String>)| {
         let index = worst_of(&verdict.figures, group.clone());
-        let (method, bound) = verdict.coverage_of(group.clone());
         let furthest = wrong_results::worst_component(verdict, group.clone());
+        // A proof allows either side of a jump, so it bounds nothing once a wrong side counts as an error.
+        let is_wrong = verdict.wrong.get(furthest).is_some_and(|wrong| wrong.count > 0);
+        let (method, bound) = if is_wrong { (verdict.coverage, None) } else { verdict.coverage_of(group.clone()) };
         OutputReport {
             error_bound: bound.map(|ratio| (ratio * requirement.reported()[index].unit()).max(verdict.figures[index].error)),
             name: formula.outputs[index].name.clone(),
