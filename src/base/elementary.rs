@@ -63,7 +63,8 @@ impl Elementary {
             Self::Asin => rising(x, |x| odd(x.clamp(-1.0, 1.0), pxfm::f_asin)).meet(quarter_turn),
             Self::Atan => rising(x, |x| odd(x, pxfm::f_atan)).meet(quarter_turn),
             Self::Sinh => rising(x, |x| odd(x, pxfm::f_sinh)),
-            Self::Cosh => rising(x.abs(), |x| if x == 0.0 { (1.0, 1.0) } else { around(pxfm::f_cosh(x)) }).meet(Interval::at_least(1.0)),
+            Self::Cosh => rising(x.abs(), |x| if x == 0.0 { (1.0, 1.0) } else { around(pxfm::f_cosh(x)) })
+                .meet(Interval::at_least(1.0)),
             Self::Tanh => rising(x, |x| odd(x, pxfm::f_tanh)).meet(unit),
             Self::Reciprocal => Interval::point(1.0) / x,
             _ if self == Self::SQRT => x.sqrt(),
@@ -99,7 +100,9 @@ impl Elementary {
             terms[k] = match (self, k) {
                 (Self::Exp, _) => last / whole(k),
                 (Self::Reciprocal, _) => -last * factor,
-                (Self::Power(low, high), _) => last * factor * ((Interval::new(low.0, high.0) - whole(k - 1)) / whole(k)),
+                (Self::Power(low, high), _) => {
+                    last * factor * ((Interval::new(low.0, high.0) - whole(k - 1)) / whole(k))
+                }
                 (Self::Ln | Self::Atan, 1) => factor,
                 (Self::Ln, _) => -last * factor * (whole(k - 1) / whole(k)),
                 (Self::Sin, 1) => Self::Cos.range(x),
@@ -143,7 +146,8 @@ fn odd(x: f64, function: fn(f64) -> f64) -> (f64, f64) {
 /// A sine or a cosine, which peaks `peak` turns after zero.
 fn wave(x: Interval, peak: f64, bounds: impl Fn(f64) -> (f64, f64)) -> Interval {
     let turns = x / (Interval::pi() + Interval::pi()) - Interval::point(peak);
-    let [peaks, dips] = [turns, turns - Interval::point(0.5)].map(|turns| x.width() > 0.0 && turns.holds_a_whole_number());
+    let [peaks, dips] =
+        [turns, turns - Interval::point(0.5)].map(|turns| x.width() > 0.0 && turns.holds_a_whole_number());
     if peaks && dips || x.magnitude().is_infinite() {
         return Interval::around_zero(1.0);
     }

@@ -22,11 +22,13 @@ impl Interval {
     pub const TRUTH: Self = Self { low: 0.0, high: 1.0, mignitude: 0.0 };
 
     /// A NaN end is taken as unbounded.
+    #[inline]
     pub fn new(low: f64, high: f64) -> Self {
         let (low, high) = (low.max(f64::NEG_INFINITY), high.min(f64::INFINITY));
         if low > high { Self::EMPTY } else { Self { low, high, mignitude: low.max(-high).max(0.0) } }
     }
 
+    #[inline]
     pub fn point(value: f64) -> Self {
         Self::new(value, value)
     }
@@ -35,6 +37,7 @@ impl Interval {
         if a > b { Self::new(b, a) } else { Self::new(a, b) }
     }
 
+    #[inline]
     pub fn around_zero(magnitude: f64) -> Self {
         Self::new(-magnitude, magnitude)
     }
@@ -47,19 +50,23 @@ impl Interval {
         Self::new(f64::NEG_INFINITY, high)
     }
 
+    #[inline]
     pub fn is_empty(self) -> bool {
         self.low > self.high
     }
 
+    #[inline]
     pub fn width(self) -> f64 {
         self.high - self.low
     }
 
+    #[inline]
     pub fn middle(self) -> f64 {
         self.low / 2.0 + self.high / 2.0
     }
 
     /// The largest magnitude.
+    #[inline]
     pub fn magnitude(self) -> f64 {
         self.high.max(-self.low)
     }
@@ -76,6 +83,7 @@ impl Interval {
         value.max(self.low).min(self.high)
     }
 
+    #[inline]
     pub fn hull(self, other: Self) -> Self {
         Self {
             low: self.low.min(other.low),
@@ -84,11 +92,13 @@ impl Interval {
         }
     }
 
+    #[inline]
     pub fn meet(self, other: Self) -> Self {
         Self::new(self.low.max(other.low), self.high.min(other.high)).beyond(self.mignitude.max(other.mignitude))
     }
 
     /// The part whose magnitude is at least `mignitude`.
+    #[inline]
     pub fn beyond(self, mignitude: f64) -> Self {
         if mignitude <= self.mignitude {
             return self;
@@ -190,6 +200,7 @@ impl Interval {
 impl Neg for Interval {
     type Output = Self;
 
+    #[inline]
     fn neg(self) -> Self {
         Self { low: -self.high, high: -self.low, mignitude: self.mignitude }
     }
@@ -198,6 +209,7 @@ impl Neg for Interval {
 impl Add for Interval {
     type Output = Self;
 
+    #[inline]
     fn add(self, other: Self) -> Self {
         if self.is_empty() || other.is_empty() {
             return Self::EMPTY;
@@ -209,6 +221,7 @@ impl Add for Interval {
 impl Sub for Interval {
     type Output = Self;
 
+    #[inline]
     fn sub(self, other: Self) -> Self {
         self.add(other.neg())
     }
@@ -217,15 +230,22 @@ impl Sub for Interval {
 impl Mul for Interval {
     type Output = Self;
 
+    #[inline]
     fn mul(self, other: Self) -> Self {
         if self.is_empty() || other.is_empty() {
             return Self::EMPTY;
         }
-        if self.low >= 0.0 && other.low >= 0.0 {
-            return Self::new(directed::product(self.low, other.low).0, directed::product(self.high, other.high).1);
-        }
-        let hull = over_corners(self, other, directed::product);
-        hull.beyond(directed::product(self.mignitude, other.mignitude).0.min(hull.magnitude()))
+        // With one factor of one sign, each end of the product needs just one multiplication.
+        let (signed, any) = if self.low >= 0.0 || self.high <= 0.0 { (self, other) } else { (other, self) };
+        let (size, any) = if signed.low >= 0.0 { (signed, any) } else { (-signed, -any) };
+        let hull = if size.low >= 0.0 {
+            let low = directed::product(if any.low < 0.0 { size.high } else { size.low }, any.low).0;
+            Self::new(low, directed::product(if any.high > 0.0 { size.high } else { size.low }, any.high).1)
+        } else {
+            over_corners(self, other, directed::product)
+        };
+        let has_gap = hull.mignitude == 0.0 && self.mignitude > 0.0 && other.mignitude > 0.0;
+        if has_gap { hull.beyond(directed::product(self.mignitude, other.mignitude).0) } else { hull }
     }
 }
 
@@ -242,6 +262,12 @@ impl Div for Interval {
             let hull = over_corners(dividend, divisor, directed::quotient);
             hull.beyond(directed::quotient(dividend.mignitude, divisor.high).0.max(0.0).min(hull.magnitude()))
         };
+        if divisor.low > 0.0 && !self.is_empty() && !divisor.is_empty() && self.low >= 0.0 {
+            return Self::new(
+                directed::quotient(self.low, divisor.high).0,
+                directed::quotient(self.high, divisor.low).1,
+            );
+        }
         by_positive(self, divisor).hull(by_positive(-self, -divisor))
     }
 }

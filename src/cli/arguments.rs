@@ -274,6 +274,9 @@ pub struct CompileArgs {
     /// Try every input and not a sample, so that the figure is certain. For one float input, or for ints
     #[arg(long)]
     pub exhaustive: bool,
+    /// Spend far more on a proof of the error, and fail without one
+    #[arg(long)]
+    pub proved: bool,
     /// Clamp every input to its range first
     #[arg(long)]
     pub clamp: bool,

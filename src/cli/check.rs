@@ -39,6 +39,7 @@ fn describe(function: &FunctionReport, target: &str) -> String {
         vec![format!("{} on {target}: {}", function.name, counted(function.operations.into(), "operation"))];
     lines.extend(function.inputs.iter().map(|input| format!("  input {} in {}", input.name, wording::range(input))));
     lines.extend(function.outputs.iter().flat_map(describe_output));
+    lines.extend(wording::caveats(function).iter().map(|caveat| format!("  {caveat}")));
     if !function.choices.is_empty() {
         lines.push("  computed as".to_owned());
         lines.extend(function.choices.iter().map(|choice| format!("    {}: {}", choice.call, choice.how)));

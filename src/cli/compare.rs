@@ -62,6 +62,11 @@ fn describe(table: &Table, target: &str) -> String {
         "Errors are {terms}. They were {}.",
         if is_certain { "measured on every input" } else { "sampled" }
     ));
+    let proved =
+        Vec::from_iter(table.rows.iter().filter(|row| row.method == Coverage::Proved).map(|row| row.name.as_str()));
+    if !proved.is_empty() && table.tolerance.is_some() {
+        lines.push(format!("Proved to be within the tolerance: {}.", proved.join(", ")));
+    }
     lines.extend(table.rows.iter().filter_map(|row| Some(format!("{} {}.", row.name, row.fault.as_ref()?))));
     lines.join("\n") + "\n"
 }

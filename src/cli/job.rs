@@ -61,6 +61,7 @@ pub fn options(arguments: &CompileArgs, namesake: Option<&Path>) -> Result<Optio
     options.reduction = arguments.reduction;
     options.exhaustive = arguments.exhaustive.then(|| Arc::new(AllCores::default()) as _);
     options.natives = !arguments.no_native;
+    options.proved = arguments.proved;
     options.clamp = arguments.clamp;
     options.templates = arguments.templates.as_deref().map(templates::load).transpose()?.unwrap_or_default();
     Ok(options)

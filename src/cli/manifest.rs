@@ -47,6 +47,8 @@ struct Entry {
     #[serde(default)]
     exhaustive: bool,
     #[serde(default)]
+    proved: bool,
+    #[serde(default)]
     debug: bool,
     #[serde(default, alias = "self-test")]
     self_test: bool,
@@ -184,6 +186,7 @@ impl Entry {
             reduction: word(&self.reduction, values::REDUCTIONS)?.unwrap_or(Reduction::Auto),
             no_native: self.no_native,
             exhaustive: self.exhaustive,
+            proved: self.proved,
             clamp: self.clamp,
             templates: read_if_set(&self.templates, path)?,
         };

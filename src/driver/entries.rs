@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::compile::Synthesised;
-use super::{figures, wrong_results};
+use super::{figures, proofs, wrong_results};
 use crate::base::diagnostic::Span;
-use crate::driver::report::{Choice, FunctionReport, InputReport, OutputReport};
+use crate::driver::report::{Choice, Coverage, FunctionReport, InputReport, OutputReport};
 use crate::formula::{Formula, syntax};
 use crate::languages::emit::Placed;
 use crate::verify::{Requirement, Verdict, worst_of};
@@ -35,6 +35,8 @@ pub(super) fn report(function: &Synthesised, placed: &Placed, source: &str) -> F
         operations: found.verdict.operations,
         inputs: inputs(formula, &placed.inputs),
         outputs: outputs(formula, &placed.outputs, requirement, &found.verdict),
+        assumes: proofs::assumptions(&found.verdict, function.options.target),
+        proved_safe: found.verdict.is_safe(),
         choices: found.choices.iter().map(choice).collect(),
     }
 }
@@ -53,11 +55,9 @@ pub fn outputs(formula: &Formula, names: &[String], requirement: &Requirement, v
     let output = |(group, variables): (Range<usize>, Vec<String>)| {
         let index = worst_of(&verdict.figures, group.clone());
         let furthest = wrong_results::worst_component(verdict, group.clone());
-        // A proof allows either side of a jump, so it bounds nothing once a wrong side counts as an error.
-        let is_wrong = verdict.wrong.get(furthest).is_some_and(|wrong| wrong.count > 0);
-        let (method, bound) = if is_wrong { (verdict.coverage, None) } else { verdict.coverage_of(group.clone()) };
+        let (method, error_bound) = method(requirement, verdict, group.clone());
         OutputReport {
-            error_bound: bound.map(|ratio| (ratio * requirement.reported()[index].unit()).max(verdict.figures[index].error)),
+            error_bound,
             name: formula.outputs[index].name.clone(),
             variables,
             max_error: verdict.figures[index].error.min(f64::MAX),
@@ -69,6 +69,7 @@ pub fn outputs(formula: &Formula, names: &[String], requirement: &Requirement, v
             error_kind: requirement.reported()[index].error_kind(),
             tolerance: figures::requirement(&requirement.outputs[index], &formula.outputs[index]),
             within_tolerance: requirement.is_met(group, verdict),
+            approximations_bounded: method != Coverage::Sampled || verdict.proof.bounds_approximations,
             inputs_tried: verdict.tried,
             inputs_in_doubt: verdict.in_doubt,
             inputs_wrong: verdict.wrong.get(furthest).map(|wrong| wrong.count),
@@ -77,4 +78,13 @@ pub fn outputs(formula: &Formula, names: &[String], requirement: &Requirement, v
         }
     };
     with_variables(formula.output_groups(), names).map(output).collect()
+}
+
+/// How the figure of the outputs in `group` is known, with any proved bound in its terms.
+pub fn method(requirement: &Requirement, verdict: &Verdict, group: Range<usize>) -> (Coverage, Option<f64>) {
+    // A proof allows either side of a jump, so it bounds nothing once a wrong side counts as an error.
+    let is_wrong = group.clone().any(|output| verdict.wrong.get(output).is_some_and(|wrong| wrong.count > 0));
+    let index = worst_of(&verdict.figures, group.clone());
+    let (method, ratio) = if is_wrong { (verdict.coverage, None) } else { verdict.coverage_of(group) };
+    (method, ratio.map(|ratio| (ratio * requirement.reported()[index].unit()).max(verdict.figures[index].error)))
 }

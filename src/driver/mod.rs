@@ -8,6 +8,7 @@ pub(crate) mod figures;
 pub mod options;
 pub mod plot;
 pub mod plugin;
+mod proofs;
 pub mod report;
 pub mod run;
 pub mod splice;

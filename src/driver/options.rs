@@ -2,10 +2,13 @@
 
 use std::sync::Arc;
 
+use crate::base::diagnostic::Diagnostic;
+use crate::formula::Formula;
 use crate::games::Target;
 pub use crate::languages::emit::Form;
 use crate::languages::emit::{PrintOptions, Templates};
 pub use crate::synthesis::{Method, Reduction};
+use crate::verify::Verifier;
 pub use crate::verify::Workers;
 
 #[derive(Clone, Debug)]
@@ -29,6 +32,8 @@ pub struct Options {
     pub natives: bool,
     /// Tries every input, on these workers, in place of a sample.
     pub exhaustive: Option<Arc<dyn Workers>>,
+    /// Spends far more on a proof, and counts a script without one as a miss.
+    pub proved: bool,
     /// Clamps every input to its range first.
     pub clamp: bool,
     /// Adds the game's own message, showing the inputs and results.
@@ -54,6 +59,7 @@ impl Options {
             reduction: Reduction::Auto,
             natives: true,
             exhaustive: None,
+            proved: false,
             clamp: false,
             debug: false,
             self_test: false,
@@ -68,5 +74,13 @@ impl<'a> From<&'a Options> for PrintOptions<'a> {
     fn from(options: &'a Options) -> Self {
         let [name, file_stem, prefix] = [&options.name, &options.file_stem, &options.prefix].map(Option::as_deref);
         Self { target: options.target, form: options.form, name, file_stem, prefix, templates: &options.templates }
+    }
+}
+
+impl Options {
+    pub(crate) fn verifier<'a>(&'a self, formula: &'a Formula) -> Result<Verifier<'a>, Diagnostic> {
+        let mut verifier = Verifier::new(formula, self.exhaustive.as_deref())?;
+        verifier.insists = self.proved;
+        Ok(verifier)
     }
 }

@@ -63,6 +63,10 @@ pub struct FunctionReport {
     pub inputs: Vec<InputReport>,
     pub outputs: Vec<OutputReport>,
     pub choices: Vec<Choice>,
+    /// The natives that a proof takes to give the nearest float, though the game does not promise that.
+    pub assumes: Vec<String>,
+    /// Whether no input in range can stop the script or overflow an integer, by a proof or by trying them all.
+    pub proved_safe: bool,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -100,6 +104,8 @@ pub struct OutputReport {
     /// What the output is held to, as a user would write it. `None` when the error is only reported.
     pub tolerance: Option<String>,
     pub within_tolerance: bool,
+    /// Whether every fit in the script has a proved bound, so that a sampled figure samples only the rounding.
+    pub approximations_bounded: bool,
     /// How many inputs were tried.
     pub inputs_tried: u64,
     /// Of an exhaustive figure, which is certain if this is 0: the inputs whose exact value f64 is too coarse to give.

@@ -1,6 +1,7 @@
 //! A report in words, for the command line and the web page.
 
-use crate::driver::report::{Coverage, ErrorKind, InputReport, OutputReport};
+use crate::driver::proofs;
+use crate::driver::report::{Coverage, ErrorKind, FunctionReport, InputReport, OutputReport};
 
 pub fn range(input: &InputReport) -> String {
     let assumed = if input.range_assumed { " (assumed, since no range was given)" } else { "" };
@@ -9,13 +10,13 @@ pub fn range(input: &InputReport) -> String {
 
 /// Each figure after its label.
 pub fn output_rows(output: &OutputReport) -> Vec<(&'static str, String)> {
-    let error = match output.error_kind {
-        ErrorKind::Relative => format!("{}% (relative)", figure(output.max_error * 100.0)),
-        ErrorKind::Mixed => {
-            format!("{} (absolute, scaled down where the percentage allows more)", figure(output.max_error))
-        }
-        _ => format!("{} (absolute)", figure(output.max_error)),
+    let size = |error: f64| match output.error_kind {
+        ErrorKind::Relative => format!("{}% (relative)", figure(error * 100.0)),
+        ErrorKind::Mixed => format!("{}% of the tolerance", figure(100.0 * error / output.held_to.absolute)),
+        _ => format!("{} (absolute)", figure(error)),
     };
+    // `figure` rounds to the nearest of three digits, and a bound must not come out lower.
+    let bound = output.error_bound.map_or_else(String::new, |bound| size(bound * 1.005));
     let tolerance = match &output.tolerance {
         Some(tolerance) if output.within_tolerance && output.wrong_text.is_some() => {
             format!("{}: met only away from jumps", tolerance.replace("exact", "no error"))
@@ -32,16 +33,30 @@ pub fn output_rows(output: &OutputReport) -> Vec<(&'static str, String)> {
         ),
         Coverage::Exhaustive if output.wrong_text.is_some() => format!("on every input ({tried})"),
         Coverage::Exhaustive => format!("on every input ({tried}), so the figure is certain"),
-        _ => format!("sampled ({tried})"),
+        Coverage::Proved => format!("proved for every input; the largest error is from {tried}"),
+        _ if !output.within_tolerance => format!("sampled ({tried})"),
+        _ if output.approximations_bounded => {
+            format!("not proved: its fits are bounded, and its rounding is sampled ({tried})")
+        }
+        _ => format!("sampled ({tried}): neither a proof nor a counterexample was found"),
     };
     let rows = [
-        ("largest error", error),
+        ("largest error", size(output.max_error)),
+        ("proved bound", bound),
         ("tolerance", tolerance),
         ("results", output.wrong_text.clone().unwrap_or_default()),
         ("worst input", output.worst_input_text.clone()),
         ("measured", measured),
     ];
     rows.into_iter().filter(|(_, text)| !text.is_empty()).collect()
+}
+
+/// What a function's figures rest on, as whole sentences.
+pub fn caveats(function: &FunctionReport) -> Vec<String> {
+    let is_met = function.outputs.iter().all(|output| output.within_tolerance);
+    let safety = (is_met && !function.proved_safe)
+        .then(|| "It is not proved safe, though no input was found that stops it.".to_owned());
+    proofs::assumption_remark(&function.assumes).into_iter().chain(safety).collect()
 }
 
 /// Three significant digits, as a plain decimal unless that would be long.

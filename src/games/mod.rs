@@ -51,6 +51,9 @@ pub struct Target {
     pub has_vectors: bool,
     /// Whether a call needs a statement of its own, and a variable as its argument.
     pub calls_stand_alone: bool,
+    /// The inexact natives that are known to be correctly rounded. A proof names any other that it relies on.
+    #[doc(hidden)]
+    pub correctly_rounded: &'static [Native],
     /// The natives that are themselves written in script, and so are slower than the same code inline.
     #[doc(hidden)]
     pub scripted: &'static [Native],

@@ -121,6 +121,7 @@ pub const SKYRIM: Target = Target {
     stopwatch: None,
     has_vectors: false,
     calls_stand_alone: false,
+    correctly_rounded: &[Sqrt],
     scripted: &[],
     extension: &[],
     natives: &[PAPYRUS],
@@ -209,6 +210,7 @@ pub const ALL: &[Target] = &[
         language: LanguageId::Cpp,
         costs: Costs::PROCESSOR,
         divides_integers: false,
+        correctly_rounded: &[Sqrt],
         natives: &[CPP],
         ..SKYRIM
     },

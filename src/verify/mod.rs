@@ -1,19 +1,20 @@
 //! Holds a script to a formula. Every figure that any command reports comes from the [`Verifier`].
 
+mod integer_range;
 pub mod machine;
+mod proof;
+mod proving;
 pub mod reference;
 mod requirement;
 mod sampling;
 mod self_test;
 mod slack;
-mod proof;
-mod proving;
 mod verdict;
 mod verifier;
 
 pub use proving::hazardous_inputs;
-pub use requirement::{Loosening, OutputRequirement, Requirement, require_ints_fit, worst_of};
+pub use requirement::{Loosening, OutputRequirement, Requirement, worst_of};
 pub use sampling::{Profile, Workers, WrongResults, count_inputs};
-pub use slack::{jump_feeds};
+pub use slack::jump_feeds;
 pub use verdict::{Claim, Coverage, Criterion, Doubt, ErrorKind, Proof, Undefined, Verdict, Worst};
 pub use verifier::Verifier;

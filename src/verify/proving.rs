@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use super::machine::Trap;
-use super::proof::{ProofBudget, Conclusion, LiftOptions, Oracle, Prover, Semantics};
+use super::proof::{Conclusion, LiftOptions, Oracle, ProofBudget, Prover, Semantics};
 use super::sampling::SpotChecks;
 use super::{Claim, Criterion, Doubt, Proof, Verdict, Verifier};
 use crate::base::float::LARGEST;
 use crate::base::graph::Scalar;
 use crate::base::interval::Interval;
+use crate::formula::{Output, Tolerance};
 use crate::games::Costs;
 use crate::program::{Program, Statement, Type};
 
@@ -31,7 +31,7 @@ const TIGHT_ENOUGH: f64 = 1.1;
 const LEMMA_SAMPLES: usize = 96;
 
 impl Verifier<'_> {
-    fn semantics(&self) -> Semantics {
+    pub(super) fn semantics(&self) -> Semantics {
         let lifting = LiftOptions { has_sine_table: self.has_sine_table(), allows_overflow: false };
         Semantics { lifting, rounds: true, allows_slack: true }
     }
@@ -47,40 +47,57 @@ impl Verifier<'_> {
         ProofBudget { boxes, polish, inputs: if inputs > 1 { INPUTS_TRIED / 16 } else { INPUTS_TRIED } }
     }
 
+    pub(super) fn safety_budget(&self) -> ProofBudget {
+        ProofBudget { boxes: self.budget().boxes / SAFETY_PART, polish: 0, ..self.budget() }
+    }
+
     /// Adds what can be proved to the verdict of samples that found nothing wrong. It may find something itself.
     pub(super) fn prove(&self, script: &Program, criteria: &[Criterion], sampled: Verdict) -> Verdict {
         let machine = self.machine(script, Costs::UNIFORM);
-        let mut checks = SpotChecks { sampler: &self.sampler, machine: &machine, criteria, verdict: sampled, suspects: Vec::new() };
+        let mut checks =
+            SpotChecks { sampler: &self.sampler, machine: &machine, criteria, verdict: sampled, suspects: Vec::new() };
         let prover = Prover::new(self.sampler.reference(), script, self.semantics());
         let mut proof = Proof { assumes: prover.assumed_natives().to_vec(), ..Proof::default() };
         proof.doubt = self.doubts_of_safety(&prover, Some(&mut checks)).next().map(|(_, doubt)| doubt);
         proof.is_safe = proof.doubt.is_none();
-        if std::env::var_os("PROOF_TRACE").is_some() && !proof.is_safe { eprintln!("safety {:?}", proof.doubt); }
+        if std::env::var_os("PROOF_TRACE").is_some() && !proof.is_safe {
+            eprintln!("safety {:?}", proof.doubt);
+        }
         if proof.is_safe {
             let goals = self.goals(criteria, &checks.verdict);
-            let conclusions = prover.bound_errors(&goals, &self.sampler.some_probes(LEMMA_SAMPLES), self.budget(), Some(&mut checks));
+            let conclusions =
+                prover.bound_errors(&goals, &self.sampler.some_probes(LEMMA_SAMPLES), self.budget(), Some(&mut checks));
             for (output, conclusion) in conclusions.into_iter().enumerate() {
                 // No bound is below an error that was seen, unless the prover is at fault.
                 let seen = checks.verdict.outputs[output].error_ratio;
-                debug_assert!(!matches!(conclusion, Conclusion::Bounded(bound) if seen > bound * (1.0 + 1e-6) + 1e-3), "{conclusion:?} {:?}", checks.verdict.outputs[output]);
-                proof.bounds.push(if let Conclusion::Bounded(bound) = conclusion { Some(bound.max(seen)) } else { None });
+                debug_assert!(
+                    !matches!(conclusion, Conclusion::Bounded(bound) if seen > bound * (1.0 + 1e-6) + 1e-3),
+                    "{conclusion:?} {:?}",
+                    checks.verdict.outputs[output]
+                );
+                proof.bounds.push(if let Conclusion::Bounded(bound) = conclusion {
+                    Some(bound.max(seen))
+                } else {
+                    None
+                });
                 if let (Conclusion::Undecided(ranges, bound), None) = (conclusion, &proof.doubt) {
                     proof.doubt = Some(Doubt { claim: Claim::Within(output), ranges, bound });
                 }
             }
         }
         let SpotChecks { verdict, suspects, .. } = checks;
-        proof.bounds_approximations = proof.doubt.is_none();
-        if verdict.passes() && proof.doubt.is_none() {
-            return Verdict { proof, ..verdict };
+        if !verdict.passes() || proof.doubt.is_some() {
+            return Verdict { proof, ..self.sampler.pursue(&machine, criteria, verdict, &suspects) };
         }
-        let verdict = self.sampler.pursue(&machine, criteria, verdict, &suspects);
-        proof.bounds_approximations = verdict.passes() && proof.is_safe && self.bounds_ideal_error(script, criteria);
-        Verdict { proof, ..verdict }
+        // A script of whole inputs is called exact only if it needs no slack at any jump.
+        let may_be_exact = verdict.allows_slack && self.formula.inputs.iter().all(|input| input.ty != Scalar::Float);
+        let is_exact =
+            may_be_exact && self.meets(script, criteria, Semantics { allows_slack: false, ..self.semantics() });
+        Verdict { proof, allows_slack: verdict.allows_slack && !is_exact, ..verdict }
     }
 
     /// A `rot` is judged as a whole, which the prover cannot do.
-    fn goals(&self, criteria: &[Criterion], seen: &Verdict) -> Vec<Option<(crate::formula::Tolerance, f64)>> {
+    fn goals(&self, criteria: &[Criterion], seen: &Verdict) -> Vec<Option<(Tolerance, f64)>> {
         let goal = |(index, criterion): (usize, &Criterion)| {
             let aim = (seen.outputs[index].error_ratio * TIGHT_ENOUGH).min(1.0);
             (!self.formula.outputs[index].is_rotator()).then_some((criterion.tolerance, aim))
@@ -90,34 +107,44 @@ impl Verifier<'_> {
 
     /// Whether the script would be within the tolerances if it rounded nothing.
     pub fn bounds_ideal_error(&self, script: &Program, criteria: &[Criterion]) -> bool {
-        let prover = Prover::new(self.sampler.reference(), script, Semantics { rounds: false, ..self.semantics() });
-        let goal = |(criterion, output): (&Criterion, &crate::formula::Output)| (!output.is_rotator()).then_some((criterion.tolerance, 1.0));
+        self.meets(script, criteria, Semantics { rounds: false, ..self.semantics() })
+    }
+
+    fn meets(&self, script: &Program, criteria: &[Criterion], semantics: Semantics) -> bool {
+        let prover = Prover::new(self.sampler.reference(), script, semantics);
+        let goal =
+            |(criterion, output): (&Criterion, &Output)| (!output.is_rotator()).then_some((criterion.tolerance, 1.0));
         let goals = Vec::from_iter(criteria.iter().zip(&self.formula.outputs).map(goal));
-        let budget = ProofBudget { boxes: self.budget().boxes / 2, polish: 0, inputs: 0 };
+        let budget = ProofBudget { boxes: self.budget().boxes / 4, polish: 0, inputs: 0 };
         let conclusions = prover.bound_errors(&goals, &self.sampler.some_probes(LEMMA_SAMPLES), budget, None);
         conclusions.iter().all(|conclusion| matches!(conclusion, Conclusion::Bounded(_)))
     }
 
-    fn doubts_of_safety<'p>(&self, prover: &'p Prover, mut oracle: Option<&'p mut dyn Oracle>) -> impl Iterator<Item = (*const Statement, Doubt)> + 'p {
-        let budget = ProofBudget { boxes: self.budget().boxes / SAFETY_PART, polish: 0, ..self.budget() };
+    fn doubts_of_safety<'p>(
+        &self,
+        prover: &'p Prover,
+        mut oracle: Option<&'p mut dyn Oracle>,
+    ) -> impl Iterator<Item = (*const Statement, Doubt)> + 'p {
+        let mut budget = self.safety_budget();
         prover.obligations().iter().filter_map(move |obligation| {
             // The machine does not see an integer wrap, so trying inputs settles nothing about that.
             let oracle = oracle.as_mut().map(|oracle| &mut **oracle as &mut dyn Oracle);
-            let budget = ProofBudget { inputs: if obligation.trap.halts() { budget.inputs } else { 0 }, ..budget };
-            let ranges = match prover.discharge(obligation, budget, oracle) {
+            let inputs = if obligation.trap.halts() { budget.inputs } else { 0 };
+            let ranges = match prover.discharge(obligation, ProofBudget { inputs, ..budget }, oracle) {
                 Conclusion::Bounded(_) => return None,
                 Conclusion::Refuted => Vec::new(),
                 Conclusion::Undecided(ranges, _) => ranges,
             };
+            // A script with many doubts must not take the whole budget for each.
+            budget.boxes = (budget.boxes / 2).max(FEWEST_BOXES);
             Some((obligation.statement, Doubt { claim: Claim::Avoids(obligation.trap), ranges, bound: f64::INFINITY }))
         })
     }
 
-    /// The statements of `program` that are not proved safe, each with what may go wrong.
-    pub fn unproved_statements(&self, program: &Program) -> Vec<(*const Statement, Trap)> {
+    /// The statements of `program` that are not proved safe.
+    pub fn unproved_statements(&self, program: &Program) -> Vec<*const Statement> {
         let prover = Prover::new(self.sampler.reference(), program, self.semantics());
-        let trap = |(statement, doubt): (_, Doubt)| if let Claim::Avoids(trap) = doubt.claim { Some((statement, trap)) } else { None };
-        self.doubts_of_safety(&prover, None).filter_map(trap).collect()
+        self.doubts_of_safety(&prover, None).map(|(statement, _)| statement).collect()
     }
 }
 
@@ -137,7 +164,8 @@ pub fn hazardous_inputs(script: &Program) -> BTreeSet<usize> {
     let mut blamed = BTreeSet::new();
     for obligation in prover.obligations() {
         let suspects = BTreeSet::from_iter(prover.inputs_of(obligation.violation));
-        if !suspects.is_subset(&blamed) && !matches!(prover.discharge(obligation, BUDGET, None), Conclusion::Bounded(_)) {
+        if !suspects.is_subset(&blamed) && !matches!(prover.discharge(obligation, BUDGET, None), Conclusion::Bounded(_))
+        {
             blamed.extend(suspects);
         }
     }

@@ -2,12 +2,9 @@
 
 use std::ops::Range;
 
-use crate::base::decimal::{rough, rounded_down};
-use crate::base::diagnostic::Diagnostic;
-use crate::base::graph::Scalar;
-use crate::base::interval::Interval;
+use crate::base::decimal::rounded_down;
 use crate::formula::{Formula, Output, Tolerance};
-use crate::verify::{Criterion, Verdict, Verifier, Worst, reference};
+use crate::verify::{Criterion, Verdict, Verifier, Worst};
 
 /// Up to this many times the default, a rounding limit loosens the tolerance everywhere. A larger one comes from a
 /// pole or from total cancellation, and would excuse any script at all, so it applies only where it arises.
@@ -172,37 +169,4 @@ impl Requirement {
         };
         verdict.trap.is_none() && group.all(is_met)
     }
-}
-
-pub fn require_ints_fit(formula: &Formula, verifier: &Verifier) -> Result<(), Diagnostic> {
-    if formula.outputs.iter().all(|output| output.ty != Scalar::Int) {
-        return Ok(());
-    }
-    for (output, range) in formula.outputs.iter().zip(output_ranges(formula, verifier.sampler.probes())) {
-        if output.ty == Scalar::Int && (range.low < f64::from(i32::MIN) || range.high > f64::from(i32::MAX)) {
-            let extreme = if range.high >= -range.low { range.high } else { range.low };
-            return Err(Diagnostic::error(format!(
-                "`{}` is an `int` and can reach {}, which does not fit 32 bits",
-                output.component.map_or(output.name.clone(), |part| part.of_name(&output.name)),
-                rough(extreme)
-            ))
-            .at(formula.graph[output.node].span)
-            .help("narrow the inputs' ranges, `clamp` it, or make it a `float` by multiplying by 1.0"));
-        }
-    }
-    Ok(())
-}
-
-/// The extremes of each output at `inputs`, which include the corners, and both sides of every jump and pole.
-fn output_ranges(formula: &Formula, inputs: &[Vec<f64>]) -> Vec<Interval> {
-    let mut ranges = vec![Interval::EMPTY; formula.outputs.len()];
-    for row in 0..inputs.first().map_or(1, Vec::len) {
-        let values = reference::values_at(formula, &Vec::from_iter(inputs.iter().map(|column| column[row])));
-        for (range, output) in
-            ranges.iter_mut().zip(&formula.outputs).filter(|(_, output)| !values[output.node.index()].is_nan())
-        {
-            *range = range.hull(Interval::point(values[output.node.index()]));
-        }
-    }
-    ranges
 }

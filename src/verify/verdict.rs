@@ -2,8 +2,8 @@
 
 use crate::base::graph::NodeId;
 use crate::base::interval::Interval;
-use crate::program::Native;
 use crate::formula::Tolerance;
+use crate::program::Native;
 use crate::verify::WrongResults;
 use crate::verify::machine::Trap;
 
@@ -93,7 +93,7 @@ pub struct Proof {
     pub is_safe: bool,
     /// For each output, a bound on its error ratio that is at most 1. Empty if none was sought.
     pub bounds: Vec<Option<f64>>,
-    /// Whether the script would be within its tolerances if nothing were rounded, so that only its rounding is sampled.
+    /// Whether each approximation in it has a bound of its own, which only the search that chose them can say.
     pub bounds_approximations: bool,
     /// The natives whose results are taken on trust.
     pub assumes: Vec<Native>,

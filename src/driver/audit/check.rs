@@ -5,7 +5,7 @@ use crate::base::decimal::rough;
 use crate::base::diagnostic::Diagnostic;
 use crate::driver::options::Options;
 use crate::driver::report::FunctionReport;
-use crate::driver::{entries, figures};
+use crate::driver::{entries, figures, proofs};
 use crate::formula::Formula;
 use crate::program::Program;
 use crate::verify::{Requirement, Verdict, Verifier, worst_of};
@@ -41,7 +41,7 @@ impl Findings {
         for formula in chosen_formulas(formulas, bindings.function.as_deref()).map_err(Obstacle::InFormula)? {
             let audited = measure_script(&formula, text, options.target, bindings).map_err(Obstacle::InScript)?;
             self.warnings.extend_from_slice(&audited.warnings);
-            let verifier = Verifier::new(&formula, options.exhaustive.as_deref()).map_err(Obstacle::InFormula)?;
+            let verifier = options.verifier(&formula).map_err(Obstacle::InFormula)?;
             let (report, misses) = check(&verifier, &audited, text, options);
             self.reports.push(report);
             self.misses.extend(misses);
@@ -74,6 +74,8 @@ fn check(verifier: &Verifier, audited: &Audited, text: &str, options: &Options) 
         inputs: entries::inputs(formula, &audited.inputs),
         outputs: entries::outputs(formula, &audited.outputs, &requirement, &verdict),
         choices: Vec::new(),
+        assumes: proofs::assumptions(&verdict, options.target),
+        proved_safe: verdict.is_safe(),
     };
     report.inputs.iter_mut().for_each(|input| input.variables.dedup());
     report.outputs.iter_mut().for_each(|output| output.variables.dedup());
@@ -82,7 +84,8 @@ fn check(verifier: &Verifier, audited: &Audited, text: &str, options: &Options) 
         Diagnostic { span: audited.line_of_trap(text, input), ..error }
             .help("mend the script, or narrow the ranges if the game never gives such an input")
     });
-    (report, trap.into_iter().chain(misses(formula, &requirement, &verdict)).collect())
+    let doubt = proofs::doubt(formula, &verdict, true).filter(|_| options.proved);
+    (report, trap.into_iter().chain(misses(formula, &requirement, &verdict)).chain(doubt).collect())
 }
 
 fn misses(formula: &Formula, requirement: &Requirement, verdict: &Verdict) -> Vec<Diagnostic> {
@@ -93,7 +96,6 @@ fn misses(formula: &Formula, requirement: &Requirement, verdict: &Verdict) -> Ve
         let index = worst_of(&verdict.outputs, group);
         let (output, worst) = (&formula.outputs[index], &verdict.outputs[index]);
         let (name, tolerance) = (&output.name, figures::requirement(&requirement.outputs[index], output)?);
-        let outcome = if worst.error_ratio > 1.0 { "misses" } else { "comes too close to be sure of" };
         let place = figures::place(formula, &worst.input);
         let detail = if output.is_rotator() {
             format!("it is {} units out{place}", rough(worst.error))
@@ -102,7 +104,7 @@ fn misses(formula: &Formula, requirement: &Requirement, verdict: &Verdict) -> Ve
         } else {
             format!("it gives {}{place}, where the formula gives {}", worst.got as f32 + 0.0, worst.exact as f32 + 0.0)
         };
-        let error = Diagnostic::error(format!("`{name}` {outcome} its tolerance ({tolerance}): {detail}"));
+        let error = Diagnostic::error(format!("`{name}` misses its tolerance ({tolerance}): {detail}"));
         Some(
             error
                 .help("`mathscribe emit` writes a script that meets it; or state the error you accept with `--within`"),

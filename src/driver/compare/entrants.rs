@@ -2,12 +2,13 @@
 
 use super::table::Kind;
 use crate::driver::compile::{MOST_TERMS, Synthesised};
+use crate::driver::entries;
 use crate::driver::options::{Method, Options};
 use crate::formula::Formula;
 use crate::formula::elaborate::Source;
 use crate::games::Costs;
 use crate::program::{Expr, Native, Program, visit};
-use crate::verify::{Profile, Requirement, Verdict, Verifier, worst_of};
+use crate::verify::{Coverage, Profile, Requirement, Verdict, Verifier, worst_of};
 
 const SERIES: [(Method, Kind); 3] =
     [(Method::Taylor, Kind::Taylor), (Method::Minimax, Kind::Minimax), (Method::Rational, Kind::Rational)];
@@ -36,6 +37,8 @@ pub struct Score {
     pub rms: Option<f64>,
     pub worst_input: Vec<f64>,
     pub is_within_tolerance: bool,
+    pub method: Coverage,
+    pub bound: Option<f64>,
 }
 
 impl Score {
@@ -144,7 +147,10 @@ impl Contest<'_> {
         let scores = self.formula.output_groups().into_iter().map(|group| {
             let worst = &verdict.figures[worst_of(&verdict.figures, group.clone())];
             let halt = verdict.trap.as_ref().filter(|(_, trap)| trap.halts());
+            let (method, bound) = entries::method(self.requirement, &verdict, group.clone());
             Score {
+                method,
+                bound,
                 max: if halt.is_some() { f64::INFINITY } else { worst.error },
                 // Each endless run takes a long time.
                 rms: if halt.is_some() { None } else { self.even.rms(&machine, &reported, group.clone()) },

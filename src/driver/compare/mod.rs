@@ -11,7 +11,7 @@ use crate::driver::options::{Method, Options};
 use crate::formula::Formula;
 use crate::formula::elaborate::Source;
 use crate::program::Program;
-use crate::verify::{Profile, Verifier};
+use crate::verify::Profile;
 
 use entrants::Contest;
 
@@ -28,7 +28,7 @@ pub fn compare(
         return Err(Diagnostic::error("`compare` does not take `--exhaustive`")
             .help("choose a row, and give its flags to `check --exhaustive`"));
     }
-    let verifier = Verifier::new(formula, None)?;
+    let verifier = options.verifier(formula)?;
     let unforced = Options { method: Method::Auto, terms: None, textbook: false, ..options.clone() };
     let auto = Synthesised::compile(&verifier, source, &unforced).map_err(|error| error.or_at(formula.span))?;
     let contest = Contest {

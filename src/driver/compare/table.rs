@@ -72,6 +72,8 @@ pub struct Row {
     #[serde(skip)]
     pub worst_input_text: String,
     pub method: Coverage,
+    /// What no error exceeds, where the method is `proved`.
+    pub error_bound: Option<f64>,
     pub within_tolerance: bool,
     /// No other row is as good in both operations and largest error, and better in one.
     pub unbeaten: bool,
@@ -123,7 +125,8 @@ impl Row {
             correct_digits: (score.max > 0.0).then(|| (-10.0 * pxfm::f_log10(score.max.min(1.0))).floor() / 10.0 + 0.0),
             worst_input: figures::input_object(formula, &score.worst_input),
             worst_input_text: figures::assignments(formula, &score.worst_input),
-            method: verdict.coverage,
+            method: score.method,
+            error_bound: score.bound,
             within_tolerance: score.is_within_tolerance,
             unbeaten: false,
             fault: verdict.trap.as_ref().map(|(input, trap)| format!("{trap}{}", figures::place(formula, input))),

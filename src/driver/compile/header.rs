@@ -5,10 +5,9 @@ use std::ops::Range;
 use super::{Synthesised, messages};
 use crate::base::decimal::rough;
 use crate::driver::entries::held_by_variables;
-use crate::driver::figures;
 use crate::driver::report::{Coverage, ErrorKind};
 use crate::driver::wrong_results::{self, may_miss_jumps};
-use crate::formula::Tolerance;
+use crate::driver::{figures, proofs};
 use crate::languages;
 use crate::languages::emit::{Header, InputNote, OutputNote};
 use crate::verify::{self, OutputRequirement, worst_of};
@@ -22,6 +21,8 @@ pub(super) fn header(function: &Synthesised) -> Header {
         remarks.push("Very close to a jump (a comparison or a rounding), either side's result can appear.".to_owned());
     }
     remarks.extend(messages::skip_remark(formula, &function.found.verdict));
+    remarks.extend(proofs::assumption_remark(&proofs::assumptions(&function.found.verdict, function.options.target)));
+    remarks.extend(proofs::safety_remark(&function.found.verdict));
     if function.options.clamp {
         remarks.push("Every input is first clamped to its range.".to_owned());
     } else if languages::of(function.options.target).facts().is_script {
@@ -52,34 +53,34 @@ pub(super) fn header(function: &Synthesised) -> Header {
 fn accuracy(function: &Synthesised, held: Range<usize>) -> String {
     let (formula, verdict) = (function.formula, &function.found.verdict);
     let wrong = wrong_results::summary(formula, verdict, wrong_results::worst_component(verdict, held.clone()));
-    let index = worst_of(&function.found.verdict.figures, held);
-    let (required, worst) = (&function.requirement.outputs[index], &function.found.verdict.figures[index]);
-    let how = match (function.found.verdict.coverage, function.found.verdict.in_doubt) {
-        (Coverage::Sampled, _) => "sampled".to_owned(),
+    let index = worst_of(&verdict.figures, held.clone());
+    let (required, worst) = (&function.requirement.outputs[index], &verdict.figures[index]);
+    let (coverage, bound) = verdict.coverage_of(held);
+    let how = match (coverage, verdict.in_doubt) {
+        (Coverage::Proved, _) => "proved".to_owned(),
+        (Coverage::Sampled, _) if verdict.proof.bounds_approximations => "not proved: rounding is sampled".to_owned(),
+        (Coverage::Sampled, _) => "not proved: all sampled".to_owned(),
         (_, 0) if function.options.exhaustive.is_some() => "certain: every input tried".to_owned(),
         (_, 0) => "every input tried".to_owned(),
         (_, count) => format!("every input tried, but the exact value is in doubt at {count}"),
     };
     let criterion = function.requirement.reported()[index];
-    let Tolerance { absolute, relative } = criterion.tolerance;
+    let (label, ratio) =
+        bound.map_or(("worst error", worst.error_ratio), |bound| ("error at most", bound.max(worst.error_ratio)));
     let error = match criterion.error_kind() {
-        _ if worst.error_ratio.is_infinite() => "unbounded".to_owned(),
-        // A mixed tolerance is absolute for small results and relative for large ones, and so is its error.
-        ErrorKind::Mixed if worst.error_ratio > 0.0 => {
-            let percentage = figures::error(relative * worst.error_ratio, ErrorKind::Relative);
-            format!("{}, or {percentage} beyond {}", rough(worst.error), rough(absolute / relative))
-        }
-        kind => figures::error(worst.error, kind),
+        _ if ratio.is_infinite() => "unbounded".to_owned(),
+        // It is absolute for small results and relative for large ones, so only a share of it is one number.
+        ErrorKind::Mixed if ratio > 0.0 => format!("{}% of that", rough(100.0 * ratio)),
+        kind => figures::error(if bound.is_some() { ratio * criterion.unit() } else { worst.error }, kind),
     };
-    match figures::requirement(required, &function.formula.outputs[index]) {
-        Some(tolerance) if wrong.is_some() && !matches!(required, OutputRequirement::Exact) => {
-            format!("within {tolerance} away from its jumps; {}", wrong.unwrap_or_default())
-        }
-        Some(_) if wrong.is_some() => wrong.unwrap_or_default(),
-        _ if matches!(required, OutputRequirement::Exact) && worst.error == 0.0 => {
+    let is_exact = matches!(required, OutputRequirement::Exact);
+    match (figures::requirement(required, &formula.outputs[index]), wrong) {
+        (Some(tolerance), Some(wrong)) if !is_exact => format!("within {tolerance} away from its jumps; {wrong}"),
+        (Some(_), Some(wrong)) => wrong,
+        _ if is_exact && worst.error == 0.0 => {
             format!("exact{} ({how})", if may_miss_jumps(formula, verdict) { " away from its jumps" } else { "" })
         }
-        Some(tolerance) => format!("within {tolerance}; worst error {error} ({how})"),
-        None => format!("worst error {error} ({how})"),
+        (Some(tolerance), None) => format!("within {tolerance}; {label} {error} ({how})"),
+        (None, _) => format!("{label} {error} ({how})"),
     }
 }

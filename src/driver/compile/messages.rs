@@ -145,11 +145,6 @@ fn miss(
     let exact = figures::value(worst.exact, Scalar::Float);
     let mut lines = vec![if worst.exact.is_nan() {
         format!("no script was found that gives a finite value{at_worst}, where the formula is undefined")
-    } else if worst.error_ratio <= 1.0 {
-        format!(
-            "the best script found is wrong by {}{at_worst}, which is too close to be sure of every input",
-            size(worst)
-        )
     } else if output.is_rotator() {
         format!("the best script found is wrong by {}{at_worst}", size(worst))
     } else {

@@ -10,7 +10,7 @@ mod read_back;
 use crate::base::diagnostic::Diagnostic;
 use crate::driver::options::Options;
 use crate::driver::report::Compiled;
-use crate::driver::{entries, wrong_results};
+use crate::driver::{entries, proofs, wrong_results};
 use crate::formula::elaborate::{self, Source};
 use crate::formula::{Formula, Tolerance};
 use crate::games::Costs;
@@ -36,8 +36,7 @@ pub fn compile(source: &Source, within: Option<Tolerance>, options: &Options) ->
     }
     let mut functions = Vec::new();
     for formula in &formulas {
-        let function = Verifier::new(formula, options.exhaustive.as_deref())
-            .and_then(|verifier| Synthesised::compile(&verifier, source, options));
+        let function = options.verifier(formula).and_then(|verifier| Synthesised::compile(&verifier, source, options));
         functions.push(function.map_err(|error| error.or_at(formula.span))?);
     }
     let units: Vec<Unit> = functions.iter().map(Synthesised::unit).collect();
@@ -76,7 +75,7 @@ pub(crate) fn require_terms_in_range(options: &Options) -> Result<(), Diagnostic
 /// One function, compiled and measured.
 pub(crate) struct Synthesised<'a> {
     pub formula: &'a Formula,
-    options: &'a Options,
+    pub options: &'a Options,
     pub requirement: Requirement,
     pub found: Found,
     guards: Vec<String>,
@@ -89,7 +88,7 @@ pub(crate) struct Synthesised<'a> {
 impl<'a> Synthesised<'a> {
     pub fn compile(verifier: &Verifier<'a>, source: &Source, options: &'a Options) -> Result<Self, Diagnostic> {
         let formula = verifier.formula;
-        verify::require_ints_fit(formula, verifier)?;
+        verifier.require_ints_fit()?;
         // A user's template may need the header, which exists only once the search is over.
         let plain = Options { templates: Templates::default(), ..options.clone() };
         let read_back = |program: &Program| read_back::alone(formula, program, &plain);
@@ -116,8 +115,10 @@ impl<'a> Synthesised<'a> {
         let undefined = &verifier.sampler.undefined()[..verifier.sampler.undefined().len().min(MOST_GUARD_NOTES)];
         let guards =
             undefined.iter().map(|place| messages::guard_remark(formula, place, &machine, &source.text)).collect();
-        let misses = messages::misses(formula, &requirement, &found.verdict, verifier, options);
+        let mut misses = messages::misses(formula, &requirement, &found.verdict, verifier, options);
         let mut notes = Vec::new();
+        let doubt = proofs::doubt(formula, &found.verdict, options.proved).map(|doubt| doubt.at(formula.span));
+        if options.proved { &mut misses } else { &mut notes }.extend(doubt);
         // These describe a script, and after a miss there is none.
         if misses.is_empty() {
             notes.extend(undefined.iter().map(|place| messages::guard_note(formula, place, &machine)));

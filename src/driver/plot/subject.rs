@@ -77,7 +77,11 @@ impl Plotted<'_> {
         let OutputReport { error_kind, worst_point, method, tolerance, within_tolerance, .. } = self.output;
         let is_placed = self.largest_error() > 0.0 && fixed.is_empty();
         let place = if is_placed { figures::place(self.formula, worst_point) } else { String::new() };
-        let coverage = if *method == Coverage::Exhaustive { "every input" } else { "sampled" };
+        let coverage = match method {
+            Coverage::Exhaustive => "every input",
+            Coverage::Proved => "sampled, under a proved bound",
+            Coverage::Sampled => "sampled",
+        };
         let verdict = match tolerance {
             Some(tolerance) => format!("Tolerance {tolerance}: {}.", if *within_tolerance { "met" } else { "missed" }),
             None => "No tolerance.".to_owned(),

@@ -67,4 +67,9 @@ impl Allowance {
         let stretch = self.stretches.get(self.stretches.partition_point(|&(end, _)| end < argument));
         self.at_value(value).max(stretch.map_or(0.0, |&(_, allowed)| allowed))
     }
+
+    /// What is allowed whatever the argument.
+    pub fn least(&self) -> Tolerance {
+        Tolerance { relative: self.floor.relative.max(FINEST), ..self.floor }
+    }
 }

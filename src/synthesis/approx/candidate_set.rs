@@ -40,6 +40,8 @@ pub struct Candidate {
     pub operations: u32,
     /// The largest ratio of its error to the call's allowance.
     pub error_ratio: f64,
+    /// The least that its call is allowed anywhere.
+    pub allowance: Tolerance,
     /// Its largest absolute and relative errors.
     pub absolute: f64,
     pub relative: f64,
@@ -141,7 +143,15 @@ impl<'a> CandidateSet<'a> {
         if error_ratio <= self.options.goal_ratio && !self.options.textbook {
             self.room = self.room.min(operations + self.options.slack());
         }
-        self.candidates.push(Candidate { approximation, operations, error_ratio, absolute, relative, work });
+        self.candidates.push(Candidate {
+            approximation,
+            allowance: self.allowance.least(),
+            operations,
+            error_ratio,
+            absolute,
+            relative,
+            work,
+        });
     }
 
     pub fn extend(&mut self, approximations: impl IntoIterator<Item = Approximation>) {

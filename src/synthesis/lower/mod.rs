@@ -5,6 +5,7 @@ mod expand;
 mod layout;
 mod lowered;
 mod ranges;
+mod sensitivity;
 mod simplify;
 mod sites;
 mod write;
@@ -14,6 +15,7 @@ pub use expand::{NativeVectors, Nudge, Style};
 pub use layout::Layout;
 pub use lowered::{LoweredGraph, Step};
 pub use ranges::{ErrorBound, Ranges};
+pub use sensitivity::safe_allowances;
 pub use sites::{Site, SiteKind};
 
 use crate::base::graph::{NodeId, Scalar};

@@ -4,7 +4,7 @@ use super::Search;
 use super::plans::Plan;
 use super::region::Region;
 use super::strategy::Strategy;
-use crate::base::float::to_f32;
+use crate::base::float::{EIGHT_ULPS, to_f32};
 use crate::base::graph::{NodeId, Scalar};
 use crate::base::interval::Interval;
 use crate::formula::Tolerance;
@@ -13,7 +13,7 @@ use crate::synthesis::approx::{
     Allowance, AllowedAt, Approximation, Candidate, CandidateSet, FitOptions, Probes, Problem, spread,
 };
 use crate::synthesis::functions::Call;
-use crate::synthesis::lower::{Budget, Lowering, Site, SiteKind};
+use crate::synthesis::lower::{Budget, Lowering, Site, SiteKind, safe_allowances};
 
 const EVEN_PROBES: usize = 192;
 /// How many of the formula's own telling inputs each candidate is measured at.
@@ -34,8 +34,15 @@ impl SiteCandidates {
         let sites = &lowering.sites;
         let options = strategy.options(search);
         let tolerances: Vec<Tolerance> = search.criteria.iter().map(|criterion| criterion.tolerance).collect();
-        let budget =
+        let mut budget =
             Budget::new(&lowering.lowered, sites, &tolerances, search.verifier.sampler.probes(), counterexamples);
+        let safe = if strategy.is_cautious { safe_allowances(lowering, &tolerances) } else { Vec::new() };
+        if strategy.is_cautious {
+            // A site that no sample reaches takes a share too.
+            let unreached =
+                Vec::from_iter((0..sites.len()).filter(|site| !budget.goals.iter().any(|goal| goal.contains(site))));
+            budget.goals.push(unreached);
+        }
         let mut crowds = vec![1; sites.len()];
         for goal in &budget.goals {
             let calls = goal.iter().filter(|&&index| !sites[index].is_region()).count();
@@ -43,7 +50,7 @@ impl SiteCandidates {
                 crowds[index] = crowds[index].max(calls);
             }
         }
-        let gatherer = Gatherer { search, lowering, budget: &budget };
+        let gatherer = Gatherer { search, lowering, budget: &budget, safe: &safe };
         let readers = lowering.lowered.readers();
         let mut all =
             Self { candidates: Vec::new(), goals: budget.goals.clone(), looks_cheaper: vec![false; sites.len()] };
@@ -111,6 +118,8 @@ struct Gatherer<'a> {
     search: &'a Search<'a>,
     lowering: &'a Lowering<'a>,
     budget: &'a Budget,
+    /// For each node, what it may be off by anywhere. Empty unless the strategy is cautious.
+    safe: &'a [Option<Tolerance>],
 }
 
 impl Gatherer<'_> {
@@ -129,7 +138,18 @@ impl Gatherer<'_> {
             value: values[row],
             allowed: allowed * scale.abs(),
         });
-        Allowance::under(samples.collect(), self.search.verifier.formula.inputs.len() == 1 && site.variables.len() == 1)
+        let by_argument = self.search.verifier.formula.inputs.len() == 1 && site.variables.len() == 1;
+        let sampled = Allowance::under(samples.collect(), by_argument);
+        let Some(safe) = self.safe.get(site.judged_at().index()).copied().flatten() else { return sampled };
+        let [own, outer] = [site.judged_at(), site.root].map(|id| self.lowering.exact.of(id).finite());
+        let is_shifted = matches!(site.kind, SiteKind::Call { outer, .. } if outer.offset != 0.0);
+        // At a pole the ranges allow nothing, and little more can be asked than f32 holds.
+        let absolute = (safe.allowed(own.mignitude) * scale.abs()).max(EIGHT_ULPS * outer.magnitude().min(1.0));
+        let relative = if is_shifted { 0.0 } else { safe.relative }.max(EIGHT_ULPS);
+        Allowance::uniform(Tolerance {
+            absolute: absolute.min(sampled.least().absolute),
+            relative: relative.min(sampled.least().relative),
+        })
     }
 
     /// The arguments to measure at: the formula's own, an even spread, and `awkward`.

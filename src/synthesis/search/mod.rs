@@ -5,6 +5,8 @@
 
 mod candidates;
 mod corrections;
+mod fit_bounds;
+mod guards;
 mod plans;
 mod proposer;
 mod region;
@@ -14,6 +16,7 @@ mod strategy;
 
 use super::Settings;
 use crate::base::diagnostic::{Diagnostic, Span};
+use crate::languages::emit;
 use crate::program::Program;
 use crate::verify::{Criterion, Requirement, Verdict, Verifier};
 use proposer::Proposer;
@@ -42,6 +45,8 @@ pub struct Found {
     pub verdict: Verdict,
     /// Where each call is, and how it is computed.
     pub choices: Vec<(Span, String)>,
+    /// For each site, the place of its candidate.
+    pub picks: Vec<Option<usize>>,
 }
 
 /// The cheapest program that passes, or else the nearest miss. A default that f32 rules out is loosened.
@@ -98,15 +103,23 @@ impl Search<'_> {
         Proposer::new(self).propose().ok().flatten().map(|proposal| self.judged(proposal))
     }
 
+    /// A script that traps, or is not proved safe, gets its guards back.
     fn judged(&self, proposal: Found) -> Found {
-        Found { verdict: self.verifier.judge(&proposal.as_read, &self.criteria), ..proposal }
+        let judged = |found: Found| Found { verdict: self.verifier.judge(&found.as_read, &self.criteria), ..found };
+        let found = judged(proposal);
+        let is_unsafe = found.verdict.trap.is_some() || found.verdict.passes() && !found.verdict.is_safe();
+        let guarded = is_unsafe.then(|| guards::guarded(self.verifier, &found.lowered)).flatten().and_then(|lowered| {
+            let program = emit::legalise_as(lowered.clone(), self.settings.target, self.settings.form).ok()?;
+            Some(Found { as_read: (self.read_back)(&program).ok()?, program, lowered, ..found.clone() })
+        });
+        guarded.map_or(found, judged)
     }
 
     fn run(&self) -> Result<Found, Diagnostic> {
         let mut proposer = Proposer::new(self);
         while let Some(proposal) = proposer.propose()? {
-            let found = self.judged(proposal);
-            if self.accepts(&found.verdict) && !found.verdict.could_be_bettered() {
+            let found = proposer.repeated(&proposal).unwrap_or_else(|| self.judged(proposal));
+            if self.is_settled(&found.verdict) && !found.verdict.could_be_bettered() {
                 let is_better = |other: &Found| {
                     other.verdict.wrong_count() == 0 && other.verdict.operations < found.verdict.operations
                 };
@@ -116,6 +129,11 @@ impl Search<'_> {
             proposer.learn(found);
         }
         Ok(self.corrected(proposer.best()))
+    }
+
+    /// Whether nothing more could be known of a script that is accepted.
+    fn is_settled(&self, verdict: &Verdict) -> bool {
+        self.accepts(verdict) && (verdict.proof.doubt.is_none() || self.requirement.only_reports)
     }
 
     fn accepts(&self, verdict: &Verdict) -> bool {

@@ -1,6 +1,6 @@
 //! Shares the tolerance out: picks a candidate for each site so that the shares of each tolerance add up to no more
 //! than a budget, at the least cost. Adding worst cases overstates the error and leaves out rounding, so this is done
-//! for several budgets, and measurement has the last word.
+//! for several budgets, and the verifier has the last word.
 
 use super::candidates::SiteCandidates;
 use crate::synthesis::approx::Candidate;
@@ -11,7 +11,8 @@ const MOST_COMBINATIONS: usize = 3000;
 /// Up to this many regions, every choice of which to fit whole is considered.
 const MOST_FREE_REGIONS: usize = 4;
 const SAFE_BUDGETS: [f64; 6] = [0.98, 0.85, 0.6, 0.3, 0.1, 0.0];
-/// These count on worst cases that do not coincide. With many inputs they do, where sampling might not look.
+const CAUTIOUS_BUDGETS: [f64; 3] = [0.5, 0.2, 0.0];
+/// These count on worst cases that do not coincide, which with many inputs they do.
 const HOPEFUL_BUDGETS: [f64; 2] = [2.5, 1.4];
 /// Stands in for an infinite share, so that sums and differences stay numbers.
 const HOPELESS: f64 = 1e30;
@@ -26,9 +27,9 @@ pub struct Plan {
 }
 
 /// Cheapest first.
-pub fn plans(lowering: &Lowering, candidates: &SiteCandidates) -> Vec<Plan> {
+pub fn plans(lowering: &Lowering, candidates: &SiteCandidates, is_cautious: bool) -> Vec<Plan> {
     let hopeful = if lowering.formula.inputs.len() <= 2 { HOPEFUL_BUDGETS.as_slice() } else { &[] };
-    let budgets = [hopeful, &SAFE_BUDGETS].concat();
+    let budgets = if is_cautious { CAUTIOUS_BUDGETS.to_vec() } else { [hopeful, &SAFE_BUDGETS].concat() };
     let mut plans: Vec<Plan> = Vec::new();
     for fused in fusions(lowering, candidates) {
         let (active, plain) = lowering.active_sites(|index| fused[index]);

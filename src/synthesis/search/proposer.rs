@@ -8,6 +8,9 @@ use super::{Found, Search};
 use crate::base::diagnostic::Diagnostic;
 use crate::synthesis::lower::{Lowering, StepOutline};
 
+/// With `--proved`, the search gives up after this many scripts that it could not prove.
+const MOST_DOUBTS_INSISTING: usize = 4;
+
 pub struct Proposer<'a> {
     search: &'a Search<'a>,
     /// Those that are still to be tried, cheapest first.
@@ -17,12 +20,24 @@ pub struct Proposer<'a> {
     counterexamples: Vec<Vec<f64>>,
     last_outline: Option<StepOutline>,
     best: Option<Found>,
+    /// The best script that no input is known to break, but that is not proved.
+    unproved: Option<Found>,
+    doubts: usize,
 }
 
 impl<'a> Proposer<'a> {
     pub fn new(search: &'a Search<'a>) -> Self {
         let strategies = strategy::strategies(search);
-        Self { search, strategies, current: None, counterexamples: Vec::new(), last_outline: None, best: None }
+        Self {
+            search,
+            strategies,
+            current: None,
+            counterexamples: Vec::new(),
+            last_outline: None,
+            best: None,
+            unproved: None,
+            doubts: 0,
+        }
     }
 
     /// A proposal's verdict is only that of the screening.
@@ -43,7 +58,7 @@ impl<'a> Proposer<'a> {
                     self.strategies.push_front(Strategy { is_compact: true, ..strategy });
                     self.last_outline = None;
                 }
-                Err(error) => return if self.has_passed() { Ok(None) } else { Err(error) },
+                Err(error) => return if self.has_passed() || self.unproved.is_some() { Ok(None) } else { Err(error) },
             }
         }
         Ok(None)
@@ -51,11 +66,42 @@ impl<'a> Proposer<'a> {
 
     /// Takes the verdict on the last proposal. One that passes, but for misses beside a jump, is its strategy's best.
     pub fn learn(&mut self, found: Found) {
+        if self.search.accepts(&found.verdict)
+            && !self.search.is_settled(&found.verdict)
+            && !found.verdict.could_be_bettered()
+        {
+            return self.learn_doubt(found);
+        }
         if let Some((strategy, _)) = self.current.take_if(|_| self.search.accepts(&found.verdict)) {
             self.end_strategy(strategy, found);
         } else if let Some((_, shortlist)) = &mut self.current {
             shortlist.reject(found);
         }
+    }
+
+    /// A script that is not proved was chosen by samples alone, so the same form is tried again cautiously. That leaves
+    /// room for a proof, and failing one, gives each approximation a bound of its own.
+    fn learn_doubt(&mut self, mut found: Found) {
+        let Some((strategy, shortlist)) = self.current.take() else { return };
+        let has_fits = found.picks.iter().any(Option::is_some);
+        found.verdict.proof.bounds_approximations = !has_fits || strategy.is_cautious && shortlist.bounds_fits(&found);
+        self.doubts += 1;
+        if !self.search.verifier.insists || self.doubts >= MOST_DOUBTS_INSISTING {
+            self.strategies.clear();
+        }
+        if has_fits && !strategy.is_cautious && self.doubts < MOST_DOUBTS_INSISTING {
+            self.strategies.push_front(Strategy { is_cautious: true, ..strategy });
+            self.last_outline = None;
+        }
+        if self.unproved.as_ref().is_none_or(|earlier| !earlier.verdict.proof.bounds_approximations) {
+            self.unproved = Some(found);
+        }
+    }
+
+    /// The proposal with its verdict, if it is the script that has just been doubted.
+    pub fn repeated(&self, proposal: &Found) -> Option<Found> {
+        let earlier = self.unproved.as_ref().filter(|earlier| earlier.program == proposal.program)?;
+        Some(Found { verdict: earlier.verdict.clone(), ..proposal.clone() })
     }
 
     /// The script to use in place of one that is right everywhere, if correcting it comes cheaper.
@@ -64,7 +110,7 @@ impl<'a> Proposer<'a> {
     }
 
     pub fn best(self) -> Found {
-        self.best.expect("there is at least one strategy")
+        self.unproved.or(self.best).expect("there is at least one strategy")
     }
 
     fn has_passed(&self) -> bool {

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use super::candidates::SiteCandidates;
 use super::plans::{self, Plan};
 use super::strategy::Strategy;
-use super::{Found, Search};
+use super::{Found, Search, fit_bounds, guards};
 use crate::base::diagnostic::Diagnostic;
 use crate::languages::emit;
 use crate::program::Program;
@@ -35,7 +35,7 @@ pub struct Shortlist<'a> {
 impl<'a> Shortlist<'a> {
     pub fn new(search: &'a Search, lowering: Lowering<'a>, strategy: Strategy, counterexamples: &[Vec<f64>]) -> Self {
         let candidates = SiteCandidates::new(search, &lowering, strategy, counterexamples);
-        let plans = plans::plans(&lowering, &candidates).into_iter().take(MOST_BUILT).collect();
+        let plans = plans::plans(&lowering, &candidates, strategy.is_cautious).into_iter().take(MOST_BUILT).collect();
         let (promising, screened_out, rejected) = Default::default();
         Self {
             search,
@@ -74,6 +74,14 @@ impl<'a> Shortlist<'a> {
         self.rejected.push(found);
     }
 
+    /// Whether each approximation in a script of this list has a proved bound.
+    pub fn bounds_fits(&self, found: &Found) -> bool {
+        let mut sites = self.lowering.sites.iter().zip(&self.candidates.candidates).zip(&found.picks);
+        sites.all(|((site, candidates), pick)| {
+            pick.is_none_or(|pick| fit_bounds::is_bounded(&self.lowering, site, &candidates[pick]))
+        })
+    }
+
     pub fn nearest_miss(mut self) -> Result<Found, Diagnostic> {
         let nearer = |a: &Found, b: &Found| a.verdict.worst_ratio().total_cmp(&b.verdict.worst_ratio());
         let rejected = self.rejected.drain(..).min_by(nearer);
@@ -107,12 +115,29 @@ impl<'a> Shortlist<'a> {
         let chosen = self.candidates.choices(plan);
         let lowered = self.lowering.program(&chosen);
         let size = lowered.variables.len();
-        let program = emit::legalise_as(lowered.clone(), settings.target, settings.form)?;
-        let verdict = verifier.screen(&program, settings.target.costs, criteria);
+        let screened = |lowered: Program| {
+            let program = emit::legalise_as(lowered.clone(), settings.target, settings.form)?;
+            Ok::<_, Diagnostic>((verifier.screen(&program, settings.target.costs, criteria), program, lowered))
+        };
+        let (mut verdict, mut program, mut lowered) = screened(lowered)?;
+        if let Some(guarded) = verdict.trap.is_some().then(|| guards::guarded(verifier, &lowered)).flatten() {
+            (verdict, program, lowered) = screened(guarded)?;
+        }
         let sites = self.lowering.sites.iter().zip(chosen);
         let choices = sites.filter_map(|(site, choice)| Some((site.span, choice?.approximation.how.clone()))).collect();
         let has_exact_jumps = self.lowering.has_exact_jumps();
-        Ok((Found { lowered, program, as_read: Program::default(), verdict, choices, has_exact_jumps }, size))
+        Ok((
+            Found {
+                lowered,
+                program,
+                as_read: Program::default(),
+                verdict,
+                choices,
+                has_exact_jumps,
+                picks: plan.picks.clone(),
+            },
+            size,
+        ))
     }
 
     fn read_back(&self, built: Found) -> Result<Found, Diagnostic> {

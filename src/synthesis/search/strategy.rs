@@ -32,6 +32,9 @@ pub struct Strategy {
     pub is_thorough: bool,
     /// Keeps the text short, for a script that was too long for its game.
     pub is_compact: bool,
+    /// For a formula whose cheapest script could not be proved: trusts no sample to say what a call may be off by, and
+    /// leaves half of the tolerance to rounding.
+    pub is_cautious: bool,
 }
 
 /// Roughly how many calls need approximating.
@@ -61,6 +64,7 @@ pub fn strategies(search: &Search) -> VecDeque<Strategy> {
     let first = Strategy {
         style: thrifty,
         is_thorough: false,
+        is_cautious: false,
         is_compact: calls(search.verifier.formula) > MOST_CALLS_IN_PIECES,
     };
     let mut strategies = VecDeque::new();
@@ -97,7 +101,13 @@ impl Strategy {
             reduction: settings.reduction,
             textbook: search.requirement.only_reports,
             // A first look leaves 40% for rounding and the other calls. A thorough one leaves nearly all of it.
-            goal_ratio: if self.is_thorough { 0.02 } else { 0.6 },
+            goal_ratio: if self.is_thorough {
+                0.02
+            } else if self.is_cautious {
+                0.3
+            } else {
+                0.6
+            },
             most_pieces: match calls(search.verifier.formula) {
                 _ if self.is_compact || settings.fit_method() != Method::Auto => 1,
                 0..=MOST_CALLS_IN_FOUR_PIECES => 4,

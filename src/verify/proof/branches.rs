@@ -2,7 +2,7 @@
 //! take the script's side of a jump.
 
 use super::deviation::Deviation;
-use super::enclosure::{Arithmetic, Enclosure};
+use super::enclosure::{Enclosure, EnclosureArithmetic};
 use super::evaluate::{Evaluated, Evaluator, Halt};
 use super::forms::Forms;
 use super::lattice::Lattice;
@@ -42,12 +42,18 @@ impl<F: Forms> Evaluator<'_, F> {
                 return range;
             }
             let (rest, rounding) = self.forms.combine(form, 1.0, &fact.form, -ratio);
-            range.meet(rounding.source_of(self.forms.range(&rest)) + fact.error.widen(fact.range) * Interval::point(ratio))
+            range.meet(
+                rounding.source_of(self.forms.range(&rest)) + fact.error.widen(fact.range) * Interval::point(ratio),
+            )
         })
     }
 
     pub fn tightened(&self, value: &Enclosure<F::Form>) -> Interval {
-        if self.facts.is_empty() { value.range } else { value.range.meet(value.error.source_of(self.form_range(&value.form))) }
+        if self.facts.is_empty() {
+            value.range
+        } else {
+            value.range.meet(value.error.source_of(self.form_range(&value.form)))
+        }
     }
 
     pub(super) fn tighten(&mut self, term: NodeId) -> Result<Interval, Halt> {
@@ -68,20 +74,27 @@ impl<F: Forms> Evaluator<'_, F> {
     pub(super) fn known_of(&self, term: NodeId) -> Interval {
         let terms = self.terms;
         match (terms[term].op, &terms[term].args[..]) {
-            (Primitive::Subtract, &[x, floor]) if terms[floor].op == Primitive::Floor(Jump::COMPUTED) && terms[floor].args[0] == x => {
+            (Primitive::Subtract, &[x, floor])
+                if terms[floor].op == Primitive::Floor(Jump::COMPUTED) && terms[floor].args[0] == x =>
+            {
                 self.cell.assumption(floor).unwrap_or(Interval::TRUTH)
             }
-            (Primitive::Divide, &[side, length]) if self.range(length).mignitude > SHORTEST && is_length_of(terms, length, side) => {
+            (Primitive::Divide, &[side, length])
+                if self.range(length).mignitude > SHORTEST && is_length_of(terms, length, side) =>
+            {
                 Interval::around_zero(1.0 + LENGTH_ROUNDING)
             }
             // `|a| <= |b|` where `a + b` and `b - a` have one sign, as in each sector of an `atan2`.
             (Primitive::Divide, &[a, b]) => {
                 let sign_of = |op: Primitive, args: [NodeId; 2]| {
                     let mut differences = self.facts.iter().map(|&test| terms[test].args[0]);
-                    differences.find(|&term| terms[term].op == op && terms[term].args == args).map(|term| self.range(term))
+                    differences
+                        .find(|&term| terms[term].op == op && terms[term].args == args)
+                        .map(|term| self.range(term))
                 };
                 let sum = sign_of(Primitive::Add, [a.min(b), a.max(b)]).unwrap_or(self.range(a) + self.range(b));
-                let gap = sign_of(Primitive::Subtract, [b, a]).or(sign_of(Primitive::Subtract, [a, b]).map(|range| -range));
+                let gap =
+                    sign_of(Primitive::Subtract, [b, a]).or(sign_of(Primitive::Subtract, [a, b]).map(|range| -range));
                 if gap.is_some_and(|gap| (gap * sum).low >= 0.0) { Interval::around_zero(1.0) } else { Interval::ANY }
             }
             _ => Interval::ANY,
@@ -90,14 +103,17 @@ impl<F: Forms> Evaluator<'_, F> {
 
     pub(super) fn decide(&mut self, test: NodeId) -> Result<bool, Halt> {
         let terms = self.terms;
-        let (Primitive::Test(comparison), args) = (terms[test].op, &terms[test].args) else { unreachable!("it is a test") };
+        let (Primitive::Test(comparison), args) = (terms[test].op, &terms[test].args) else {
+            unreachable!("it is a test")
+        };
         if let Some(truth) = self.cell.assumption(test).map(|truth| truth.low != 0.0) {
             self.assume(test, if truth { comparison } else { comparison.negated() })?;
             return Ok(truth);
         }
         let range = self.tighten(args[0])?;
         let strain = |truth: bool| self.strain_of(test, if truth { comparison } else { comparison.negated() });
-        let taken = (args.len() > 1).then(|| self.side_taken(args[0])).flatten().map(|side| comparison.holds(side, 0.0));
+        let taken =
+            (args.len() > 1).then(|| self.side_taken(args[0])).flatten().map(|side| comparison.holds(side, 0.0));
         let (truth, strain) = match taken.map(|truth| (truth, strain(truth))).filter(|taken| taken.1 <= MOST_STRAIN) {
             Some(taken) => taken,
             None => {
@@ -125,12 +141,22 @@ impl<F: Forms> Evaluator<'_, F> {
         let sides = [(a, self.range(a).meet(self.range(b) + wrong)), (b, self.range(b).meet(self.range(a) - wrong))];
         let (between, rounding) = self.forms.combine(&self.value(a).form, 1.0, &self.value(b).form, -1.0);
         let by_forms = rounding.source_of(self.form_range(&between));
-        let excess = if wrong.high <= 0.0 { -by_forms.low } else if wrong.low >= 0.0 { by_forms.high } else { by_forms.magnitude() };
+        let excess = if wrong.high <= 0.0 {
+            -by_forms.low
+        } else if wrong.low >= 0.0 {
+            by_forms.high
+        } else {
+            by_forms.magnitude()
+        };
         let errors = Deviation::absolute(excess.max(0.0)).plus(self.value(a).error).plus(self.value(b).error);
         let strain = |(side, range): (NodeId, Interval)| {
             let slack = self.evaluated(side).slack?;
             let plainly = Deviation::absolute(wrong.magnitude()).ratio_to(slack, range.abs(), 0.0);
-            Some(if range.is_empty() { 0.0 } else { plainly.min(errors.ratio_to(slack, range.abs(), wrong.magnitude())) })
+            Some(if range.is_empty() {
+                0.0
+            } else {
+                plainly.min(errors.ratio_to(slack, range.abs(), wrong.magnitude()))
+            })
         };
         sides.into_iter().filter_map(strain).fold(f64::INFINITY, f64::min)
     }
@@ -141,9 +167,18 @@ impl<F: Forms> Evaluator<'_, F> {
         let likeness = |&test: &NodeId| {
             let fact = self.value(self.terms[test].args[0]);
             let ratio = Some(self.forms.ratio(form, &fact.form)).filter(|ratio| *ratio != 0.0)?;
-            Some((self.forms.range(&self.forms.combine(form, 1.0, &fact.form, -ratio).0).magnitude(), ratio * fact.range.middle()))
+            Some((
+                self.forms.range(&self.forms.combine(form, 1.0, &fact.form, -ratio).0).magnitude(),
+                ratio * fact.range.middle(),
+            ))
         };
-        self.facts.iter().rev().take(MOST_CONSULTED).filter_map(likeness).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, side)| side)
+        self.facts
+            .iter()
+            .rev()
+            .take(MOST_CONSULTED)
+            .filter_map(likeness)
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .map(|(_, side)| side)
     }
 
     fn assume(&mut self, test: NodeId, comparison: Comparison) -> Result<(), Halt> {
@@ -158,8 +193,12 @@ impl<F: Forms> Evaluator<'_, F> {
                     _ if !terms.is_single(side) && !terms.is_whole(side) => continue,
                     Comparison::Less => Interval::at_most(limit.high.next_down()),
                     Comparison::Greater => Interval::at_least(limit.low.next_up()),
-                    Comparison::NotEqual if limit.width() == 0.0 && own.low == limit.low => Interval::at_least(limit.low.next_up()),
-                    Comparison::NotEqual if limit.width() == 0.0 && own.high == limit.low => Interval::at_most(limit.low.next_down()),
+                    Comparison::NotEqual if limit.width() == 0.0 && own.low == limit.low => {
+                        Interval::at_least(limit.low.next_up())
+                    }
+                    Comparison::NotEqual if limit.width() == 0.0 && own.high == limit.low => {
+                        Interval::at_most(limit.low.next_down())
+                    }
                     _ => continue,
                 };
                 self.narrow(side, strictly, 0)?;
@@ -199,7 +238,11 @@ impl<F: Forms> Evaluator<'_, F> {
             return Err(Halt::Infeasible);
         }
         self.set_range(term, range);
-        if depth < NARROWING_DEPTH && self.has_arguments(term) { self.narrow_arguments(term, depth + 1) } else { Ok(()) }
+        if depth < NARROWING_DEPTH && self.has_arguments(term) {
+            self.narrow_arguments(term, depth + 1)
+        } else {
+            Ok(())
+        }
     }
 
     fn narrow_arguments(&mut self, term: NodeId, depth: u32) -> Result<(), Halt> {
@@ -212,11 +255,17 @@ impl<F: Forms> Evaluator<'_, F> {
                 (Primitive::Add, _) if is_finite => range - other,
                 (Primitive::Subtract, 0) if is_finite => range + other,
                 (Primitive::Subtract, _) if is_finite => other - range,
-                (Primitive::Multiply, _) if args[0] == args[1] => Interval::around_zero(range.sqrt().high).beyond(range.sqrt().low),
+                (Primitive::Multiply, _) if args[0] == args[1] => {
+                    Interval::around_zero(range.sqrt().high).beyond(range.sqrt().low)
+                }
                 (Primitive::Multiply, _) if is_finite && !other.contains(0.0) => range / other,
                 (Primitive::Divide, 0) if is_finite => range * other,
                 (Primitive::Apply(function), _) if function == Elementary::SQRT => {
-                    if range.low > 0.0 { range.square() } else { Interval::at_most(range.square().high) }
+                    if range.low > 0.0 {
+                        range.square()
+                    } else {
+                        Interval::at_most(range.square().high)
+                    }
                 }
                 (Primitive::Max, 1 | 2) => Interval::at_most(range.high),
                 (Primitive::Round, _) => before_rounding(range),
@@ -241,16 +290,22 @@ impl<F: Forms> Evaluator<'_, F> {
             let [own, theirs] = [chosen, other].map(|side| self.value(side));
             let errors = [own, theirs].map(|side| side.error.over(side.range));
             let size = own.range.hull(theirs.range).magnitude();
-            if self.is_in_script || !size.is_finite() || excess > ERRORS_FOLLOWED * (errors[0] + errors[1]) + SIZE_FOLLOWED * size {
+            if self.is_in_script
+                || !size.is_finite()
+                || excess > ERRORS_FOLLOWED * (errors[0] + errors[1]) + SIZE_FOLLOWED * size
+            {
                 return Err(Halt::Fork(test));
             }
             // Where the other operand is the larger, its own error counts in place of the chosen one's.
             let (between, rounding) = self.forms.combine(&theirs.form, 1.0, &own.form, -1.0);
-            let by_forms = plus_up(rounding.source_of(self.form_range(&between)).high.max(0.0), errors[1]).max(errors[0]);
+            let by_forms =
+                plus_up(rounding.source_of(self.form_range(&between)).high.max(0.0), errors[1]).max(errors[0]);
             result.value.error = Deviation::absolute(by_forms.min(plus_up(errors[0], excess)));
-            result.lattice = result.lattice.zip(self.evaluated(other).lattice).and_then(|(own, theirs)| own.sum(theirs));
+            result.lattice =
+                result.lattice.zip(self.evaluated(other).lattice).and_then(|(own, theirs)| own.sum(theirs));
             // Where the other operand is the larger, this one's slack counts only as far as it reaches past that.
-            let scaled = |slack: Tolerance| slack.scaled((1.0 - 2.0 * excess / slack.allowed(own.range.mignitude)).max(0.0));
+            let scaled =
+                |slack: Tolerance| slack.scaled((1.0 - 2.0 * excess / slack.allowed(own.range.mignitude)).max(0.0));
             result.slack = result.slack.map(scaled);
             result.value.range = own.range + Interval::new(0.0, excess);
         }
@@ -286,7 +341,7 @@ impl<F: Forms> Evaluator<'_, F> {
         }
         // The variable is what the form drops, which takes in the argument's error, so that the floor has none.
         let value = self.value(x).clone();
-        let dropped = self.variable(fraction + Interval::around_zero(value.error.over(range)))?;
+        let dropped = self.variable(fraction + Interval::around_zero(value.error.over(range)), true)?;
         let (form, rounding) = self.forms.combine(&value.form, 1.0, &dropped.form, -1.0);
         Ok(Enclosure { range: results, form, error: dropped.error.then(rounding) })
     }
@@ -298,30 +353,41 @@ impl<F: Forms> Evaluator<'_, F> {
         let lattice = self.evaluated(x).lattice.and_then(|lattice| lattice.sum(Lattice::WHOLE));
         let beyond = |rest: Interval| (-rest.low).max((rest.high - 1.0).next_up()).max(0.0);
         let mut best: Option<([f64; 2], f64, NodeId, [f64; 2])> = None;
-        for (&whole, sign) in self.wholes.iter().rev().take(MOST_CONSULTED).flat_map(|whole| [(whole, 1.0), (whole, -1.0)]) {
+        for (&whole, sign) in
+            self.wholes.iter().rev().take(MOST_CONSULTED).flat_map(|whole| [(whole, 1.0), (whole, -1.0)])
+        {
             let (taken, range) = (self.value(whole), self.range(whole) * Interval::point(sign));
             // A value of another spread is no multiple of this one, and the forms need not be asked.
             if (range.width() - value.range.width()).abs() > 2.0 + value.range.width().max(range.width()) * 0.9 {
                 continue;
             }
             let (between, rounding) = self.forms.combine(&value.form, 1.0, &taken.form, -sign);
-            let by_forms = rounding.source_of(self.form_range(&between)) + Interval::around_zero(taken.error.over(range));
+            let by_forms =
+                rounding.source_of(self.form_range(&between)) + Interval::around_zero(taken.error.over(range));
             let gap = (by_forms + Interval::around_zero(value.error.over(value.range))).meet(value.range - range);
             let gap = lattice.map_or(gap, |lattice| lattice.snap(gap));
             for offset in [0.0, gap.middle().floor()].into_iter().filter(|offset| offset.is_finite()) {
                 let rest = gap - Interval::point(offset);
-                let is_exact = rest.high < 1.0 && (rest.low >= 0.0 || lattice.is_some_and(|lattice| rest.low > -lattice.spacing().low));
+                let is_exact = rest.high < 1.0
+                    && (rest.low >= 0.0 || lattice.is_some_and(|lattice| rest.low > -lattice.spacing().low));
                 let errors = Deviation::absolute(beyond(by_forms - Interval::point(offset))).plus(value.error);
                 let strain = match slack {
                     _ if is_exact => 0.0,
                     _ if jump.has_seam && beyond(rest) < SEAM_REACH => 0.0,
                     // `round` adds a half to the value that has the slack.
-                    Some(slack) => errors.ratio_to(slack, sizes, 0.5).min(Deviation::absolute(beyond(rest)).ratio_to(slack, sizes, 0.0)).next_up(),
+                    Some(slack) => errors
+                        .ratio_to(slack, sizes, 0.5)
+                        .min(Deviation::absolute(beyond(rest)).ratio_to(slack, sizes, 0.0))
+                        .next_up(),
                     None => continue,
                 };
-                let is_in_reach = strain <= 1.0 || strain <= MOST_STRAIN && beyond(by_forms - Interval::point(offset)) < 0.5;
+                let is_in_reach =
+                    strain <= 1.0 || strain <= MOST_STRAIN && beyond(by_forms - Interval::point(offset)) < 0.5;
                 let rank = [strain.max(1.0), offset.abs()];
-                if is_in_reach && (!jump.from_zero || range.low + offset >= 0.0) && best.is_none_or(|best| rank < best.0) {
+                if is_in_reach
+                    && (!jump.from_zero || range.low + offset >= 0.0)
+                    && best.is_none_or(|best| rank < best.0)
+                {
                     best = Some((rank, if is_exact { 0.0 } else { beyond(rest) }, whole, [sign, offset]));
                 }
             }
@@ -339,7 +405,9 @@ fn is_length_of(terms: &Terms, length: NodeId, side: NodeId) -> bool {
     let root = unrounded(length);
     let (mut pending, mut has_side) = (root.args.clone(), false);
     for _ in 0..MOST_SIDES * 2 {
-        let Some(node) = pending.pop().map(unrounded) else { return has_side && root.op == Primitive::Apply(Elementary::SQRT) };
+        let Some(node) = pending.pop().map(unrounded) else {
+            return has_side && root.op == Primitive::Apply(Elementary::SQRT);
+        };
         match (node.op, &node.args[..]) {
             (Primitive::Add, parts) => pending.extend(parts),
             (Primitive::Multiply, &[a, b]) if a == b => has_side |= a == side,

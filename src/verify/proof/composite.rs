@@ -68,7 +68,8 @@ impl Terms {
         let product = self.multiply(exponent, logarithm);
         let of_positive = self.apply(Elementary::Exp, product);
         let [is_positive, is_zero] = [Greater, Equal].map(|comparison| self.compare_with(comparison, base, 0.0));
-        let (of_zero, of_negative) = (self.compare_with(Equal, exponent, 0.0), self.unknown(Interval::ANY, false, &[product]));
+        let (of_zero, of_negative) =
+            (self.compare_with(Equal, exponent, 0.0), self.unknown(Interval::ANY, false, &[product]));
         let otherwise = self.select(is_zero, of_zero, of_negative);
         self.select(is_positive, of_positive, otherwise)
     }

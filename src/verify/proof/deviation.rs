@@ -59,15 +59,22 @@ impl Deviation {
             return self;
         }
         let at = plus_up(root_up(size), self.root);
-        Self::new(plus_up(self.absolute, times_up(self.root, at / 2.0)), plus_up(self.relative, (self.root / (2.0 * at)).next_up()))
+        Self::new(
+            plus_up(self.absolute, times_up(self.root, at / 2.0)),
+            plus_up(self.relative, (self.root / (2.0 * at)).next_up()),
+        )
     }
 
     /// The largest part of what `tolerance` allows that it takes, for a value of one of these sizes, or `shift` more.
     pub fn ratio_to(self, tolerance: Tolerance, sizes: Interval, shift: f64) -> f64 {
         // The ratio is monotonic on each side of the size at which the percentage takes over.
         let knee = sizes.nearest_to(tolerance.allowed(0.0) / tolerance.relative);
-        let ratio = |size: f64| times_up(self.at(plus_up(size, shift)), (1.0 / tolerance.allowed(size).next_down()).next_up());
-        [sizes.low, knee, sizes.high].map(ratio).into_iter().fold(0.0, |most, ratio| if ratio.is_nan() { f64::INFINITY } else { most.max(ratio) })
+        let ratio =
+            |size: f64| times_up(self.at(plus_up(size, shift)), (1.0 / tolerance.allowed(size).next_down()).next_up());
+        [sizes.low, knee, sizes.high]
+            .map(ratio)
+            .into_iter()
+            .fold(0.0, |most, ratio| if ratio.is_nan() { f64::INFINITY } else { most.max(ratio) })
     }
 
     /// Where the stand-in of a value in `range` lies.
@@ -104,7 +111,10 @@ impl Deviation {
 
     /// Both at once, on values of one size.
     pub fn plus(self, other: Self) -> Self {
-        Self { root: plus_up(self.root, other.root), ..Self::new(plus_up(self.absolute, other.absolute), plus_up(self.relative, other.relative)) }
+        Self {
+            root: plus_up(self.root, other.root),
+            ..Self::new(plus_up(self.absolute, other.absolute), plus_up(self.relative, other.relative))
+        }
     }
 
     /// All of it as a part of the value.
@@ -123,11 +133,16 @@ impl Deviation {
     pub fn of_rounding(range: Interval, lattice: Option<Lattice>, has_24_bits: bool) -> Self {
         let is_clear = range.mignitude > f32::MIN_POSITIVE.into() || lattice.is_some_and(Lattice::survives_underflow);
         let underflow = if is_clear { 0.0 } else { TINIEST / 2.0 };
-        if has_24_bits && range.magnitude().is_finite() || lattice.is_some_and(|lattice| lattice.fits_f32(range.magnitude())) {
+        if has_24_bits && range.magnitude().is_finite()
+            || lattice.is_some_and(|lattice| lattice.fits_f32(range.magnitude()))
+        {
             return Self::absolute(underflow);
         }
         // Half a unit in the last place is the tighter bound where the range spans at most an octave.
-        if range.magnitude() <= 2.0 * range.mignitude && range.magnitude() > f32::MIN_POSITIVE.into() && range.magnitude().is_finite() {
+        if range.magnitude() <= 2.0 * range.mignitude
+            && range.magnitude() > f32::MIN_POSITIVE.into()
+            && range.magnitude().is_finite()
+        {
             return Self::absolute(power_of_two(binade(range.magnitude()) - SIGNIFICAND_BITS));
         }
         Self::new(if range.magnitude().is_finite() { underflow } else { f64::INFINITY }, UNIT_ROUNDOFF)
@@ -147,7 +162,10 @@ impl Deviation {
 
     pub fn of_product((a, of_a): Perturbed, (b, of_b): Perturbed) -> Self {
         // `ab - a'b'` is `b (a - a') + a' (b - b')`: the second factor's error meets the first one's stand-in.
-        let scaled = |error: Self, by: f64| Self { root: times_up(error.root, root_up(by)), ..Self::new(times_up(error.absolute, by), error.relative) };
+        let scaled = |error: Self, by: f64| Self {
+            root: times_up(error.root, root_up(by)),
+            ..Self::new(times_up(error.absolute, by), error.relative)
+        };
         scaled(of_a, b.magnitude()).then(scaled(of_b, plus_up(a.magnitude(), of_a.over(a))))
     }
 
@@ -180,7 +198,8 @@ impl Deviation {
         let span = of_x.widen(x);
         let undone = if function == Elementary::SQRT { of_x.root } else { 0.0 };
         let of_x = if undone > 0.0 { Self { root: 0.0, ..of_x } } else { of_x.linear(x.magnitude()) };
-        let by_slope = |error: f64| if error == 0.0 { 0.0 } else { times_up(error, function.series(span, 2)[1].magnitude()) };
+        let by_slope =
+            |error: f64| if error == 0.0 { 0.0 } else { times_up(error, function.series(span, 2)[1].magnitude()) };
         // |(1 + r)^p - 1| is at most that for `exp(|p| * r / (1 - r))`.
         let raised = |part: f64, exponent: f64| growth(times_up(exponent, growth(part)));
         match function {

@@ -19,9 +19,12 @@ impl<Form> Enclosure<Form> {
     }
 }
 
-pub trait Arithmetic: Forms {
+pub trait EnclosureArithmetic: Forms {
     /// Any value in `range`.
     fn opaque(&self, range: Interval) -> Enclosure<Self::Form> {
+        if range.low == range.high && range.low.is_finite() {
+            return Enclosure { range, form: self.constant(range.low), error: Deviation::NONE };
+        }
         let middle = if range.magnitude().is_finite() { range.middle() } else { 0.0 };
         let error = Deviation::absolute((range - Interval::point(middle)).magnitude().max(0.0));
         Enclosure { range, form: self.constant(middle), error }
@@ -30,8 +33,9 @@ pub trait Arithmetic: Forms {
     /// A constant's error is relative, so that it stays so in a product.
     fn literal(&self, range: Interval) -> Enclosure<Self::Form> {
         let value = self.opaque(range);
-        let relative = (Interval::point(value.error.absolute) / range).magnitude();
-        if range.mignitude > 0.0 && relative < f64::from(f32::EPSILON) { Enclosure { error: Deviation::relative(relative), ..value } } else { value }
+        let relative = (value.error.absolute / range.mignitude).next_up();
+        let is_relative = value.error.absolute > 0.0 && relative < f64::from(f32::EPSILON);
+        if is_relative { Enclosure { error: Deviation::relative(relative), ..value } } else { value }
     }
 
     /// Narrows the range by the form, and drops a form that says less than the range does.
@@ -40,7 +44,10 @@ pub trait Arithmetic: Forms {
             return self.opaque(range);
         }
         let range = range.meet(error.source_of(self.range(&form)));
-        if range.is_empty() || range.width() == 0.0 && range.low.is_finite() || error.at(range.mignitude) > range.width() {
+        if range.is_empty()
+            || range.width() == 0.0 && range.low.is_finite()
+            || error.at(range.mignitude) > range.width()
+        {
             return self.opaque(range);
         }
         Enclosure { range, form, error }
@@ -54,14 +61,27 @@ pub trait Arithmetic: Forms {
     /// `a + factor * b`.
     fn sum(&self, a: &Enclosure<Self::Form>, factor: f64, b: &Enclosure<Self::Form>) -> Enclosure<Self::Form> {
         let scaled = b.range * Interval::point(factor);
-        let of_scaled = if factor.abs() == 1.0 { b.error } else { Deviation::of_product(b.perturbed(), (Interval::point(factor), Deviation::NONE)) };
+        let of_scaled = if factor.abs() == 1.0 {
+            b.error
+        } else {
+            Deviation::of_product(b.perturbed(), (Interval::point(factor), Deviation::NONE))
+        };
         let (form, rounding) = self.combine(&a.form, 1.0, &b.form, factor);
         self.settled(a.range + scaled, form, Deviation::of_sum(a.perturbed(), (scaled, of_scaled)).then(rounding))
     }
 
     /// The product is known to lie in `range`.
-    fn product(&mut self, a: &Enclosure<Self::Form>, b: &Enclosure<Self::Form>, range: Interval) -> Enclosure<Self::Form> {
-        let error = if std::ptr::eq(a, b) { Deviation::of_square(a.perturbed()) } else { Deviation::of_product(a.perturbed(), b.perturbed()) };
+    fn product(
+        &mut self,
+        a: &Enclosure<Self::Form>,
+        b: &Enclosure<Self::Form>,
+        range: Interval,
+    ) -> Enclosure<Self::Form> {
+        let error = if std::ptr::eq(a, b) {
+            Deviation::of_square(a.perturbed())
+        } else {
+            Deviation::of_product(a.perturbed(), b.perturbed())
+        };
         if !error.is_finite() {
             return self.opaque(range);
         }
@@ -87,4 +107,4 @@ pub trait Arithmetic: Forms {
     }
 }
 
-impl<F: Forms> Arithmetic for F {}
+impl<F: Forms> EnclosureArithmetic for F {}

@@ -1,7 +1,7 @@
 //! Encloses terms on one cell: a box, with an outcome for each test that the box does not decide.
 
 use super::deviation::Deviation;
-use super::enclosure::{Arithmetic, Enclosure};
+use super::enclosure::{Enclosure, EnclosureArithmetic};
 use super::forms::Forms;
 use super::lattice::Lattice;
 use super::lemma::Lemmas;
@@ -167,12 +167,23 @@ impl<'a, F: Forms> Evaluator<'a, F> {
     }
 
     fn record(&mut self, term: NodeId, mut evaluated: Evaluated<F::Form>) -> Result<(), Halt> {
+        if !matches!(self.terms[term].op, Primitive::Constant(..)) {
+            self.refine(term, &mut evaluated)?;
+        }
+        self.values.push((term, evaluated));
+        self.places[term.index()] = self.values.len() as u32;
+        Ok(())
+    }
+
+    /// Adds what the term's type says, and what was known of it before.
+    fn refine(&mut self, term: NodeId, evaluated: &mut Evaluated<F::Form>) -> Result<(), Halt> {
         let range = evaluated.value.range.meet(self.range(term));
         if self.terms.is_whole(term) {
             evaluated.lattice = evaluated.lattice.filter(|lattice| lattice.is_whole()).or(Some(Lattice::WHOLE));
         }
         if self.terms.is_single(term) && !range.is_empty() {
-            evaluated.lattice = Some(evaluated.lattice.map_or(Lattice::of_floats(range), |lattice| lattice.rounded(range)));
+            evaluated.lattice =
+                Some(evaluated.lattice.map_or(Lattice::of_floats(range), |lattice| lattice.rounded(range)));
         }
         let range = self.snapped(term, evaluated.lattice, range);
         if range.is_empty() {
@@ -182,12 +193,9 @@ impl<'a, F: Forms> Evaluator<'a, F> {
             (evaluated.value, evaluated.lattice) = (self.forms.opaque(range), Lattice::of(range.low));
         }
         evaluated.value.range = range;
-        let op = self.terms[term].op;
-        if self.is_in_script && self.terms.is_whole(term) && !matches!(op, Primitive::Test(_) | Primitive::Constant(..)) {
+        if self.is_in_script && self.terms.is_whole(term) && !matches!(self.terms[term].op, Primitive::Test(_)) {
             self.wholes.push(term);
         }
-        self.values.push((term, evaluated));
-        self.places[term.index()] = self.values.len() as u32;
         Ok(())
     }
 
@@ -195,17 +203,21 @@ impl<'a, F: Forms> Evaluator<'a, F> {
         args.iter().copied().find(|&arg| !self.is_known(arg))
     }
 
-    pub(super) fn variable(&mut self, range: Interval) -> Result<Enclosure<F::Form>, Halt> {
+    pub(super) fn variable(&mut self, range: Interval, is_fraction: bool) -> Result<Enclosure<F::Form>, Halt> {
         if range.width() == 0.0 || !range.magnitude().is_finite() {
             return Ok(self.forms.opaque(range));
         }
-        Ok(Enclosure { range, form: self.forms.variable(range).ok_or(Halt::Crowded)?, error: Deviation::NONE })
+        Ok(Enclosure {
+            range,
+            form: self.forms.variable(range, is_fraction).ok_or(Halt::Crowded)?,
+            error: Deviation::NONE,
+        })
     }
 
     fn step(&mut self, term: NodeId) -> Result<Progress<Evaluated<F::Form>>, Halt> {
         let plain = |value| Progress::Done(Evaluated { value, lattice: None, slack: None });
         if let Some(&(_, range)) = self.cell.cuts.iter().find(|(cut, _)| *cut == term) {
-            return self.variable(range).map(plain);
+            return self.variable(range, false).map(plain);
         }
         match self.by_lemma(term)? {
             Some(Progress::Done(value)) => return Ok(plain(value)),
@@ -230,15 +242,21 @@ impl<'a, F: Forms> Evaluator<'a, F> {
             return Ok(Progress::Needs(arg));
         }
         Ok(Progress::Done(match op {
-            Primitive::Constant(_, _, lattice) => Evaluated { value: self.forms.literal(op.range(&[])), lattice, slack: None },
-            Primitive::Unknown(..) if self.is_in_script && op.range(&[]) == Interval::ANY => return Err(Halt::Unbounded),
+            Primitive::Constant(_, _, lattice) => {
+                Evaluated { value: self.forms.literal(op.range(&[])), lattice, slack: None }
+            }
+            Primitive::Unknown(..) if self.is_in_script && op.range(&[]) == Interval::ANY => {
+                return Err(Halt::Unbounded);
+            }
             Primitive::Input(_) | Primitive::Unknown(..) => return Ok(plain(self.forms.opaque(op.range(&[])))),
             Primitive::Select | Primitive::Atan2 => self.copy_of(needed[0]),
             Primitive::Held(absolute, relative) => {
                 let slack = Some(Tolerance { absolute: absolute.0, relative: relative.0 });
                 Evaluated { slack, ..self.copy_of(args[0]) }
             }
-            Primitive::Test(_) => return self.decide(term).map(|truth| plain(self.forms.opaque(Interval::point(truth.into())))),
+            Primitive::Test(_) => {
+                return self.decide(term).map(|truth| plain(self.forms.opaque(Interval::point(truth.into()))));
+            }
             Primitive::Max => self.larger(term)?,
             Primitive::Floor(jump) => return self.floor(term, jump).map(plain),
             _ => self.arithmetic(term)?,
@@ -253,7 +271,8 @@ impl<'a, F: Forms> Evaluator<'a, F> {
     /// The form of an `atan2` that the script uses, or else the one with the safer divisor.
     fn chart(&self, args: &[NodeId]) -> NodeId {
         let is_used = |arctangent: NodeId| self.lemmas.is_some_and(|lemmas| lemmas.partner(arctangent, self).is_some());
-        let by_slope = is_used(args[2]) || !is_used(args[3]) && self.range(args[1]).mignitude >= self.range(args[0]).mignitude;
+        let by_slope =
+            is_used(args[2]) || !is_used(args[3]) && self.range(args[1]).mignitude >= self.range(args[0]).mignitude;
         // Its own tests narrow the ranges, which must not change the choice halfway.
         let begun = [args[4], args[5]].into_iter().find(|&chart| self.is_known(chart));
         begun.unwrap_or(args[if by_slope { 4 } else { 5 }])
@@ -280,24 +299,25 @@ impl<'a, F: Forms> Evaluator<'a, F> {
             return Err(Halt::Undefined);
         }
         let mut lattice = op.lattice(|arg| self.evaluated(args[arg]).lattice, &ranges);
-        let [a, b] = [args[0], args[args.len() - 1]].map(|arg| self.value(arg).clone());
+        let [a, b] =
+            [args[0], args[args.len() - 1]].map(|arg| &self.values[self.places[arg.index()] as usize - 1].1.value);
         let mut value = match op {
-            Primitive::Add => self.forms.sum(&a, 1.0, &b),
-            Primitive::Subtract => self.forms.sum(&a, -1.0, &b),
-            Primitive::Multiply if args[0] == args[1] => self.forms.product(&a, &a, range),
-            Primitive::Multiply => self.forms.product(&a, &b, range),
+            Primitive::Add => self.forms.sum(a, 1.0, b),
+            Primitive::Subtract => self.forms.sum(a, -1.0, b),
+            Primitive::Multiply if args[0] == args[1] => self.forms.product(a, a, range),
+            Primitive::Multiply => self.forms.product(a, b, range),
             Primitive::Divide => {
-                let reciprocal = self.forms.call(Elementary::Reciprocal, &b, Elementary::Reciprocal.range(b.range));
-                self.forms.product(&a, &reciprocal, range)
+                let reciprocal = self.forms.call(Elementary::Reciprocal, b, Elementary::Reciprocal.range(b.range));
+                self.forms.product(a, &reciprocal, range)
             }
             Primitive::Apply(function) => {
-                let x = self.less_whole_periods(function, a);
+                let x = self.less_whole_periods(function, a.clone());
                 self.forms.call(function, &x, range.meet(function.range(x.range)))
             }
             _ => {
                 lattice = self.evaluated(args[0]).lattice;
                 let rounding = Deviation::of_rounding(range, lattice, self.is_scaled_single(args[0]));
-                self.forms.settled(range, a.form, rounding.then(a.error))
+                self.forms.settled(range, a.form.clone(), rounding.then(a.error))
             }
         };
         value.range = value.range.meet(range);
@@ -308,7 +328,8 @@ impl<'a, F: Forms> Evaluator<'a, F> {
     /// Whether it is an f32 value times a power of two.
     fn is_scaled_single(&self, term: NodeId) -> bool {
         let scales = |single: NodeId, factor: NodeId| {
-            let is_power_of_two = |value: f64| value.is_normal() && value.to_bits().trailing_zeros() >= f64::MANTISSA_DIGITS - 1;
+            let is_power_of_two =
+                |value: f64| value.is_normal() && value.to_bits().trailing_zeros() >= f64::MANTISSA_DIGITS - 1;
             self.terms.is_single(single) && self.terms.exact_value(factor).is_some_and(is_power_of_two)
         };
         match (self.terms[term].op, &self.terms[term].args[..]) {

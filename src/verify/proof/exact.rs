@@ -59,11 +59,16 @@ impl Translator<'_> {
         let mut constants = vec![(0.0, 0.0); graph.len()];
         for (id, node) in self.reference.nodes() {
             if self.reference.is_constant(id) {
-                let (args, errors) = (gather(node, |arg| constants[arg.index()].0), gather(node, |arg| constants[arg.index()].1));
+                let (args, errors) =
+                    (gather(node, |arg| constants[arg.index()].0), gather(node, |arg| constants[arg.index()].1));
                 constants[id.index()] = reference::bounded(node, args, errors);
             }
             let (value, error) = constants[id.index()];
-            let term = if self.reference.is_constant(id) && (is_step(&node.op) || has_seam(&node.op)) && error == 0.0 && value.is_finite() {
+            let term = if self.reference.is_constant(id)
+                && (is_step(&node.op) || has_seam(&node.op))
+                && error == 0.0
+                && value.is_finite()
+            {
                 // A constant within its error of a jump is on the jump, which intervals cannot say.
                 self.terms.number(value)
             } else {
@@ -89,7 +94,9 @@ impl Translator<'_> {
                 _ => return term,
             },
             Hold::Within(within) => within,
-            Hold::Carried => Tolerance { absolute: self.carried(id).max(Tolerance::DEFAULT.absolute), ..Tolerance::DEFAULT },
+            Hold::Carried => {
+                Tolerance { absolute: self.carried(id).max(Tolerance::DEFAULT.absolute), ..Tolerance::DEFAULT }
+            }
             Hold::Default => Tolerance::DEFAULT,
         };
         self.terms.make(Primitive::Held(Real(slack.absolute), Real(slack.relative)), &[term])
@@ -101,7 +108,8 @@ impl Translator<'_> {
         let constant = |id: NodeId| self.terms.constant_range(self.nodes[id.index()]?).map(Interval::abs);
         loop {
             let (node, hold) = (&graph[id], holds[id.index()]);
-            let carries = |arg: &&NodeId| matches!(holds[arg.index()], Hold::Within(_) | Hold::Carried | Hold::Inherited);
+            let carries =
+                |arg: &&NodeId| matches!(holds[arg.index()], Hold::Within(_) | Hold::Carried | Hold::Inherited);
             factor *= match (hold, &node.op) {
                 (Hold::Within(within), _) => return factor * within.absolute / CONSTANT_SLACK,
                 (_, Op::Add | Op::Subtract | Op::Negate | Op::Call(Builtin::Abs)) => 1.0,
@@ -198,7 +206,8 @@ impl Translator<'_> {
             Abs => terms.abs(x),
             Sign => {
                 let [above, zero, below] = [1.0, 0.0, -1.0].map(|sign| terms.number(sign));
-                let [is_above, is_below] = [Greater, Less].map(|side| lenient_test(terms, side, [x, zero], [fed, zero]));
+                let [is_above, is_below] =
+                    [Greater, Less].map(|side| lenient_test(terms, side, [x, zero], [fed, zero]));
                 let otherwise = terms.select(is_below, below, zero);
                 terms.select(is_above, above, otherwise)
             }
@@ -243,8 +252,11 @@ impl Translator<'_> {
         let has_seam = self.holds.as_ref().is_some_and(|holds| holds[id.index()] != Hold::Exact);
         let (jump, terms) = (Jump { has_seam, from_zero: keeps_sign, ..Jump::STEP }, &mut *self.terms);
         let periods = terms.divide(a, b);
-        let count =
-            if keeps_sign { toward_zero(terms, jump, periods, periods, 0.0) } else { terms.make(Primitive::Floor(jump), &[periods, periods]) };
+        let count = if keeps_sign {
+            toward_zero(terms, jump, periods, periods, 0.0)
+        } else {
+            terms.make(Primitive::Floor(jump), &[periods, periods])
+        };
         let whole_periods = terms.multiply(count, b);
         terms.subtract(a, whole_periods)
     }
@@ -260,7 +272,11 @@ fn literal_term(terms: &mut Terms, literal: &Literal) -> NodeId {
         let fraction = mantissa.split_once('.').map_or(0, |(_, fraction)| fraction.len());
         u32::try_from((fraction as i64).checked_sub(exponent.parse().ok()?)?.max(0)).ok()
     };
-    let lattice = if let Literal::Decimal { digits, .. } = literal { places(digits).and_then(Lattice::of_decimals) } else { None };
+    let lattice = if let Literal::Decimal { digits, .. } = literal {
+        places(digits).and_then(Lattice::of_decimals)
+    } else {
+        None
+    };
     let (low, high) = around(value);
     terms.constant(Interval::new(low, high), lattice)
 }

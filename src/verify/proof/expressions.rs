@@ -30,7 +30,9 @@ impl Lifter<'_> {
             }
             Expr::Arithmetic(operator, left, right) => {
                 let ([left, right], ty) = self.operands(state, left, right);
-                let field = |index: usize| self.operate(state, *operator, [&left, &right].map(|side| side[index % side.len()]), ty);
+                let field = |index: usize| {
+                    self.operate(state, *operator, [&left, &right].map(|side| side[index % side.len()]), ty)
+                };
                 (0..left.len().max(right.len())).map(field).collect()
             }
             Expr::Compare(comparison, left, right) => {
@@ -38,8 +40,11 @@ impl Lifter<'_> {
                 if let ([a], [b]) = (&left[..], &right[..]) {
                     return vec![self.compare(state, *comparison, *a, *b)];
                 }
-                let equal = Vec::from_iter(left.iter().zip(right.iter().cycle()).map(|(&a, &b)| self.compare(state, Equal, a, b)));
-                let all = self.built(state, &equal, |terms| terms.all(&Vec::from_iter(equal.iter().map(|test| test.term))));
+                let equal = Vec::from_iter(
+                    left.iter().zip(right.iter().cycle()).map(|(&a, &b)| self.compare(state, Equal, a, b)),
+                );
+                let all =
+                    self.built(state, &equal, |terms| terms.all(&Vec::from_iter(equal.iter().map(|test| test.term))));
                 vec![if *comparison == Equal { all } else { self.built(state, &[all], |terms| terms.not(all.term)) }]
             }
             Expr::Not(operand) => {
@@ -48,9 +53,12 @@ impl Lifter<'_> {
             }
             Expr::And(left, right) | Expr::Or(left, right) => {
                 let (first, goes_on) = (self.truth(state, left), matches!(expr, Expr::And(..)));
-                let further = self.given(state.clone(), first.term, goes_on).filter(|_| first.range.contains(goes_on.into()));
+                let further =
+                    self.given(state.clone(), first.term, goes_on).filter(|_| first.range.contains(goes_on.into()));
                 let second = further.map_or(first, |state| self.truth(&state, right));
-                let join = |terms: &mut Terms| if goes_on { terms.all(&[first.term, second.term]) } else { terms.any(first.term, second.term) };
+                let join = |terms: &mut Terms| {
+                    if goes_on { terms.all(&[first.term, second.term]) } else { terms.any(first.term, second.term) }
+                };
                 vec![self.built(state, &[first, second], join)]
             }
         }
@@ -76,7 +84,12 @@ impl Lifter<'_> {
     }
 
     /// The term that `build` makes of `operands`, with its bounds by plain interval arithmetic.
-    pub(super) fn built(&mut self, state: &PathState, operands: &[Lifted], build: impl FnOnce(&mut Terms) -> NodeId) -> Lifted {
+    pub(super) fn built(
+        &mut self,
+        state: &PathState,
+        operands: &[Lifted],
+        build: impl FnOnce(&mut Terms) -> NodeId,
+    ) -> Lifted {
         let term = build(self.terms);
         self.bounded(state, term, &mut operands.to_vec())
     }
@@ -91,8 +104,11 @@ impl Lifter<'_> {
         let node = self.terms[term].clone();
         let args = if matches!(node.op, Primitive::Unknown(..)) { &[] } else { &node.args[..] };
         let args = Vec::from_iter(args.iter().map(|&arg| self.bounded(state, arg, known)));
-        let range = self.terms.range(term, |arg| args.iter().find(|value| value.term == arg).map_or(Interval::ANY, |value| value.range));
-        let has_nan = args.iter().any(|arg| arg.may_be_nan) || node.op.may_give_nan(&Vec::from_iter(args.iter().map(|arg| arg.range)));
+        let range = self
+            .terms
+            .range(term, |arg| args.iter().find(|value| value.term == arg).map_or(Interval::ANY, |value| value.range));
+        let has_nan = args.iter().any(|arg| arg.may_be_nan)
+            || node.op.may_give_nan(&Vec::from_iter(args.iter().map(|arg| arg.range)));
         let value = match node.op {
             Primitive::Test(_) if has_nan => Lifted { term, range: Interval::TRUTH, may_be_nan: false },
             _ => Lifted { term, range, may_be_nan: has_nan },
@@ -108,19 +124,33 @@ impl Lifter<'_> {
             Some(truth) => Interval::point(truth.into()),
             None => Interval::TRUTH,
         };
-        let of_nan = if a.may_be_nan || b.may_be_nan || of_numbers.is_empty() { Interval::point((comparison == NotEqual).into()) } else { of_numbers };
+        let of_nan = if a.may_be_nan || b.may_be_nan || of_numbers.is_empty() {
+            Interval::point((comparison == NotEqual).into())
+        } else {
+            of_numbers
+        };
         self.noted(state, Lifted { term, range: of_numbers.hull(of_nan), may_be_nan: false })
     }
 
     /// Obliges the script never to have `x` compare so with `limit`, and gives `x` as it is if it does not.
-    pub(super) fn forbid(&mut self, state: &PathState, trap: Trap, x: Lifted, (comparison, limit): (Comparison, f64)) -> Lifted {
+    pub(super) fn forbid(
+        &mut self,
+        state: &PathState,
+        trap: Trap,
+        x: Lifted,
+        (comparison, limit): (Comparison, f64),
+    ) -> Lifted {
         let limit = self.number(limit);
         let mut violation = self.compare(state, comparison, x, limit);
         if x.may_be_nan && !trap.halts() {
             violation.range = Interval::TRUTH;
         }
         self.require(state, trap, violation);
-        let range = if comparison == Equal { x.range } else { x.range.given(comparison.negated(), limit.range, self.terms.is_whole(x.term)) };
+        let range = if comparison == Equal {
+            x.range
+        } else {
+            x.range.given(comparison.negated(), limit.range, self.terms.is_whole(x.term))
+        };
         Lifted { range, ..x }
     }
 
@@ -167,7 +197,8 @@ impl Lifter<'_> {
 
     /// A whole number as an `Int` or a `Short` holds it.
     pub(super) fn fitted(&mut self, state: &PathState, whole: Lifted, ty: Type) -> Lifted {
-        let limits = if ty == Type::Short { [i16::MIN.into(), i16::MAX.into()] } else { [i32::MIN, i32::MAX] }.map(f64::from);
+        let limits =
+            if ty == Type::Short { [i16::MIN.into(), i16::MAX.into()] } else { [i32::MIN, i32::MAX] }.map(f64::from);
         let all = Interval::new(limits[0], limits[1]);
         if all.covers(whole.range) && !whole.may_be_nan {
             return whole;
@@ -201,6 +232,9 @@ impl Lifter<'_> {
             LessOrEqual => (self.terms.min(a.term, b.term), a.range.min(b.range)),
             _ => (self.terms.max(a.term, b.term), a.range.max(b.range)),
         };
-        self.noted(state, Lifted { term, range: if a.may_be_nan { range.hull(b.range) } else { range }, may_be_nan: b.may_be_nan })
+        self.noted(
+            state,
+            Lifted { term, range: if a.may_be_nan { range.hull(b.range) } else { range }, may_be_nan: b.may_be_nan },
+        )
     }
 }

@@ -13,14 +13,20 @@ pub trait Forms: Sized {
 
     fn constant(&self, value: f64) -> Self::Form;
 
-    /// A new quantity that lies in the finite `range`. `None` when there is no room for another.
-    fn variable(&mut self, range: Interval) -> Option<Self::Form>;
+    /// A new quantity that lies in the finite `range`, and may be what a floor drops.
+    /// `None` when there is no room for another.
+    fn variable(&mut self, range: Interval, is_fraction: bool) -> Option<Self::Form>;
 
     /// `a * of_a + b * of_b`.
     fn combine(&self, a: &Self::Form, of_a: f64, b: &Self::Form, of_b: f64) -> (Self::Form, Deviation);
 
     /// Each factor comes with a range that holds its form's values, and `result` holds their product's.
-    fn multiply(&mut self, a: (&Self::Form, Interval), b: (&Self::Form, Interval), result: Interval) -> (Self::Form, Deviation);
+    fn multiply(
+        &mut self,
+        a: (&Self::Form, Interval),
+        b: (&Self::Form, Interval),
+        result: Interval,
+    ) -> (Self::Form, Deviation);
 
     /// The same for a function. `None` where it is not smooth enough.
     fn apply(&mut self, function: Elementary, x: (&Self::Form, Interval)) -> Option<(Self::Form, Deviation)>;

@@ -78,7 +78,8 @@ impl Lattice {
     }
 
     pub fn spacing(self) -> Interval {
-        Interval::point(power_of_two(self.exponent)) / Interval::point(self.divisor.into())
+        let power = Interval::point(power_of_two(self.exponent));
+        if self.divisor == 1 { power } else { power / Interval::point(self.divisor.into()) }
     }
 
     /// Moves each end inward to the nearest of its values.
@@ -88,9 +89,13 @@ impl Lattice {
         if range.is_empty() || range.mignitude > spacing * power_of_two(f64::MANTISSA_DIGITS as i32) {
             return range;
         }
+        if self.divisor == 1 {
+            // Scaling by a power of two is exact, or else errs outward.
+            let (up, down) = (|x: f64| (x / spacing).ceil() * spacing, |x: f64| (x / spacing).floor() * spacing);
+            return range.meet(Interval::new(up(range.low), down(range.high)).beyond(up(range.mignitude)));
+        }
         let steps = range * Interval::point(f64::from(self.divisor) / spacing);
-        let whole = Interval::new(steps.low.ceil(), steps.high.floor()).beyond(steps.mignitude.ceil());
-        range.meet(if self.divisor == 1 { whole * Interval::point(spacing) } else { whole * self.spacing() })
+        range.meet(Interval::new(steps.low.ceil(), steps.high.floor()).beyond(steps.mignitude.ceil()) * self.spacing())
     }
 }
 

@@ -4,10 +4,10 @@
 use std::cell::{Cell, RefCell};
 
 use super::deviation::{Deviation, Perturbed};
-use super::enclosure::{Arithmetic, Enclosure};
-use super::evaluate::{Subcase, Evaluator, Halt, Progress};
+use super::enclosure::{Enclosure, EnclosureArithmetic};
+use super::evaluate::{Evaluator, Halt, Progress, Subcase};
 use super::forms::Forms;
-use super::matching::{Likeness, Pair};
+use super::matching::{AffineMatch, Correspondence};
 use super::subdivide::{Goal, Leaf, Subdivider};
 use super::taylor::TaylorModels;
 use super::terms::{Primitive, Terms};
@@ -28,7 +28,7 @@ const UNEVEN: f64 = 1.2;
 
 pub struct Lemmas<'a> {
     terms: &'a Terms,
-    pairs: Vec<Pair>,
+    pairs: Vec<Correspondence>,
     /// For each term, whether it depends on a result that has a lemma.
     is_concerned: Vec<bool>,
     is_paired: Vec<bool>,
@@ -62,16 +62,16 @@ fn relative_bound(leaf: &Leaf<PieceFacts>) -> f64 {
     if leaf.bound == 0.0 { 0.0 } else { (leaf.bound / leaf.extra.exact.mignitude).next_up() }
 }
 
-struct Gap<'a> {
-    pair: &'a Pair,
+struct GapGoal<'a> {
+    pair: &'a Correspondence,
     tests: Vec<NodeId>,
 }
 
-impl Goal for Gap<'_> {
+impl Goal for GapGoal<'_> {
     type Extra = PieceFacts;
 
     fn bound<F: Forms>(&self, evaluator: &mut Evaluator<F>) -> Result<(f64, PieceFacts), Halt> {
-        let Pair { results, sources, .. } = self.pair;
+        let Correspondence { results, sources, .. } = self.pair;
         for &term in [sources.computed].iter().chain(&self.tests) {
             evaluator.computed(term)?;
         }
@@ -94,9 +94,9 @@ impl Goal for Gap<'_> {
 }
 
 impl<'a> Lemmas<'a> {
-    pub fn new(terms: &'a Terms, pairs: Vec<Pair>, budget: usize) -> Self {
+    pub fn new(terms: &'a Terms, pairs: Vec<Correspondence>, budget: usize) -> Self {
         let (mut is_concerned, mut is_paired) = (vec![false; terms.graph.len()], vec![false; terms.graph.len()]);
-        for Likeness { exact, computed, .. } in pairs.iter().map(|pair| pair.results) {
+        for AffineMatch { exact, computed, .. } in pairs.iter().map(|pair| pair.results) {
             (is_concerned[exact.index()], is_paired[exact.index()], is_paired[computed.index()]) = (true, true, true);
         }
         for term in terms.graph.ids() {
@@ -115,19 +115,24 @@ impl<'a> Lemmas<'a> {
 
     /// The pair whose script part is the best that has been computed for a result of the formula.
     pub fn partner<F: Forms>(&self, exact: NodeId, evaluator: &Evaluator<F>) -> Option<usize> {
-        let is_ready = |pair: &Pair| pair.results.exact == exact && [pair.results, pair.sources].iter().all(|side| evaluator.get(side.computed).is_some());
+        let is_ready = |pair: &Correspondence| {
+            pair.results.exact == exact
+                && [pair.results, pair.sources].iter().all(|side| evaluator.get(side.computed).is_some())
+        };
         let ready = (0..self.pairs.len()).filter(|&index| is_ready(&self.pairs[index]));
         ready.min_by(|&a, &b| self.pairs[a].results.gap.total_cmp(&self.pairs[b].results.gap))
     }
 
     /// The gap where the script's source is in `range`, and what else is known there.
     fn look_up(&self, pair: usize, cell: &Subcase, range: Interval) -> (Deviation, PieceFacts) {
-        let assumed = Vec::from_iter(cell.assumed.iter().copied().filter(|(test, _)| self.pairs[pair].tests.contains(test)));
+        let assumed =
+            Vec::from_iter(cell.assumed.iter().copied().filter(|(test, _)| self.pairs[pair].tests.contains(test)));
         let tables = &mut *self.tables.borrow_mut();
-        let place = tables.iter().position(|table| table.pair == pair && table.assumed == assumed).unwrap_or_else(|| {
-            tables.push(Pieces { pair, assumed, covered: Interval::EMPTY, leaves: Vec::new() });
-            tables.len() - 1
-        });
+        let place =
+            tables.iter().position(|table| table.pair == pair && table.assumed == assumed).unwrap_or_else(|| {
+                tables.push(Pieces { pair, assumed, covered: Interval::EMPTY, leaves: Vec::new() });
+                tables.len() - 1
+            });
         let table = &mut tables[place];
         self.refine(table, range);
         let (mut absolute, mut relative) = (0.0_f64, 0.0_f64);
@@ -135,9 +140,14 @@ impl<'a> Lemmas<'a> {
         for (leaf, _) in table.leaves.iter().filter(|(leaf, _)| overlaps(leaf, range)) {
             (absolute, relative) = (absolute.max(leaf.bound), relative.max(relative_bound(leaf)));
             let PieceFacts { computed, exact, has_gaps } = leaf.extra;
-            all = PieceFacts { computed: all.computed.hull(computed), exact: all.exact.hull(exact), has_gaps: all.has_gaps || has_gaps };
+            all = PieceFacts {
+                computed: all.computed.hull(computed),
+                exact: all.exact.hull(exact),
+                has_gaps: all.has_gaps || has_gaps,
+            };
         }
-        let is_relative = relative * all.exact.magnitude() <= UNEVEN * absolute && all.exact.magnitude() > UNEVEN * all.exact.mignitude;
+        let is_relative = relative * all.exact.magnitude() <= UNEVEN * absolute
+            && all.exact.magnitude() > UNEVEN * all.exact.mignitude;
         (if is_relative { Deviation::relative(relative) } else { Deviation::absolute(absolute) }, all)
     }
 
@@ -146,20 +156,31 @@ impl<'a> Lemmas<'a> {
         let source = pair.sources.computed;
         let is_coarse = |leaf: &Leaf<PieceFacts>| {
             let (own, exact) = (leaf.cell.cuts[0].1, leaf.extra.exact);
-            let is_uneven = exact.magnitude() > UNEVEN * exact.mignitude || leaf.bound > SUSPECT_FACTOR * pair.results.gap;
+            let is_uneven =
+                exact.magnitude() > UNEVEN * exact.mignitude || leaf.bound > SUSPECT_FACTOR * pair.results.gap;
             is_uneven && own.width() > COARSEST * range.width() && leaf.history.iter().all(|&axis| axis == source)
         };
-        let needs_work = |(leaf, is_settled): &(Leaf<PieceFacts>, bool)| overlaps(leaf, range) && (!is_settled || is_coarse(leaf));
+        let needs_work =
+            |(leaf, is_settled): &(Leaf<PieceFacts>, bool)| overlaps(leaf, range) && (!is_settled || is_coarse(leaf));
         if table.covered.covers(range) && (self.budget.get() == 0 || !table.leaves.iter().any(needs_work)) {
             return;
         }
-        let goal = Gap { pair, tests: table.assumed.iter().map(|&(test, _)| test).collect() };
+        let goal = GapGoal { pair, tests: table.assumed.iter().map(|&(test, _)| test).collect() };
         let mut subdivider = Subdivider { terms: self.terms, goal, lemmas: None, budget: self.budget.get() };
         let cell_at = |range: Interval| Subcase { cuts: vec![(source, range)], assumed: table.assumed.clone() };
         let Interval { low, high, .. } = table.covered;
-        let missing = if table.covered.is_empty() { vec![(range.low, range.high)] } else { vec![(range.low, low), (high, range.high)] };
+        let missing = if table.covered.is_empty() {
+            vec![(range.low, range.high)]
+        } else {
+            vec![(range.low, low), (high, range.high)]
+        };
         for (low, high) in missing.into_iter().filter(|(low, high)| low < high || table.covered.is_empty()) {
-            table.leaves.extend(subdivider.leaves::<TaylorModels>(cell_at(Interval::new(low, high))).into_iter().map(|leaf| (leaf, false)));
+            table.leaves.extend(
+                subdivider
+                    .leaves::<TaylorModels>(cell_at(Interval::new(low, high)))
+                    .into_iter()
+                    .map(|leaf| (leaf, false)),
+            );
         }
         table.covered = table.covered.hull(range);
         let mut pending = std::collections::VecDeque::from_iter(table.leaves.extract_if(.., |entry| needs_work(entry)));
@@ -167,7 +188,9 @@ impl<'a> Lemmas<'a> {
             let (leaf, is_settled) = &entry;
             let children = match is_settled {
                 _ if subdivider.budget == 0 || !needs_work(&entry) => None,
-                true => Some(subdivider.halved::<TaylorModels>(leaf, source, leaf.cell.cuts[0].1, leaf.history.len()).concat()),
+                true => Some(
+                    subdivider.halved::<TaylorModels>(leaf, source, leaf.cell.cuts[0].1, leaf.history.len()).concat(),
+                ),
                 false => subdivider.split::<TaylorModels>(leaf, f64::MIN_POSITIVE),
             };
             let Some(children) = children.filter(|_| subdivider.budget > 0) else {
@@ -177,13 +200,20 @@ impl<'a> Lemmas<'a> {
             };
             let most = |of: fn(&Leaf<PieceFacts>) -> f64| children.iter().map(of).fold(0.0, f64::max);
             let (absolute, relative) = (most(|leaf| leaf.bound), most(relative_bound));
-            let gains = leaf.bound > SETTLED_GAIN * absolute || relative < 0.5 && relative_bound(leaf) > SETTLED_GAIN * relative;
+            let gains = leaf.bound > SETTLED_GAIN * absolute
+                || relative < 0.5 && relative_bound(leaf) > SETTLED_GAIN * relative;
             let is_suspect = absolute > SUSPECT_FACTOR * pair.results.gap && {
                 let middle = Interval::point(middle_of(self.terms, source, leaf.cell.cuts[0].1));
-                let at_middle = subdivider.leaves::<TaylorModels>(cell_at(middle)).iter().map(|leaf| leaf.bound).fold(0.0, f64::max);
+                let at_middle = subdivider
+                    .leaves::<TaylorModels>(cell_at(middle))
+                    .iter()
+                    .map(|leaf| leaf.bound)
+                    .fold(0.0, f64::max);
                 absolute.is_infinite() || absolute > SUSPECT_FACTOR * at_middle
             };
-            let is_small = |child: &Leaf<PieceFacts>| child.bound <= NEGLIGIBLE_PART * pair.results.gap && relative_bound(child) >= 0.5;
+            let is_small = |child: &Leaf<PieceFacts>| {
+                child.bound <= NEGLIGIBLE_PART * pair.results.gap && relative_bound(child) >= 0.5
+            };
             pending.extend(children.into_iter().map(|child| {
                 let is_settled = is_small(&child) || !gains && !is_suspect;
                 (child, is_settled)
@@ -206,7 +236,7 @@ pub fn middle_of(terms: &Terms, term: NodeId, range: Interval) -> f64 {
 
 impl<F: Forms> Evaluator<'_, F> {
     /// The script's value, scaled and shifted to stand for the formula's.
-    fn stand_in(&self, likeness: &Likeness) -> Enclosure<F::Form> {
+    fn stand_in(&self, likeness: &AffineMatch) -> Enclosure<F::Form> {
         let computed = self.value(likeness.computed);
         if (likeness.scale, likeness.offset) == (1.0, 0.0) {
             return computed.clone();
@@ -218,7 +248,10 @@ impl<F: Forms> Evaluator<'_, F> {
     pub fn apart(&self, exact: &Enclosure<F::Form>, computed: &Enclosure<F::Form>) -> Deviation {
         let (between, rounding) = self.forms.combine(&exact.form, 1.0, &computed.form, -1.0);
         let absolute = rounding.source_of(self.form_range(&between)).magnitude().max(0.0);
-        let relative = self.forms.relative_gap(&exact.form, &computed.form).filter(|gap| gap * exact.range.mignitude < absolute / 2.0);
+        let relative = self
+            .forms
+            .relative_gap(&exact.form, &computed.form)
+            .filter(|gap| gap * exact.range.mignitude < absolute / 2.0);
         let is_close = |gap: &f64| gap * exact.range.magnitude() < UNEVEN * absolute || *gap < f64::from(f32::EPSILON);
         let gap = relative.filter(is_close).map_or(Deviation::absolute(absolute), Deviation::relative);
         exact.error.then(gap).then(computed.error.reversed(computed.range))
@@ -227,9 +260,13 @@ impl<F: Forms> Evaluator<'_, F> {
     /// The value of a term that has a lemma.
     pub(super) fn by_lemma(&mut self, term: NodeId) -> Result<Option<Progress<Enclosure<F::Form>>>, Halt> {
         let Some(lemmas) = self.lemmas.filter(|lemmas| lemmas.is_paired[term.index()]) else { return Ok(None) };
-        let found = if self.is_in_script { lemmas.pairs.iter().position(|pair| pair.results.computed == term) } else { lemmas.partner(term, self) };
+        let found = if self.is_in_script {
+            lemmas.pairs.iter().position(|pair| pair.results.computed == term)
+        } else {
+            lemmas.partner(term, self)
+        };
         let Some(index) = found else { return Ok(None) };
-        let Pair { results, sources, steps, .. } = &lemmas.pairs[index];
+        let Correspondence { results, sources, steps, .. } = &lemmas.pairs[index];
         if let Some(source) = self.missing(&[if self.is_in_script { sources.computed } else { sources.exact }]) {
             return Ok(Some(Progress::Needs(source)));
         }
@@ -238,16 +275,21 @@ impl<F: Forms> Evaluator<'_, F> {
         let source = self.stand_in(sources);
         let (of_stand_in, _) = propagate(self.terms, steps, sources.exact, (source.range, Deviation::NONE));
         if self.is_in_script {
-            let by_formula = (gap.widen(of_stand_in) - Interval::point(results.offset)) / Interval::point(results.scale);
+            let by_formula =
+                (gap.widen(of_stand_in) - Interval::point(results.offset)) / Interval::point(results.scale);
             let range = if known.has_gaps { known.computed } else { known.computed.meet(by_formula) };
             return match range {
                 _ if range.is_empty() => Err(Halt::Infeasible),
                 _ if range.magnitude().is_infinite() => Err(Halt::Unbounded),
-                _ => Ok(Some(Progress::Done(self.variable(range)?))),
+                _ => Ok(Some(Progress::Done(self.variable(range, false)?))),
             };
         }
         let exact_source = self.tighten(sources.exact)?;
-        let moved = if sources.exact == sources.computed { Deviation::NONE } else { self.apart(self.value(sources.exact), &source) };
+        let moved = if sources.exact == sources.computed {
+            Deviation::NONE
+        } else {
+            self.apart(self.value(sources.exact), &source)
+        };
         let (range, mut carried) = propagate(self.terms, steps, sources.exact, (exact_source, moved));
         if range.is_empty() {
             return Err(Halt::Undefined);
@@ -268,7 +310,13 @@ impl<F: Forms> Evaluator<'_, F> {
 fn propagate(terms: &Terms, steps: &[NodeId], source: NodeId, start: Perturbed) -> Perturbed {
     let mut values: Vec<Perturbed> = Vec::with_capacity(steps.len());
     for &term in steps {
-        let of = |arg: NodeId| if arg == source { start } else { steps.binary_search(&arg).map_or((Interval::TRUTH, Deviation::NONE), |place| values[place]) };
+        let of = |arg: NodeId| {
+            if arg == source {
+                start
+            } else {
+                steps.binary_search(&arg).map_or((Interval::TRUTH, Deviation::NONE), |place| values[place])
+            }
+        };
         let (op, args) = (terms[term].op, &terms[term].args);
         let moved = match op {
             _ if start.1 == Deviation::NONE || args.is_empty() => Deviation::NONE,

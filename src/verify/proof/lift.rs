@@ -49,7 +49,11 @@ pub struct LiftedScript {
 
 impl LiftedScript {
     pub fn hull(&self, term: NodeId) -> Lifted {
-        self.hulls.get(term.index()).copied().flatten().unwrap_or(Lifted { term, range: Interval::ANY, may_be_nan: true })
+        self.hulls.get(term.index()).copied().flatten().unwrap_or(Lifted {
+            term,
+            range: Interval::ANY,
+            may_be_nan: true,
+        })
     }
 }
 
@@ -83,7 +87,8 @@ pub fn lift(terms: &mut Terms, program: &Program, inputs: &[(Scalar, Interval)],
         slots.resize(slots.len() + variable.ty.width(), unset);
     }
     let (script, statement, exits) = (LiftedScript::default(), std::ptr::null(), Vec::new());
-    let mut lifter = Lifter { terms, program, options, script, first_slots, statement, last_test: None, operations: 0, exits };
+    let mut lifter =
+        Lifter { terms, program, options, script, first_slots, statement, last_test: None, operations: 0, exits };
     let mut state = PathState { slots, facts: Vec::new(), path: Vec::new() };
     for (index, (slot, ty)) in lifter.slots_of(&program.inputs).into_iter().enumerate() {
         let (given, range) = inputs[index];
@@ -99,9 +104,11 @@ pub fn lift(terms: &mut Terms, program: &Program, inputs: &[(Scalar, Interval)],
     if let Some(end) = interpret(&mut lifter, &program.body, state) {
         lifter.leave(&end);
     }
-    let mut outputs = lifter.exits.pop().map_or_else(|| vec![unset; lifter.slots_of(&program.outputs).len()], |(_, outputs)| outputs);
+    let mut outputs =
+        lifter.exits.pop().map_or_else(|| vec![unset; lifter.slots_of(&program.outputs).len()], |(_, outputs)| outputs);
     while let Some((test, earlier)) = lifter.exits.pop() {
-        outputs = earlier.into_iter().zip(outputs).map(|(then, otherwise)| lifter.merged(test, then, otherwise)).collect();
+        outputs =
+            earlier.into_iter().zip(outputs).map(|(then, otherwise)| lifter.merged(test, then, otherwise)).collect();
     }
     LiftedScript { outputs: outputs.iter().map(|output| output.term).collect(), ..lifter.script }
 }
@@ -161,14 +168,23 @@ impl Domain for Lifter<'_> {
         let unrolls = passes < MOST_PASSES && self.operations < MOST_OPERATIONS;
         if !unrolls {
             let violation = self.terms.unknown(Interval::TRUTH, true, self.last_test.as_slice());
-            self.script.obligations.push(Obligation { trap: Trap::EndlessLoop, path: Vec::new(), violation, statement: self.statement });
+            self.script.obligations.push(Obligation {
+                trap: Trap::EndlessLoop,
+                path: Vec::new(),
+                violation,
+                statement: self.statement,
+            });
         }
         unrolls
     }
 
     fn widen(&mut self, invariant: &mut PathState, other: PathState) -> bool {
         let is_widest = |slot: &Lifted| slot.range == Interval::ANY && slot.may_be_nan;
-        let changed = invariant.slots.iter_mut().zip(other.slots).filter(|(slot, other)| slot.term != other.term && !is_widest(slot));
+        let changed = invariant
+            .slots
+            .iter_mut()
+            .zip(other.slots)
+            .filter(|(slot, other)| slot.term != other.term && !is_widest(slot));
         let widened = changed.map(|(slot, other)| {
             let term = self.terms.unknown(Interval::ANY, false, &[slot.term, other.term]);
             *slot = Lifted { term, range: Interval::ANY, may_be_nan: true };
@@ -216,7 +232,9 @@ impl Lifter<'_> {
     }
 
     fn merged(&mut self, test: NodeId, then: Lifted, otherwise: Lifted) -> Lifted {
-        let term = self.factored(test, then.term, otherwise.term, 0).unwrap_or_else(|| self.terms.select(test, then.term, otherwise.term));
+        let term = self
+            .factored(test, then.term, otherwise.term, 0)
+            .unwrap_or_else(|| self.terms.select(test, then.term, otherwise.term));
         self.note(covering(term, then, otherwise));
         covering(term, then, otherwise)
     }
@@ -227,7 +245,11 @@ impl Lifter<'_> {
         use Primitive::*;
         const DEEPEST: usize = 48;
         let (one, other) = (self.terms[a].clone(), self.terms[b].clone());
-        if a == b || one.op != other.op || !matches!(one.op, Add | Subtract | Multiply | Divide | Round | Apply(_)) || depth > DEEPEST {
+        if a == b
+            || one.op != other.op
+            || !matches!(one.op, Add | Subtract | Multiply | Divide | Round | Apply(_))
+            || depth > DEEPEST
+        {
             return None;
         }
         let commutes = matches!(one.op, Add | Multiply);
@@ -281,7 +303,8 @@ impl Lifter<'_> {
             sides.extend([(a, comparison, b), (b, comparison.mirrored(), a)]);
         }
         for (index, (term, comparison, other)) in sides.into_iter().enumerate() {
-            let constant = self.terms.constant_range(other).map(|range| Lifted { term: other, range, may_be_nan: false });
+            let constant =
+                self.terms.constant_range(other).map(|range| Lifted { term: other, range, may_be_nan: false });
             let other = constant.unwrap_or(self.script.hull(other));
             let is_whole = self.terms.is_whole(term);
             let comparison = match comparison {

@@ -21,7 +21,7 @@ const MOST_PARTS: usize = 256;
 
 /// `exact` is about `scale * computed + offset`.
 #[derive(Clone, Copy, Debug)]
-pub struct Likeness {
+pub struct AffineMatch {
     pub exact: NodeId,
     pub computed: NodeId,
     pub scale: f64,
@@ -30,9 +30,9 @@ pub struct Likeness {
     pub gap: f64,
 }
 
-pub struct Pair {
-    pub results: Likeness,
-    pub sources: Likeness,
+pub struct Correspondence {
+    pub results: AffineMatch,
+    pub sources: AffineMatch,
     /// The formula's terms from the source to the result, in order.
     pub steps: Vec<NodeId>,
     /// The script's tests that depend on its source alone.
@@ -42,16 +42,22 @@ pub struct Pair {
 /// Each term's value at each sample, or NaN where it is not used.
 struct Traces(Vec<Vec<f64>>);
 
-pub fn pairs(terms: &Terms, [computed, exact]: [&[NodeId]; 2], samples: &[Vec<f64>]) -> Vec<Pair> {
+pub fn pairs(terms: &Terms, [computed, exact]: [&[NodeId]; 2], samples: &[Vec<f64>]) -> Vec<Correspondence> {
     let (script, formula) = (Parts::new(terms, computed, true), Parts::new(terms, exact, false));
-    let is_chart = |part: NodeId| terms.graph.ids().any(|term| terms[term].op == Primitive::Atan2 && terms[term].args[2..4].contains(&part));
+    let is_chart = |part: NodeId| {
+        terms.graph.ids().any(|term| terms[term].op == Primitive::Atan2 && terms[term].args[2..4].contains(&part))
+    };
     // What the script computes as written needs no lemma.
-    let is_copied = |part: NodeId| script.roots.iter().any(|root| script.shapes[root.index()] == formula.shapes[part.index()]);
+    let is_copied =
+        |part: NodeId| script.roots.iter().any(|root| script.shapes[root.index()] == formula.shapes[part.index()]);
     let wanted = Vec::from_iter(formula.roots.iter().copied().filter(|root| formula.shapes[root.index()] != AFFINE));
-    if wanted.iter().all(|&part| is_copied(part) && !is_chart(part)) && script.roots.iter().all(|root| formula.has_shape(script.shapes[root.index()])) {
+    if wanted.iter().all(|&part| is_copied(part) && !is_chart(part))
+        && script.roots.iter().all(|root| formula.has_shape(script.shapes[root.index()]))
+    {
         return Vec::new();
     }
-    let (traces, constants) = (Traces::new(terms, &[computed, exact].concat(), samples), constants(terms, &formula.is_used));
+    let (traces, constants) =
+        (Traces::new(terms, &[computed, exact].concat(), samples), constants(terms, &formula.is_used));
     let mut pairs = Vec::new();
     for &part in &script.roots {
         let mut fits = Vec::from_iter(wanted.iter().filter_map(|&root| Some((traces.misfit(root, part)?, root))));
@@ -61,14 +67,25 @@ pub fn pairs(terms: &Terms, [computed, exact]: [&[NodeId]; 2], samples: &[Vec<f6
             let exact_source = formula.sources[root.index()];
             let steps = cone(terms, root, exact_source).unwrap_or_default();
             let stands_for_source = |&source: &NodeId| {
-                source != part && (source == exact_source || !steps.contains(&source)) && traces.misfit(exact_source, source).is_some() && cone(terms, part, source).is_some()
+                source != part
+                    && (source == exact_source || !steps.contains(&source))
+                    && traces.misfit(exact_source, source).is_some()
+                    && cone(terms, part, source).is_some()
             };
             let in_part = terms.graph.needed_by([part]);
-            let Some(source) = terms.graph.ids().filter(|term| in_part[term.index()] && misfit <= RIVAL_FITS * best).find(stands_for_source) else { continue };
+            let Some(source) = terms
+                .graph
+                .ids()
+                .filter(|term| in_part[term.index()] && misfit <= RIVAL_FITS * best)
+                .find(stands_for_source)
+            else {
+                continue;
+            };
             best = best.min(misfit + f64::from(f32::EPSILON));
             if script.shapes[part.index()] != formula.shapes[root.index()] || is_chart(root) {
-                let (results, sources) = (traces.likeness(root, part, &constants), traces.likeness(exact_source, source, &constants));
-                pairs.push(Pair { results, sources, steps, tests: tests_of(terms, source, &script.is_used) });
+                let (results, sources) =
+                    (traces.likeness(root, part, &constants), traces.likeness(exact_source, source, &constants));
+                pairs.push(Correspondence { results, sources, steps, tests: tests_of(terms, source, &script.is_used) });
             }
         }
     }
@@ -93,7 +110,8 @@ impl Parts {
     fn new(terms: &Terms, outputs: &[NodeId], holds_jumps: bool) -> Self {
         use Primitive::*;
         let (count, is_used) = (terms.graph.len(), terms.graph.needed_by(outputs.iter().copied()));
-        let varying = |term: NodeId| operands(terms, term).iter().copied().filter(|&arg| terms.constant_range(arg).is_none());
+        let varying =
+            |term: NodeId| operands(terms, term).iter().copied().filter(|&arg| terms.constant_range(arg).is_none());
         let (mut sources, mut shapes) = (Vec::from_iter(terms.graph.ids()), vec![AFFINE; count]);
         let (mut readers, mut is_root) = (vec![0; count], vec![false; count]);
         let mut is_needed = vec![false; count];
@@ -124,7 +142,9 @@ impl Parts {
             }
             core
         };
-        let is_stretch = |term: &NodeId| is_root[term.index()] && sources[term.index()] != *term && !matches!(terms[*term].op, Test(_));
+        let is_stretch = |term: &NodeId| {
+            is_root[term.index()] && sources[term.index()] != *term && !matches!(terms[*term].op, Test(_))
+        };
         let mut roots = Vec::from_iter(terms.graph.ids().filter(is_stretch).map(shared_core));
         roots.sort_unstable();
         roots.dedup();
@@ -153,8 +173,14 @@ fn affine_operand(terms: &Terms, term: NodeId) -> Option<NodeId> {
     let is_constant = |arg: NodeId| terms.constant_range(arg).is_some();
     match (terms[term].op, &terms[term].args[..]) {
         (Primitive::Round, &[x]) => Some(x),
-        (Primitive::Add | Primitive::Subtract | Primitive::Multiply | Primitive::Divide, &[x, constant]) if is_constant(constant) => Some(x),
-        (Primitive::Add | Primitive::Subtract | Primitive::Multiply, &[constant, x]) if is_constant(constant) => Some(x),
+        (Primitive::Add | Primitive::Subtract | Primitive::Multiply | Primitive::Divide, &[x, constant])
+            if is_constant(constant) =>
+        {
+            Some(x)
+        }
+        (Primitive::Add | Primitive::Subtract | Primitive::Multiply, &[constant, x]) if is_constant(constant) => {
+            Some(x)
+        }
         _ => None,
     }
 }
@@ -162,7 +188,9 @@ fn affine_operand(terms: &Terms, term: NodeId) -> Option<NodeId> {
 /// A term's value when what it is a scaled and shifted copy of is `x`.
 fn affine_value(terms: &Terms, term: NodeId, x: f64) -> f64 {
     let chain = Vec::from_iter(std::iter::successors(Some(term), |&term| affine_operand(terms, term)));
-    let step = |x: f64, &term: &NodeId| terms.range(term, |arg| terms.constant_range(arg).unwrap_or(Interval::point(x))).middle();
+    let step = |x: f64, &term: &NodeId| {
+        terms.range(term, |arg| terms.constant_range(arg).unwrap_or(Interval::point(x))).middle()
+    };
     chain.iter().rev().skip(1).filter(|&&term| terms[term].op != Primitive::Round).fold(x, step) + 0.0
 }
 
@@ -170,7 +198,8 @@ fn shape(terms: &Terms, term: NodeId, shapes: &[u64]) -> u64 {
     use Primitive::*;
     let op = terms[term].op;
     let args = &terms[term].args[usize::from(matches!(op, Select | Max))..];
-    let mut parts = Vec::from_iter(args.iter().filter(|&&arg| terms.constant_range(arg).is_none()).map(|arg| shapes[arg.index()]));
+    let mut parts =
+        Vec::from_iter(args.iter().filter(|&&arg| terms.constant_range(arg).is_none()).map(|arg| shapes[arg.index()]));
     if op != Divide {
         parts.sort_unstable();
     }
@@ -182,9 +211,21 @@ fn shape(terms: &Terms, term: NodeId, shapes: &[u64]) -> u64 {
     if let Apply(_) = op {
         // A call is the same symbol only if its argument is scaled and shifted alike, here to five digits.
         let at = |x: f64| affine_value(terms, args[0], x);
-        [at(1.0) - at(0.0), at(0.0)].map(|constant| (constant as f32).to_bits().wrapping_add(1 << 6) >> 7).hash(&mut hasher);
+        [at(1.0) - at(0.0), at(0.0)]
+            .map(|constant| (constant as f32).to_bits().wrapping_add(1 << 6) >> 7)
+            .hash(&mut hasher);
     }
-    (if op == Subtract { Add } else if op == Select { Max } else { op }, parts).hash(&mut hasher);
+    (
+        if op == Subtract {
+            Add
+        } else if op == Select {
+            Max
+        } else {
+            op
+        },
+        parts,
+    )
+        .hash(&mut hasher);
     hasher.finish()
 }
 
@@ -210,9 +251,12 @@ fn tests_of(terms: &Terms, source: NodeId, is_used: &[bool]) -> Vec<NodeId> {
     for term in terms.graph.ids() {
         let is_leaf = matches!(terms[term].op, Primitive::Input(_) | Primitive::Unknown(..));
         is_local[term.index()] = term == source || !is_leaf && terms[term].args.iter().all(|arg| is_local[arg.index()]);
-        is_affine[term.index()] = term == source || terms[term].op != Primitive::Round && affine_operand(terms, term).is_some_and(|arg| is_affine[arg.index()]);
+        is_affine[term.index()] = term == source
+            || terms[term].op != Primitive::Round
+                && affine_operand(terms, term).is_some_and(|arg| is_affine[arg.index()]);
     }
-    let is_wanted = |test: &NodeId| matches!(terms[*test].op, Primitive::Test(_)) && !is_affine[terms[*test].args[0].index()];
+    let is_wanted =
+        |test: &NodeId| matches!(terms[*test].op, Primitive::Test(_)) && !is_affine[terms[*test].args[0].index()];
     terms.graph.ids().filter(|term| is_used[term.index()] && is_local[term.index()]).filter(is_wanted).collect()
 }
 
@@ -228,7 +272,9 @@ fn constants(terms: &Terms, is_used: &[bool]) -> Vec<f64> {
             _ => 1.0,
         });
     }
-    let mut sizes = Vec::from_iter(factors.into_iter().zip(is_used).filter(|(size, is_used)| **is_used && size.is_normal()).map(|(size, _)| size));
+    let mut sizes = Vec::from_iter(
+        factors.into_iter().zip(is_used).filter(|(size, is_used)| **is_used && size.is_normal()).map(|(size, _)| size),
+    );
     sizes.sort_by(f64::total_cmp);
     sizes.dedup();
     sizes
@@ -243,9 +289,14 @@ impl Traces {
             outputs.iter().for_each(|output| is_live[output.index()] = true);
             for term in terms.graph.ids().rev() {
                 let (node, range) = (&terms[term], ranges[term.index()]);
-                let idle = (node.op == Primitive::Select).then(|| if ranges[node.args[0].index()].low == 0.0 { 1 } else { 2 });
+                let idle =
+                    (node.op == Primitive::Select).then(|| if ranges[node.args[0].index()].low == 0.0 { 1 } else { 2 });
                 let is_read = is_live[term.index()];
-                node.args.iter().enumerate().filter(|(place, _)| is_read && idle != Some(*place)).for_each(|(_, arg)| is_live[arg.index()] = true);
+                node.args
+                    .iter()
+                    .enumerate()
+                    .filter(|(place, _)| is_read && idle != Some(*place))
+                    .for_each(|(_, arg)| is_live[arg.index()] = true);
                 let is_sharp = range.width() <= range.magnitude() * f64::from(f32::EPSILON) + f64::EPSILON;
                 columns[term.index()].push(if is_read && is_sharp { range.middle() } else { f64::NAN });
             }
@@ -262,7 +313,8 @@ impl Traces {
     fn regression(&self, exact: NodeId, computed: NodeId) -> Option<[f64; 3]> {
         let both = self.both(exact, computed);
         let count = Some(both.clone().count()).filter(|&count| count >= FEWEST_SAMPLES)? as f64;
-        let (mean_y, mean_x) = both.clone().fold((0.0, 0.0), |(sum_y, sum_x), (y, x)| (sum_y + y / count, sum_x + x / count));
+        let (mean_y, mean_x) =
+            both.clone().fold((0.0, 0.0), |(sum_y, sum_x), (y, x)| (sum_y + y / count, sum_x + x / count));
         let moment = |of: &dyn Fn(f64, f64) -> f64| both.clone().map(|(y, x)| of(y - mean_y, x - mean_x)).sum::<f64>();
         let slope = moment(&|y, x| y * x) / moment(&|_, x| x * x);
         let misfit = (moment(&|y, x| (y - slope * x) * (y - slope * x)) / moment(&|y, _| y * y)).sqrt();
@@ -275,11 +327,16 @@ impl Traces {
 
     /// A regression's slope and intercept take in a part of the fit's error, which would then not cancel. The true ones
     /// are constants of the formula that the compiler moved, so the simplest of those that fits about as well is taken.
-    fn likeness(&self, exact: NodeId, computed: NodeId, constants: &[f64]) -> Likeness {
+    fn likeness(&self, exact: NodeId, computed: NodeId, constants: &[f64]) -> AffineMatch {
         let [slope, ..] = self.regression(exact, computed).filter(|_| exact != computed).unwrap_or([1.0; 3]);
-        let gaps = |scale: f64| self.both(exact, computed).fold(Interval::EMPTY, |gaps, (y, x)| gaps.hull(Interval::point(y - scale * x)));
+        let gaps = |scale: f64| {
+            self.both(exact, computed).fold(Interval::EMPTY, |gaps, (y, x)| gaps.hull(Interval::point(y - scale * x)))
+        };
         let nearest = |wanted: f64, sizes: &mut dyn Iterator<Item = f64>| {
-            sizes.map(|size| size.copysign(wanted)).min_by(|a, b| (a - wanted).abs().total_cmp(&(b - wanted).abs())).unwrap_or(wanted)
+            sizes
+                .map(|size| size.copysign(wanted))
+                .min_by(|a, b| (a - wanted).abs().total_cmp(&(b - wanted).abs()))
+                .unwrap_or(wanted)
         };
         let singles = || constants.iter().flat_map(|&size| [size, 1.0 / size]);
         let few = || singles().take(2 * MOST_CONSTANTS);
@@ -287,16 +344,19 @@ impl Traces {
         let scales = [slope.signum(), nearest(slope, &mut singles()), nearest(slope, &mut pairs()), slope];
         let scale = simplest(scales, |scale| gaps(scale).width());
         let (gaps, sizes) = (gaps(scale), || constants.iter().flat_map(|&size| [size, size * scale.abs()]));
-        let mut sums = sizes().take(2 * MOST_CONSTANTS).flat_map(|a| sizes().take(2 * MOST_CONSTANTS).flat_map(move |b| [a + b, (a - b).abs(), a * b]));
+        let mut sums = sizes()
+            .take(2 * MOST_CONSTANTS)
+            .flat_map(|a| sizes().take(2 * MOST_CONSTANTS).flat_map(move |b| [a + b, (a - b).abs(), a * b]));
         let offsets = [0.0, nearest(gaps.middle(), &mut sizes()), nearest(gaps.middle(), &mut sums), gaps.middle()];
         let gap = |offset: f64| (gaps - Interval::point(offset)).magnitude();
         let offset = simplest(offsets, gap);
-        Likeness { exact, computed, scale, offset, gap: gap(offset).max(0.0) }
+        AffineMatch { exact, computed, scale, offset, gap: gap(offset).max(0.0) }
     }
 }
 
 /// Each later choice must cut the gap to a third to be preferred.
 fn simplest(choices: [f64; 4], gap: impl Fn(f64) -> f64) -> f64 {
-    let scores = choices.into_iter().zip([1.0, 3.0, 9.0, 27.0]).map(|(choice, penalty)| (gap(choice) * penalty, choice));
+    let scores =
+        choices.into_iter().zip([1.0, 3.0, 9.0, 27.0]).map(|(choice, penalty)| (gap(choice) * penalty, choice));
     scores.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(choices[0], |(_, choice)| choice)
 }

@@ -32,7 +32,7 @@ use crate::base::graph::{NodeId, Scalar};
 use crate::base::interval::Interval;
 use crate::formula::Tolerance;
 use crate::program::{Native, Program};
-use accuracy::ErrorRatio;
+use accuracy::{ErrorRatio, IntegerSize};
 use evaluate::Subcase;
 use exact::ExactTerms;
 use lemma::Lemmas;
@@ -88,8 +88,11 @@ pub struct Prover {
 
 impl Prover {
     pub fn new(reference: &Reference, script: &Program, semantics: Semantics) -> Self {
-        let inputs = reference.formula.inputs.iter().map(|input| (input.ty, Interval::new(input.low + 0.0, input.high + 0.0)));
-        Self::over(&Vec::from_iter(inputs), script, semantics, |terms| exact::translate(terms, reference, semantics.allows_slack))
+        let inputs =
+            reference.formula.inputs.iter().map(|input| (input.ty, Interval::new(input.low + 0.0, input.high + 0.0)));
+        Self::over(&Vec::from_iter(inputs), script, semantics, |terms| {
+            exact::translate(terms, reference, semantics.allows_slack)
+        })
     }
 
     /// For questions of safety alone, with inputs of these types and ranges.
@@ -97,7 +100,12 @@ impl Prover {
         Self::over(inputs, script, semantics, |_| ExactTerms::default())
     }
 
-    fn over(inputs: &[(Scalar, Interval)], script: &Program, semantics: Semantics, exact: impl FnOnce(&mut Terms) -> ExactTerms) -> Self {
+    fn over(
+        inputs: &[(Scalar, Interval)],
+        script: &Program,
+        semantics: Semantics,
+        exact: impl FnOnce(&mut Terms) -> ExactTerms,
+    ) -> Self {
         let mut terms = Terms::new(!semantics.rounds);
         let exact = exact(&mut terms);
         let script = lift::lift(&mut terms, script, inputs, semantics.lifting);
@@ -114,25 +122,57 @@ impl Prover {
 
     /// The inputs that a term depends on.
     pub fn inputs_of(&self, term: NodeId) -> impl Iterator<Item = usize> {
-        let index = |(cut, _): (NodeId, Interval)| if let Primitive::Input(index) = self.terms[cut].op { Some(index) } else { None };
+        let index = |(cut, _): (NodeId, Interval)| {
+            if let Primitive::Input(index) = self.terms[cut].op { Some(index) } else { None }
+        };
         self.input_cell(&[term]).cuts.into_iter().filter_map(index)
     }
 
     fn input_cell(&self, roots: &[NodeId]) -> Subcase {
         let is_needed = self.terms.graph.needed_by(roots.iter().copied());
-        let cut = |term: NodeId| if let Primitive::Input(index) = self.terms[term].op { Some((term, self.inputs[index])) } else { None };
-        Subcase { cuts: self.terms.graph.ids().filter(|term| is_needed[term.index()]).filter_map(cut).collect(), assumed: Vec::new() }
+        let cut = |term: NodeId| {
+            if let Primitive::Input(index) = self.terms[term].op { Some((term, self.inputs[index])) } else { None }
+        };
+        Subcase {
+            cuts: self.terms.graph.ids().filter(|term| is_needed[term.index()]).filter_map(cut).collect(),
+            assumed: Vec::new(),
+        }
+    }
+
+    /// Whether an exact whole output fits 32 bits.
+    pub fn bound_integer(&self, output: usize, budget: ProofBudget, oracle: &mut dyn Oracle) -> Conclusion {
+        let (condition, exact) = (self.exact.condition, self.exact.outputs[output]);
+        let subdivider = Subdivider {
+            terms: &self.terms,
+            goal: IntegerSize { condition, exact },
+            lemmas: None,
+            budget: budget.boxes,
+        };
+        let mut search =
+            BranchAndBound { subdivider, inputs: Some((&self.inputs, oracle)), output: None, budget, aim: 1.0 };
+        search.run::<SharedSymbols>(self.input_cell(&[&[exact], condition.as_slice()].concat()))
     }
 
     /// Bounds each output's error ratio in turn, given that the script is safe.
     /// A goal is a tolerance, and a ratio that is low enough. `samples` only suggest lemmas.
-    pub fn bound_errors(&self, goals: &[Option<(Tolerance, f64)>], samples: &[Vec<f64>], mut budget: ProofBudget, mut oracle: Option<&mut dyn Oracle>) -> Vec<Conclusion> {
+    pub fn bound_errors(
+        &self,
+        goals: &[Option<(Tolerance, f64)>],
+        samples: &[Vec<f64>],
+        mut budget: ProofBudget,
+        mut oracle: Option<&mut dyn Oracle>,
+    ) -> Vec<Conclusion> {
         let (terms, condition) = (&self.terms, self.exact.condition);
-        let lemmas = Lemmas::new(terms, matching::pairs(terms, [&self.script.outputs, &self.exact.outputs], samples), budget.boxes);
+        let lemmas = Lemmas::new(
+            terms,
+            matching::pairs(terms, [&self.script.outputs, &self.exact.outputs], samples),
+            budget.boxes,
+        );
         let everywhere = terms.ranges(&self.inputs);
         let mut conclusions = Vec::new();
         for (output, goal) in goals.iter().enumerate() {
-            let Some((tolerance, aim)) = goal.filter(|_| !matches!(conclusions.last(), Some(Conclusion::Refuted))) else {
+            let Some((tolerance, aim)) = goal.filter(|_| !matches!(conclusions.last(), Some(Conclusion::Refuted)))
+            else {
                 conclusions.push(Conclusion::Undecided(self.inputs.clone(), f64::INFINITY));
                 continue;
             };
@@ -146,13 +186,22 @@ impl Prover {
             };
             let mut conclusion = Conclusion::Undecided(self.inputs.clone(), f64::INFINITY);
             for (turn, &by_symbols) in order.iter().enumerate() {
-                let subdivider = Subdivider { terms, goal, lemmas: by_symbols.then_some(&lemmas), budget: budget.boxes >> turn };
+                let subdivider =
+                    Subdivider { terms, goal, lemmas: by_symbols.then_some(&lemmas), budget: budget.boxes >> turn };
                 let inputs = oracle.as_mut().map(|oracle| (&self.inputs[..], &mut **oracle as &mut dyn Oracle));
                 let mut search = BranchAndBound { subdivider, inputs, output: Some(output), budget, aim };
-                let attempt = if by_symbols { search.run::<SharedSymbols>(root.clone()) } else { search.run::<TaylorModels>(root.clone()) };
-                if std::env::var_os("PROOF_TRACE").is_some() { eprintln!("out {output} symbols={by_symbols} left={} {attempt:?}", search.subdivider.budget); }
+                let attempt = if by_symbols {
+                    search.run::<SharedSymbols>(root.clone())
+                } else {
+                    search.run::<TaylorModels>(root.clone())
+                };
+                if std::env::var_os("PROOF_TRACE").is_some() {
+                    eprintln!("out {output} symbols={by_symbols} left={} {attempt:?}", search.subdivider.budget);
+                }
                 conclusion = match (conclusion, attempt) {
-                    (Conclusion::Undecided(ranges, bound), Conclusion::Undecided(_, other)) if bound < other => Conclusion::Undecided(ranges, bound),
+                    (Conclusion::Undecided(ranges, bound), Conclusion::Undecided(_, other)) if bound < other => {
+                        Conclusion::Undecided(ranges, bound)
+                    }
                     (_, attempt) => attempt,
                 };
                 if !matches!(conclusion, Conclusion::Undecided(..)) {

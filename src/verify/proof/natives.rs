@@ -19,15 +19,31 @@ const F64_ERROR: f64 = 64.0 * f64::EPSILON;
 
 impl Lifter<'_> {
     pub(super) fn native(&mut self, state: &PathState, native: Native, args: &[Expr]) -> Vec<Lifted> {
-        let args = Vec::from_iter(args.iter().zip(native.parameters()).flat_map(|(arg, &ty)| self.value_as(state, arg, ty)));
+        let args =
+            Vec::from_iter(args.iter().zip(native.parameters()).flat_map(|(arg, &ty)| self.value_as(state, arg, ty)));
         let is_exact = matches!(
             native,
-            Sqrt | Abs | Square | Min | Max | Clamp | MinInt | MaxInt | ClampInt | FloorToInt | CeilToInt | Ceil | Remainder | RemainderInt
+            Abs | Square
+                | Min
+                | Max
+                | Clamp
+                | MinInt
+                | MaxInt
+                | ClampInt
+                | FloorToInt
+                | CeilToInt
+                | Ceil
+                | Remainder
+                | RemainderInt
         );
         if !is_exact && !self.script.assumed.contains(&native) {
             self.script.assumed.push(native);
         }
-        if native.parameters()[0].is_struct() { self.spatial(state, native, &args) } else { vec![self.scalar(state, native, &args)] }
+        if native.parameters()[0].is_struct() {
+            self.spatial(state, native, &args)
+        } else {
+            vec![self.scalar(state, native, &args)]
+        }
     }
 
     fn scalar(&mut self, state: &PathState, native: Native, args: &[Lifted]) -> Lifted {
@@ -39,7 +55,10 @@ impl Lifter<'_> {
             Max | MaxInt => return self.extreme(state, GreaterOrEqual, x, y),
             Clamp | ClampInt => {
                 let is_below = self.compare(state, Less, x, y);
-                let above = Lifted { range: if y.may_be_nan { x.range } else { x.range.meet(Interval::at_least(y.range.low)) }, ..x };
+                let above = Lifted {
+                    range: if y.may_be_nan { x.range } else { x.range.meet(Interval::at_least(y.range.low)) },
+                    ..x
+                };
                 let capped = self.extreme(state, LessOrEqual, above, args[2]);
                 let term = self.terms.select(is_below.term, y.term, capped.term);
                 let range = if is_below.range == Interval::ZERO { capped.range } else { capped.range.hull(y.range) };
@@ -73,7 +92,11 @@ impl Lifter<'_> {
             Remainder | RemainderInt => {
                 self.forbid(state, Trap::DivisionByZero, y, (Equal, 0.0));
                 let quotient = self.built(state, args, |terms| terms.divide(x.term, y.term));
-                let count = if native == Remainder { self.truncated(state, quotient) } else { self.operate(state, Operator::Divide, [x, y], Type::Int) };
+                let count = if native == Remainder {
+                    self.truncated(state, quotient)
+                } else {
+                    self.operate(state, Operator::Divide, [x, y], Type::Int)
+                };
                 let whole_periods = self.terms.multiply(count.term, y.term);
                 let most = y.range.magnitude() - f64::from(native == RemainderInt);
                 let range = x.range.hull(Interval::ZERO).meet(Interval::around_zero(most));
@@ -96,7 +119,9 @@ impl Lifter<'_> {
             Asin | Acos => {
                 self.forbid(state, outside, x, (Less, -1.0));
                 self.forbid(state, outside, x, (Greater, 1.0));
-                self.built(state, args, |terms| if native == Asin { terms.apply(Elementary::Asin, x.term) } else { terms.acos(x.term) })
+                self.built(state, args, |terms| {
+                    if native == Asin { terms.apply(Elementary::Asin, x.term) } else { terms.acos(x.term) }
+                })
             }
             Pow => self.power(state, x, y),
             Atan2 => self.atan2(x, y),
@@ -113,7 +138,8 @@ impl Lifter<'_> {
 
     fn power(&mut self, state: &PathState, base: Lifted, exponent: Lifted) -> Lifted {
         let outside = Trap::OutsideDomain(Pow);
-        let base = if self.terms.is_whole(exponent.term) { base } else { self.forbid(state, outside, base, (Less, 0.0)) };
+        let base =
+            if self.terms.is_whole(exponent.term) { base } else { self.forbid(state, outside, base, (Less, 0.0)) };
         let zero = self.number(0.0);
         let tests = [self.compare(state, Equal, base, zero), self.compare(state, Less, exponent, zero)];
         let violation = self.built(state, &tests, |terms| terms.all(&tests.map(|test| test.term)));
@@ -131,13 +157,18 @@ impl Lifter<'_> {
         let [ahead, behind, below] = [0.0, 1.0, -1.0].map(|count| terms.half_turns(count));
         let [chance, any_angle] = [Interval::TRUTH, angles].map(|range| terms.unknown(range, false, &[y.term, x.term]));
         let is_negative = terms.compare_with(Greater, chance, 0.0);
-        let behind = if may_be_negative_zero(terms, y.term, 0) { terms.select(is_negative, below, behind) } else { behind };
+        let behind =
+            if may_be_negative_zero(terms, y.term, 0) { terms.select(is_negative, below, behind) } else { behind };
         let origin = if may_be_negative_zero(terms, x.term, 0) { any_angle } else { ahead };
         let [_, _, by_slope, by_lean] = terms.bearings(y.term, x.term, [behind, origin]);
         let sum = terms.add(x.term, y.term);
         let (is_ahead, is_above) = (terms.compare_with(Greater, sum, 0.0), terms.compare(Greater, y.term, x.term));
         let arms = [terms.select(is_above, by_lean, by_slope), terms.select(is_above, by_slope, by_lean)];
-        Lifted { term: terms.select(is_ahead, arms[0], arms[1]), range: angles, may_be_nan: x.may_be_nan || y.may_be_nan }
+        Lifted {
+            term: terms.select(is_ahead, arms[0], arms[1]),
+            range: angles,
+            may_be_nan: x.may_be_nan || y.may_be_nan,
+        }
     }
 
     fn spatial(&mut self, state: &PathState, native: Native, args: &[Lifted]) -> Vec<Lifted> {
@@ -179,7 +210,8 @@ impl Lifter<'_> {
                 value.range = Interval::around_zero(1.0 + F64_ERROR);
             } else if matches!(native, Dot | Cross | Rotate | Unrotate) && a != b {
                 // These can cancel, which leaves the error of f64 in view.
-                let error = Interval::around_zero(F64_ERROR * if matches!(native, Dot | Cross) { size * size } else { size });
+                let error =
+                    Interval::around_zero(F64_ERROR * if matches!(native, Dot | Cross) { size * size } else { size });
                 value = self.built(state, &[value], |terms| {
                     let error = terms.unknown(error, false, &[]);
                     terms.add(term, error)
@@ -193,13 +225,16 @@ impl Lifter<'_> {
     /// Only bounded, which is enough to show a script safe.
     fn unmodelled(&mut self, native: Native, args: &[Lifted]) -> Vec<Lifted> {
         let (ty, sources) = (native.result(), Vec::from_iter(args.iter().map(|arg| arg.term)));
-        let may_be_nan = ty != Type::Rotator && args.iter().any(|arg| arg.may_be_nan || arg.range.magnitude().is_infinite());
+        let may_be_nan =
+            ty != Type::Rotator && args.iter().any(|arg| arg.may_be_nan || arg.range.magnitude().is_infinite());
         let range = match native {
             _ if ty == Type::Rotator => Interval::around_zero(TURN / 2.0),
             QuatFromRotator => Interval::around_zero(1.0),
             _ => Interval::ANY,
         };
-        (0..ty.width()).map(|_| Lifted { term: self.terms.unknown(range, ty == Type::Rotator, &sources), range, may_be_nan }).collect()
+        (0..ty.width())
+            .map(|_| Lifted { term: self.terms.unknown(range, ty == Type::Rotator, &sources), range, may_be_nan })
+            .collect()
     }
 
     /// The three unit vectors, each turned by a rotator.
@@ -233,7 +268,8 @@ fn whole_number(terms: &mut Terms, native: Native, x: NodeId) -> NodeId {
         _ => {
             // A tie may go either way, as far as a proof knows.
             let (lowered, chance) = (terms.plus(x, Interval::point(-0.5)), terms.unknown(Interval::TRUTH, false, &[x]));
-            let (goes_up, up, down) = (terms.compare_with(Greater, chance, 0.0), terms.floor(raised), terms.ceil(lowered));
+            let (goes_up, up, down) =
+                (terms.compare_with(Greater, chance, 0.0), terms.floor(raised), terms.ceil(lowered));
             terms.select(goes_up, up, down)
         }
     }
@@ -267,6 +303,10 @@ fn rotator_axes(terms: &mut Terms, angles: &[NodeId], has_table: bool) -> [[Node
     [
         [terms.multiply(cp, cy), terms.multiply(cp, sy), sp],
         [terms.dot(&[sr, minus_cr], &[sp_cy, sy]), terms.dot(&[sr, cr], &[sp_sy, cy]), terms.multiply(minus_sr, cp)],
-        [terms.dot(&[minus_cr, minus_sr], &[sp_cy, sy]), terms.dot(&[sr, minus_cr], &[cy, sp_sy]), terms.multiply(cr, cp)],
+        [
+            terms.dot(&[minus_cr, minus_sr], &[sp_cy, sy]),
+            terms.dot(&[sr, minus_cr], &[cy, sp_sy]),
+            terms.multiply(cr, cp),
+        ],
     ]
 }

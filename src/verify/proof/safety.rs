@@ -1,6 +1,6 @@
 //! Shows that no input in range meets an obligation's path and its violation together.
 
-use super::evaluate::{Subcase, Evaluator, Halt};
+use super::evaluate::{Evaluator, Halt, Subcase};
 use super::forms::Forms;
 use super::lift::Obligation;
 use super::search::{BranchAndBound, Conclusion};
@@ -8,7 +8,7 @@ use super::subdivide::{Goal, Subdivider};
 use super::symbolic::SharedSymbols;
 use super::taylor::TaylorModels;
 use super::terms::{Primitive, Terms};
-use super::{ProofBudget, Oracle, Prover};
+use super::{Oracle, ProofBudget, Prover};
 use crate::base::graph::NodeId;
 use crate::base::interval::Interval;
 
@@ -42,7 +42,12 @@ impl Goal for Constraints {
 impl Prover {
     /// The views are tried from the cheapest: the nearest tests alone, the one value that the violation depends on,
     /// and then the inputs, with the `where`.
-    pub fn discharge(&self, obligation: &Obligation, budget: ProofBudget, mut oracle: Option<&mut dyn Oracle>) -> Conclusion {
+    pub fn discharge(
+        &self,
+        obligation: &Obligation,
+        budget: ProofBudget,
+        mut oracle: Option<&mut dyn Oracle>,
+    ) -> Conclusion {
         let Obligation { path, violation, .. } = obligation;
         let nearest = [&[*violation], &path[path.len().saturating_sub(NEAREST_TESTS)..]].concat();
         let whole_path = [&path[..], &[*violation]].concat();
@@ -57,10 +62,19 @@ impl Prover {
         let mut conclusion = Conclusion::Undecided(self.inputs.clone(), FEASIBLE);
         for by_symbols in [true, false] {
             let goal = Constraints { condition: self.exact.condition, tests: whole_path.clone() };
-            let subdivider = Subdivider { terms: &self.terms, goal, lemmas: None, budget: if by_symbols { budget.boxes / 4 } else { budget.boxes } };
+            let subdivider = Subdivider {
+                terms: &self.terms,
+                goal,
+                lemmas: None,
+                budget: if by_symbols { budget.boxes / 4 } else { budget.boxes },
+            };
             let inputs = oracle.as_mut().map(|oracle| (&self.inputs[..], &mut **oracle as &mut dyn Oracle));
             let mut search = BranchAndBound { subdivider, inputs, output: None, budget, aim: 1.0 };
-            conclusion = if by_symbols { search.run::<SharedSymbols>(root.clone()) } else { search.run::<TaylorModels>(root.clone()) };
+            conclusion = if by_symbols {
+                search.run::<SharedSymbols>(root.clone())
+            } else {
+                search.run::<TaylorModels>(root.clone())
+            };
             if !matches!(conclusion, Conclusion::Undecided(..)) {
                 break;
             }
@@ -76,13 +90,22 @@ impl Prover {
         let mut is_local = vec![false; self.terms.graph.len()];
         for term in self.terms.graph.ids() {
             let is_leaf = matches!(self.terms[term].op, Primitive::Input(_) | Primitive::Unknown(..));
-            is_local[term.index()] = cuts.contains(&term) || !is_leaf && self.terms[term].args.iter().all(|arg| is_local[arg.index()]);
+            is_local[term.index()] =
+                cuts.contains(&term) || !is_leaf && self.terms[term].args.iter().all(|arg| is_local[arg.index()]);
         }
         tests.retain(|test| is_local[test.index()]);
-        let root = Subcase { cuts: cuts.into_iter().map(|cut| (cut, self.script.hull(cut).range)).collect(), assumed: Vec::new() };
+        let root = Subcase {
+            cuts: cuts.into_iter().map(|cut| (cut, self.script.hull(cut).range)).collect(),
+            assumed: Vec::new(),
+        };
         // Several values that are taken as unrelated seldom yield to splitting.
         let boxes = if root.cuts.len() == 1 && tests.len() > 0 { budget.boxes } else { budget.boxes / 16 };
-        let subdivider = Subdivider { terms: &self.terms, goal: Constraints { condition: None, tests }, lemmas: None, budget: boxes };
+        let subdivider = Subdivider {
+            terms: &self.terms,
+            goal: Constraints { condition: None, tests },
+            lemmas: None,
+            budget: boxes,
+        };
         let mut search = BranchAndBound { subdivider, inputs: None, output: None, budget, aim: 1.0 };
         matches!(search.run::<TaylorModels>(root), Conclusion::Bounded(_))
     }
@@ -91,7 +114,9 @@ impl Prover {
 /// The values that a test, or its negation, compares.
 fn operands_of(terms: &Terms, test: NodeId) -> Vec<NodeId> {
     let test = if terms[test].op == Primitive::Select { terms[test].args[0] } else { test };
-    let Some(&difference) = terms[test].args.first().filter(|_| matches!(terms[test].op, Primitive::Test(_))) else { return Vec::new() };
+    let Some(&difference) = terms[test].args.first().filter(|_| matches!(terms[test].op, Primitive::Test(_))) else {
+        return Vec::new();
+    };
     let is_sum = matches!(terms[difference].op, Primitive::Add | Primitive::Subtract);
     let sides = if is_sum { terms[difference].args.clone() } else { vec![difference] };
     sides.into_iter().filter(|&side| terms.constant_range(side).is_none()).collect()

@@ -8,7 +8,7 @@ use super::forms::Forms;
 use super::lemma::middle_of;
 use super::subdivide::{Goal, Leaf, Subdivider};
 use super::terms::Primitive;
-use super::{ProofBudget, Oracle};
+use super::{Oracle, ProofBudget};
 use crate::base::interval::Interval;
 
 /// A box of this few inputs is quicker to try than to split.
@@ -89,11 +89,16 @@ impl<G: Goal<Extra = ()>> BranchAndBound<'_, '_, G> {
                 return Conclusion::Undecided(ranges, leaf.bound);
             }
             let count = self.count(&leaf.cell, &ranges);
-            let children = (count > FEW_INPUTS).then(|| self.subdivider.split::<F>(&leaf, if is_polishing { self.aim } else { 1.0 })).flatten();
-            let has_stalled = |children: &[Leaf<()>]| children.iter().all(|child| child.bound * STALLED_GAIN > leaf.bound);
+            let children = (count > FEW_INPUTS)
+                .then(|| self.subdivider.split::<F>(&leaf, if is_polishing { self.aim } else { 1.0 }))
+                .flatten();
+            let has_stalled =
+                |children: &[Leaf<()>]| children.iter().all(|child| child.bound * STALLED_GAIN > leaf.bound);
             let is_worth_trying = !is_polishing && count <= self.budget.inputs / STALLED_PART;
             if let Some(children) = children.filter(|children| !(is_worth_trying && has_stalled(children))) {
-                heap.extend(children.into_iter().map(|child| Ranked(Leaf { bound: child.bound.min(leaf.bound), ..child })));
+                heap.extend(
+                    children.into_iter().map(|child| Ranked(Leaf { bound: child.bound.min(leaf.bound), ..child })),
+                );
                 continue;
             }
             tiny_boxes += usize::from(count <= FEW_INPUTS);
@@ -135,7 +140,11 @@ impl<G: Goal<Extra = ()>> BranchAndBound<'_, '_, G> {
 
     /// The box with one value for each input that does not matter.
     fn relevant(&self, cell: &Subcase, ranges: &[Interval]) -> Vec<Interval> {
-        ranges.iter().enumerate().map(|(index, &range)| if self.is_cut(cell, index) { range } else { Interval::point(range.high) }).collect()
+        ranges
+            .iter()
+            .enumerate()
+            .map(|(index, &range)| if self.is_cut(cell, index) { range } else { Interval::point(range.high) })
+            .collect()
     }
 
     fn count(&self, cell: &Subcase, ranges: &[Interval]) -> u64 {

@@ -1,6 +1,6 @@
 //! Splits cells: by the outcome of a test where one is undecided, and otherwise along the axis that helps most.
 
-use super::evaluate::{Subcase, Evaluator, Halt};
+use super::evaluate::{Evaluator, Halt, Subcase};
 use super::forms::Forms;
 use super::lemma::Lemmas;
 use super::terms::Terms;
@@ -65,7 +65,9 @@ impl<G: Goal> Subdivider<'_, G> {
     fn evaluate<F: Forms>(&mut self, mut cell: Subcase) -> Result<Option<Leaf<G::Extra>>, (Subcase, NodeId)> {
         let varying = |cell: &Subcase| cell.cuts.iter().filter(|(_, range)| range.width() > 0.0).count();
         let (mut fractions, mut may_contract) = (0, true);
-        while let Some(forms) = F::with_room(varying(&cell) + fractions).filter(|_| self.budget > 0 && fractions <= MOST_FRACTIONS) {
+        while let Some(forms) =
+            F::with_room(varying(&cell) + fractions).filter(|_| self.budget > 0 && fractions <= MOST_FRACTIONS)
+        {
             self.budget -= 1;
             let mut evaluator = Evaluator::new(self.terms, &cell, forms, self.lemmas);
             let outcome = self.goal.bound(&mut evaluator);
@@ -88,20 +90,30 @@ impl<G: Goal> Subdivider<'_, G> {
             let bound = if bound.is_nan() { f64::INFINITY } else { bound };
             return Ok(Some(Leaf { cell, bound, extra, fractions: found, history: Vec::new() }));
         }
-        Ok(Some(Leaf { cell, bound: f64::INFINITY, extra: G::Extra::default(), fractions: Vec::new(), history: Vec::new() }))
+        Ok(Some(Leaf {
+            cell,
+            bound: f64::INFINITY,
+            extra: G::Extra::default(),
+            fractions: Vec::new(),
+            history: Vec::new(),
+        }))
     }
 
     /// Covers a leaf with smaller ones, unless it is a point. Bounds below `enough` count as equal.
     pub fn split<F: Forms>(&mut self, leaf: &Leaf<G::Extra>, enough: f64) -> Option<Vec<Leaf<G::Extra>>> {
         let halvings = |axis: NodeId| leaf.history.iter().filter(|&&halved| halved == axis).count();
-        let mut axes = Vec::from_iter(leaf.cell.cuts.iter().chain(&leaf.fractions).copied().filter(|(_, range)| range.low < range.high));
+        let mut axes = Vec::from_iter(
+            leaf.cell.cuts.iter().chain(&leaf.fractions).copied().filter(|(_, range)| range.low < range.high),
+        );
         axes.sort_by_key(|&(axis, _)| halvings(axis));
         let size = |bound: f64| bound.clamp(enough, NO_BOUND.max(enough));
         let mut best: Option<(f64, Vec<Leaf<G::Extra>>)> = None;
         let fewest = axes.first().map_or(0, |&(axis, _)| halvings(axis));
         for (axis, range) in axes {
             let halves = self.halved::<F>(leaf, axis, range, halvings(axis));
-            let worst = |half: &Vec<Leaf<G::Extra>>| size(half.iter().map(|leaf| leaf.bound).fold(0.0, f64::max).min(leaf.bound));
+            let worst = |half: &Vec<Leaf<G::Extra>>| {
+                size(half.iter().map(|leaf| leaf.bound).fold(0.0, f64::max).min(leaf.bound))
+            };
             let gain = size(leaf.bound) / (worst(&halves[0]) * worst(&halves[1])).sqrt();
             let is_done = halves.iter().all(|half| worst(half) <= enough);
             let needed = if halvings(axis) > fewest + MOST_LEAD { GOOD_GAIN } else { SOME_GAIN };
@@ -115,7 +127,13 @@ impl<G: Goal> Subdivider<'_, G> {
         best.map(|(_, leaves)| leaves)
     }
 
-    pub fn halved<F: Forms>(&mut self, leaf: &Leaf<G::Extra>, axis: NodeId, range: Interval, halvings: usize) -> [Vec<Leaf<G::Extra>>; 2] {
+    pub fn halved<F: Forms>(
+        &mut self,
+        leaf: &Leaf<G::Extra>,
+        axis: NodeId,
+        range: Interval,
+        halvings: usize,
+    ) -> [Vec<Leaf<G::Extra>>; 2] {
         let place = leaf.cell.cuts.iter().position(|(cut, _)| *cut == axis);
         let kind = |test: fn(&Terms, NodeId) -> bool| place.is_some() && test(self.terms, axis);
         halves(range, halvings, kind(Terms::is_whole), kind(Terms::is_single)).map(|half| {
@@ -153,7 +171,11 @@ fn halves(range: Interval, halvings: usize, is_whole: bool, is_single: bool) -> 
         _ if is_single => to_f32(middle).max((range.low as f32).next_up().into()),
         _ => middle,
     };
-    let end = if is_single { f64::from((start as f32).next_down()).min(if start == 0.0 { -TINIEST } else { start }) } else { start };
+    let end = if is_single {
+        f64::from((start as f32).next_down()).min(if start == 0.0 { -TINIEST } else { start })
+    } else {
+        start
+    };
     let end = if is_whole && start.abs() < 1.0 / f64::EPSILON { start - 1.0 } else { end };
     [range.meet(Interval::at_most(end)), range.meet(Interval::at_least(start))]
 }

@@ -32,7 +32,9 @@ impl Monomials {
         let (mut powers, mut degree) = (vec![vec![0; variables]], 0);
         while degree < HIGHEST_DEGREE {
             let mut grown = powers.clone();
-            for (lower, variable) in powers.iter().flat_map(|lower| (0..variables).map(move |variable| (lower, variable))) {
+            for (lower, variable) in
+                powers.iter().flat_map(|lower| (0..variables).map(move |variable| (lower, variable)))
+            {
                 let mut higher = lower.clone();
                 higher[variable] += 1;
                 if !grown.contains(&higher) {
@@ -44,7 +46,8 @@ impl Monomials {
             }
             (powers, degree) = (grown, degree + 1);
         }
-        let place = |a: &[usize], b: &[usize]| powers.iter().position(|c| (0..variables).all(|at| c[at] == a[at] + b[at]));
+        let place =
+            |a: &[usize], b: &[usize]| powers.iter().position(|c| (0..variables).all(|at| c[at] == a[at] + b[at]));
         Self {
             degree,
             degrees: powers.iter().map(|powers| powers.iter().sum()).collect(),
@@ -113,7 +116,7 @@ impl Forms for TaylorModels {
         form
     }
 
-    fn variable(&mut self, range: Interval) -> Option<Coefficients> {
+    fn variable(&mut self, range: Interval, _: bool) -> Option<Coefficients> {
         if self.used == self.room {
             return None;
         }
@@ -127,16 +130,27 @@ impl Forms for TaylorModels {
         let mut sum = [0.0; MOST_MONOMIALS];
         (0..self.count()).for_each(|index| sum[index] = a[index] * of_a + b[index] * of_b);
         // A sum with no factor is rounded once, however much it cancels.
-        let size = |form: &Coefficients, factor: f64| if factor.abs() == 1.0 { 0.0 } else { times_up(self.norm(form), factor.abs()) };
+        let size = |form: &Coefficients, factor: f64| {
+            if factor.abs() == 1.0 { 0.0 } else { times_up(self.norm(form), factor.abs()) }
+        };
         (sum, Deviation::absolute(roundoff(size(a, of_a) + size(b, of_b) + self.norm(&sum))))
     }
 
-    fn multiply(&mut self, (a, _): (&Coefficients, Interval), (b, _): (&Coefficients, Interval), _: Interval) -> (Coefficients, Deviation) {
+    fn multiply(
+        &mut self,
+        (a, _): (&Coefficients, Interval),
+        (b, _): (&Coefficients, Interval),
+        _: Interval,
+    ) -> (Coefficients, Deviation) {
         let (product, error) = self.truncated_product(a, b);
         (product, Deviation::absolute(error))
     }
 
-    fn apply(&mut self, function: Elementary, (x, span): (&Coefficients, Interval)) -> Option<(Coefficients, Deviation)> {
+    fn apply(
+        &mut self,
+        function: Elementary,
+        (x, span): (&Coefficients, Interval),
+    ) -> Option<(Coefficients, Deviation)> {
         let (degree, centre) = (self.monomials.degree, span.nearest_to(x[0]));
         let reach = (span - Interval::point(centre)).magnitude();
         let remainder = function.series(span, degree + 2)[degree + 1].magnitude();

@@ -69,9 +69,9 @@ impl Primitive {
             Self::Floor(Jump { from_zero: true, .. }) => args[0].map(|x| x.floor().max(0.0)),
             Self::Floor(_) => args[0].map(f64::floor),
             Self::Test(_) if args[0].is_empty() => args[0],
-            Self::Test(comparison) => {
-                args[0].compare(comparison, Interval::ZERO).map_or(Interval::TRUTH, |truth| Interval::point(truth.into()))
-            }
+            Self::Test(comparison) => args[0]
+                .compare(comparison, Interval::ZERO)
+                .map_or(Interval::TRUTH, |truth| Interval::point(truth.into())),
             Self::Select if args[0].is_empty() => args[0],
             Self::Select if args[0].width() == 0.0 => args[if args[0].low == 0.0 { 2 } else { 1 }],
             Self::Select => args[1].hull(args[2]),
@@ -197,7 +197,8 @@ impl Terms {
             let range = op.range(&ranges);
             let is_settled = range.width() == 0.0 || !matches!(op, Test(_) | Floor(_) | Held(..) | Round);
             if is_settled && !matches!(op, Held(..)) && !range.is_empty() && range.magnitude().is_finite() {
-                let lattice = |arg: usize| if let Constant(_, _, lattice) = self[args[arg]].op { lattice } else { None };
+                let lattice =
+                    |arg: usize| if let Constant(_, _, lattice) = self[args[arg]].op { lattice } else { None };
                 return self.constant(range, op.lattice(lattice, &ranges));
             }
         }

@@ -1,10 +1,10 @@
 //! Evaluates a formula at one input with chosen sides of its jumps, and finds which jumps are within their slack.
 
 use super::orientation::angle_between;
-use crate::verify::slack::{Hold, holds};
 use crate::base::graph::{Node, NodeId, Scalar};
 use crate::formula::{Builtin, Op, Tolerance};
 use crate::verify::reference::{self, Reference, Seam, gather, has_seam, is_step, spread, used_arguments};
+use crate::verify::slack::{Hold, holds};
 
 /// With only whole inputs, the slack of every value: 0.001%.
 const WHOLE_SLACK: f64 = 1e-5;

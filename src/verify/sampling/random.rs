@@ -40,4 +40,3 @@ impl Random {
         power_of_two(-((halvings.start + self.below(halvings.len())) as i32))
     }
 }
-

@@ -131,7 +131,13 @@ impl<'a> Sampler<'a> {
     }
 
     /// Searches on from a verdict, and from the inputs that a failed proof pointed at.
-    pub fn pursue(&self, machine: &Machine, criteria: &[Criterion], verdict: Verdict, suspects: &[Vec<f64>]) -> Verdict {
+    pub fn pursue(
+        &self,
+        machine: &Machine,
+        criteria: &[Criterion],
+        verdict: Verdict,
+        suspects: &[Vec<f64>],
+    ) -> Verdict {
         let subject = |points: &Points| run(machine, points);
         let mut points = self.ground.space.no_points();
         suspects.iter().chain(verdict.outputs.iter().map(|worst| &worst.input)).for_each(|point| points.push(point));
@@ -150,7 +156,10 @@ impl<'a> Sampler<'a> {
 
     /// About `count` of the probes.
     pub fn some_probes(&self, count: usize) -> Vec<Vec<f64>> {
-        (0..self.probes.len()).step_by(self.probes.len().div_ceil(count)).map(|index| self.probes.points.get(index)).collect()
+        (0..self.probes.len())
+            .step_by(self.probes.len().div_ceil(count))
+            .map(|index| self.probes.points.get(index))
+            .collect()
     }
 
     pub(super) fn tally<'t>(&'t self, criteria: &'t [Criterion], subject: Subject<'t>) -> Tally<'t> {

@@ -3,8 +3,8 @@
 use super::degenerate::{TripleInput, degenerate};
 use super::points::{Points, thinned};
 use super::random::Random;
-use crate::base::float::power_of_two;
 use super::space::{Axis, Space};
+use crate::base::float::power_of_two;
 use crate::formula::Op;
 use crate::verify::reference::Reference;
 

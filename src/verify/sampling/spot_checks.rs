@@ -61,7 +61,8 @@ impl Oracle for SpotChecks<'_> {
 
     fn try_each(&mut self, ranges: &[Interval], output: Option<usize>) -> Option<f64> {
         let (space, count) = (self.space(ranges), self.count(ranges));
-        let verdict = self.judge((0..count).step_by(BATCH as usize).map(|start| space.enumerate(start..count.min(start + BATCH))));
+        let verdict = self
+            .judge((0..count).step_by(BATCH as usize).map(|start| space.enumerate(start..count.min(start + BATCH))));
         if !verdict.passes() {
             return Some(f64::INFINITY);
         }

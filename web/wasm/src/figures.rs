@@ -11,8 +11,12 @@ use crate::reply;
 
 pub fn describe(functions: &[FunctionReport]) -> Vec<Value> {
     let input = |input: &InputReport| (input.name.clone(), wording::range(input));
-    let output = |output: &OutputReport| json!({ "name": output.name, "isMet": output.within_tolerance, "rows": wording::output_rows(output) });
     let function = |function: &FunctionReport| {
+        let output = |output: &OutputReport| {
+            let caveats = wording::caveats(function).into_iter().map(|caveat| ("note", caveat));
+            let rows = Vec::from_iter(wording::output_rows(output).into_iter().chain(caveats));
+            json!({ "name": output.name, "isMet": output.within_tolerance, "rows": rows })
+        };
         json!({
             "name": function.name,
             "cost": wording::counted(function.operations.into(), "operation"),
