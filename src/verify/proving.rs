@@ -12,9 +12,7 @@ use crate::formula::{Output, Tolerance};
 use crate::games::Costs;
 use crate::program::{Program, Statement, Type};
 
-/// A box of a script of this size takes about 10 µs, so a budget is a tenth of a second or less. A longer script gets
-/// fewer boxes in proportion.
-const USUAL_SIZE: usize = 48;
+/// A box takes 10 to 20 µs, so these are a tenth of a second and half a second at most.
 const BOXES_FOR_ONE_INPUT: usize = 8_000;
 const BOXES_FOR_SEVERAL: usize = 24_000;
 const FEWEST_BOXES: usize = 256;
@@ -37,10 +35,9 @@ impl Verifier<'_> {
     }
 
     fn budget(&self) -> ProofBudget {
-        let (inputs, size) = (self.formula.inputs.len(), self.sampler.reference().order.len());
+        let inputs = self.formula.inputs.len();
         let boxes = if inputs > 1 { BOXES_FOR_SEVERAL } else { BOXES_FOR_ONE_INPUT };
-        let scaled = |count: usize| count * USUAL_SIZE / size.max(USUAL_SIZE);
-        let (boxes, polish) = (scaled(boxes).max(FEWEST_BOXES), scaled(POLISH_FOR_EACH_INPUT * inputs.min(6).pow(2)));
+        let polish = POLISH_FOR_EACH_INPUT * inputs.min(6).pow(2);
         if self.insists {
             return ProofBudget { boxes: boxes * INSISTENCE, polish, inputs: INPUTS_TRIED_INSISTING };
         }

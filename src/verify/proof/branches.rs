@@ -18,8 +18,6 @@ use crate::formula::Tolerance;
 const NARROWING_DEPTH: u32 = 12;
 /// Only this many of the latest facts and whole numbers are consulted, so that a long script takes linear time.
 const MOST_CONSULTED: usize = 20;
-/// The script's side of a jump is followed up to this many times its slack, since a smaller cell may need less.
-const MOST_STRAIN: f64 = 1000.0;
 /// `max` takes one side, and counts the other as an error, where that is within this many of its operands' errors, or
 /// this part of their size. Otherwise the cell is split.
 const ERRORS_FOLLOWED: f64 = 4.0;
@@ -114,7 +112,7 @@ impl<F: Forms> Evaluator<'_, F> {
         let strain = |truth: bool| self.strain_of(test, if truth { comparison } else { comparison.negated() });
         let taken =
             (args.len() > 1).then(|| self.side_taken(args[0])).flatten().map(|side| comparison.holds(side, 0.0));
-        let (truth, strain) = match taken.map(|truth| (truth, strain(truth))).filter(|taken| taken.1 <= MOST_STRAIN) {
+        let (truth, strain) = match taken.map(|truth| (truth, strain(truth))).filter(|taken| taken.1 <= self.most_strain) {
             Some(taken) => taken,
             None => {
                 let likelier = comparison.holds(range.middle(), 0.0);
@@ -286,7 +284,9 @@ impl<F: Forms> Evaluator<'_, F> {
         };
         let (chosen, other, excess) = if gap.high >= -gap.low { (a, b, -gap.low) } else { (b, a, gap.high) };
         let mut result = self.copy_of(chosen);
-        if excess > 0.0 {
+        if let Some(value) = (excess > 0.0 && !self.is_in_script).then(|| self.larger_as_taken([a, b])).flatten() {
+            result = Evaluated { value, lattice: None, slack: None };
+        } else if excess > 0.0 {
             let [own, theirs] = [chosen, other].map(|side| self.value(side));
             let errors = [own, theirs].map(|side| side.error.over(side.range));
             let size = own.range.hull(theirs.range).magnitude();
@@ -313,6 +313,38 @@ impl<F: Forms> Evaluator<'_, F> {
         Ok(result)
     }
 
+    /// The larger of two values, from a test that the script made of the same two. This keeps a relative error so.
+    fn larger_as_taken(&self, operands: [NodeId; 2]) -> Option<Enclosure<F::Form>> {
+        let terms = self.terms;
+        let is_plain = |&side: &NodeId| {
+            self.evaluated(side).slack.is_none() && !terms.is_whole(side) && terms.constant_range(side).is_none()
+        };
+        if !operands.iter().all(is_plain) {
+            return None;
+        }
+        let [a, b] = operands.map(|side| self.value(side));
+        let as_ordered_by = |&test: &NodeId| {
+            let difference = terms[test].args[0];
+            let (Primitive::Subtract, &[p, q]) = (terms[difference].op, &terms[difference].args[..]) else { return None };
+            let (p, q, gap) = (&self.get(p)?.value, &self.get(q)?.value, self.range(difference));
+            [(a, b), (b, a)].into_iter().find_map(|(a, b)| {
+                let scale = self.forms.ratio(&a.form, &p.form);
+                let ordered = gap * Interval::point(scale);
+                let [p, q] = [p, q].map(|side| self.forms.sum(&self.forms.opaque(Interval::ZERO), scale, side));
+                let [of_a, of_b] = [(a, &p), (b, &q)].map(|(own, theirs)| self.apart(own, theirs));
+                let is_close = |own: &Enclosure<F::Form>, apart: Deviation| {
+                    apart.over(own.range) <= SIZE_FOLLOWED * own.range.magnitude()
+                };
+                let taken = if ordered.low >= 0.0 { p } else { Some(q).filter(|_| ordered.high <= 0.0)? };
+                (scale != 0.0 && is_close(a, of_a) && is_close(b, of_b)).then(|| {
+                    let error = Deviation::of_larger((a.range, of_a), (b.range, of_b)).then(taken.error);
+                    Enclosure { range: a.range.hull(b.range), form: taken.form, error }
+                })
+            })
+        };
+        self.facts.iter().rev().take(MOST_CONSULTED).find_map(as_ordered_by)
+    }
+
     pub(super) fn floor(&mut self, term: NodeId, jump: Jump) -> Result<Enclosure<F::Form>, Halt> {
         let x = self.terms[term].args[0];
         let range = self.tighten(x)?;
@@ -322,6 +354,16 @@ impl<F: Forms> Evaluator<'_, F> {
         let assumed = self.cell.assumption(term);
         if let Some(taken) = (jump.is_formulas && assumed.is_none()).then(|| self.floor_taken(term, jump)).flatten() {
             return Ok(taken);
+        }
+        // A script may wrap by a test, which keeps the value on one branch but for its rounding.
+        let branch = range.middle().floor();
+        let overshoot = (Interval::new(branch, branch + 1.0).hull(range).width().next_up() - 1.0).next_up();
+        let is_wrapped = jump.is_formulas && jump.has_seam && assumed.is_none() && !self.facts.is_empty() && !(jump.from_zero && branch < 0.0);
+        let is_on_lattice = self.evaluated(x).lattice.is_some_and(|lattice| lattice.spacing().low > overshoot);
+        let is_rounding = overshoot < (SIZE_FOLLOWED * (1.0 + range.magnitude())).min(range.width() / 4.0);
+        if is_wrapped && is_rounding && !is_on_lattice && range.map(f64::floor).width() > 0.0 {
+            self.overshoot = self.overshoot.max(overshoot);
+            return Ok(self.forms.opaque(Interval::point(branch)));
         }
         if jump.from_zero && range.low < 0.0 {
             return Ok(self.forms.opaque(self.terms.range(term, |_| range)));
@@ -382,7 +424,7 @@ impl<F: Forms> Evaluator<'_, F> {
                     None => continue,
                 };
                 let is_in_reach =
-                    strain <= 1.0 || strain <= MOST_STRAIN && beyond(by_forms - Interval::point(offset)) < 0.5;
+                    strain <= 1.0 || strain <= self.most_strain && beyond(by_forms - Interval::point(offset)) < 0.5;
                 let rank = [strain.max(1.0), offset.abs()];
                 if is_in_reach
                     && (!jump.from_zero || range.low + offset >= 0.0)

@@ -182,6 +182,12 @@ impl Deviation {
         match of_a.widen(a).hull(a).compare(Comparison::GreaterOrEqual, of_b.widen(b).hull(b)) {
             Some(true) => of_a,
             Some(false) => of_b,
+            // `x - r|x|` and `x + r|x|` both rise with `x`, so they commute with `max`.
+            None if of_a.root + of_b.root == 0.0 && of_a.relative.max(of_b.relative) < 1.0 => {
+                let apart = Self::new(of_a.absolute.max(of_b.absolute), of_a.relative.max(of_b.relative));
+                let at_most = of_a.over(a).max(of_b.over(b));
+                if apart.at(a.hull(b).mignitude) < at_most { apart } else { Self::absolute(at_most) }
+            }
             None => Self::absolute(of_a.over(a).max(of_b.over(b))),
         }
     }

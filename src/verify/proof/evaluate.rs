@@ -12,6 +12,13 @@ use crate::base::graph::NodeId;
 use crate::base::interval::Interval;
 use crate::formula::Tolerance;
 
+/// The script's side of a jump is followed up to this many times its slack, since a smaller cell may need less.
+const MOST_STRAIN: f64 = 1000.0;
+/// A slack is a decimal, and f64 may hold it a few steps below a threshold of the same digits, as `normalize` has.
+const DECIMAL_SLACK: f64 = 1.0 + 64.0 * f64::EPSILON;
+/// Two sizes within this factor count as a tie.
+const NEARLY_EQUAL: f64 = 1.01;
+
 #[derive(Clone, Default)]
 pub struct Subcase {
     /// A range for each term that is taken as a variable.
@@ -68,8 +75,11 @@ pub struct Evaluator<'a, F: Forms> {
     pub overshoot: f64,
     /// The largest part of its slack that any jump has used.
     pub strain: f64,
+    pub most_strain: f64,
     /// Whether a term may have no value in a part of the cell.
     pub has_gaps: bool,
+    /// Whether the script's last `atan2` was nearer the x axis. In a tie the formula's takes the same form.
+    was_flat: bool,
     /// A script's infinities are values, where a formula's only stand for numbers without bound.
     pub(super) is_in_script: bool,
 }
@@ -95,11 +105,21 @@ impl<'a, F: Forms> Evaluator<'a, F> {
             fractions: Vec::new(),
             overshoot: 0.0,
             strain: 0.0,
+            most_strain: MOST_STRAIN,
             has_gaps: false,
+            was_flat: true,
             is_in_script: false,
         }
     }
 
+    pub fn dump(&self) { //DEBUG
+        for (term, e) in &self.values { let n = &self.terms[*term]; if n.args.is_empty() && !matches!(n.op, Primitive::Input(_)) { continue; } //DEBUG
+            let args = Vec::from_iter(n.args.iter().map(|a| self.terms.constant_range(*a).map_or(format!("#{}", a.index()), |r| format!("{}", r.low as f32)))); //DEBUG
+            let op = format!("{:?}", n.op); let form = format!("{:.3?}", e.value.form); //DEBUG
+            eprintln!("#{} {:.16} {} [{:.6e} {:.6e}] e{:.1e} r{:.1e} t{:.1e} {:.50}", term.index(), op, args.join(" "), e.value.range.low, e.value.range.high, e.value.error.absolute, e.value.error.relative, e.value.error.over(e.value.range), form); } //DEBUG
+        eprintln!("strain {} {:?}", self.strain, self.cell.assumed.iter().map(|(t, r)| (t.index(), r.low, r.high)).collect::<Vec<_>>()); //DEBUG
+        if let Some(l) = self.lemmas { l.dump(); } //DEBUG
+    } //DEBUG
     /// Evaluates a term of the script, which has no trap where it is computed.
     pub fn computed(&mut self, term: NodeId) -> Result<Interval, Halt> {
         self.is_in_script = true;
@@ -138,6 +158,10 @@ impl<'a, F: Forms> Evaluator<'a, F> {
     /// Gives a term a value, in place of the one that its arguments would.
     pub fn define(&mut self, term: NodeId, value: Enclosure<F::Form>) -> Result<(), Halt> {
         self.record(term, Evaluated { value, lattice: None, slack: None })
+    }
+
+    pub fn term_count(&self) -> usize {
+        self.values.len()
     }
 
     pub(super) fn is_known(&self, term: NodeId) -> bool {
@@ -251,7 +275,7 @@ impl<'a, F: Forms> Evaluator<'a, F> {
             Primitive::Input(_) | Primitive::Unknown(..) => return Ok(plain(self.forms.opaque(op.range(&[])))),
             Primitive::Select | Primitive::Atan2 => self.copy_of(needed[0]),
             Primitive::Held(absolute, relative) => {
-                let slack = Some(Tolerance { absolute: absolute.0, relative: relative.0 });
+                let slack = Some(Tolerance { absolute: absolute.0, relative: relative.0 }.scaled(DECIMAL_SLACK));
                 Evaluated { slack, ..self.copy_of(args[0]) }
             }
             Primitive::Test(_) => {
@@ -269,10 +293,14 @@ impl<'a, F: Forms> Evaluator<'a, F> {
     }
 
     /// The form of an `atan2` that the script uses, or else the one with the safer divisor.
-    fn chart(&self, args: &[NodeId]) -> NodeId {
+    fn chart(&mut self, args: &[NodeId]) -> NodeId {
+        let [rise, run] = [args[0], args[1]].map(|side| self.range(side).mignitude);
+        let is_tie = rise.max(run) <= NEARLY_EQUAL * rise.min(run);
+        let is_flat = if is_tie && !self.is_in_script { self.was_flat } else { run >= rise };
+        self.was_flat = if self.is_in_script { is_flat } else { self.was_flat };
         let is_used = |arctangent: NodeId| self.lemmas.is_some_and(|lemmas| lemmas.partner(arctangent, self).is_some());
         let by_slope =
-            is_used(args[2]) || !is_used(args[3]) && self.range(args[1]).mignitude >= self.range(args[0]).mignitude;
+            is_used(args[2]) || !is_used(args[3]) && is_flat;
         // Its own tests narrow the ranges, which must not change the choice halfway.
         let begun = [args[4], args[5]].into_iter().find(|&chart| self.is_known(chart));
         begun.unwrap_or(args[if by_slope { 4 } else { 5 }])

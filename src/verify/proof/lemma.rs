@@ -105,6 +105,7 @@ impl<'a> Lemmas<'a> {
         Self { terms, pairs, is_concerned, is_paired, tables: RefCell::default(), budget: Cell::new(budget) }
     }
 
+    pub fn dump(&self) { for p in &self.pairs { eprintln!("{:?} {:?}", p.results, p.sources); } eprintln!("lemma budget {}", self.budget.get()); } //DEBUG
     pub fn is_empty(&self) -> bool {
         self.pairs.is_empty()
     }
@@ -166,7 +167,9 @@ impl<'a> Lemmas<'a> {
             return;
         }
         let goal = GapGoal { pair, tests: table.assumed.iter().map(|&(test, _)| test).collect() };
-        let mut subdivider = Subdivider { terms: self.terms, goal, lemmas: None, budget: self.budget.get() };
+        // One piece that never settles must leave something for the other lemmas.
+        let reserved = self.budget.get() / 2;
+        let mut subdivider = Subdivider { terms: self.terms, goal, lemmas: None, budget: self.budget.get() - reserved };
         let cell_at = |range: Interval| Subcase { cuts: vec![(source, range)], assumed: table.assumed.clone() };
         let Interval { low, high, .. } = table.covered;
         let missing = if table.covered.is_empty() {
@@ -219,7 +222,7 @@ impl<'a> Lemmas<'a> {
                 (child, is_settled)
             }));
         }
-        self.budget.set(subdivider.budget);
+        self.budget.set(reserved + subdivider.budget);
     }
 }
 
@@ -272,6 +275,9 @@ impl<F: Forms> Evaluator<'_, F> {
         }
         let asked = self.tighten(sources.computed)?;
         let (gap, known) = lemmas.look_up(index, self.cell, asked);
+        if !gap.is_finite() {
+            return Ok(None);
+        }
         let source = self.stand_in(sources);
         let (of_stand_in, _) = propagate(self.terms, steps, sources.exact, (source.range, Deviation::NONE));
         if self.is_in_script {

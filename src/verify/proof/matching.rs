@@ -13,6 +13,8 @@ use crate::base::interval::Interval;
 const LOOSEST_FIT: f64 = 0.2;
 /// A script's part is paired with each function that it fits within this factor of the best.
 const RIVAL_FITS: f64 = 3.0;
+/// Rounding alone leaves no more than this.
+const CLOSE_FIT: f64 = 1e-5;
 const FEWEST_SAMPLES: usize = 3;
 /// Pairs of constants are tried as factors up to this many constants.
 const MOST_CONSTANTS: usize = 48;
@@ -58,30 +60,39 @@ pub fn pairs(terms: &Terms, [computed, exact]: [&[NodeId]; 2], samples: &[Vec<f6
     }
     let (traces, constants) =
         (Traces::new(terms, &[computed, exact].concat(), samples), constants(terms, &formula.is_used));
-    let mut pairs = Vec::new();
+    let (inputs, is_affine) = (inputs_of_each(terms), |part: NodeId| script.shapes[part.index()] == AFFINE);
+    let (mut pairs, mut claims) = (Vec::new(), Vec::<(NodeId, NodeId, f64)>::new());
     for &part in &script.roots {
+        let in_part = terms.graph.needed_by([part]);
         let mut fits = Vec::from_iter(wanted.iter().filter_map(|&root| Some((traces.misfit(root, part)?, root))));
         fits.sort_by(|a, b| a.0.total_cmp(&b.0));
         let mut best = f64::INFINITY;
         for (misfit, root) in fits {
+            // What is computed from a better fit resembles the formula's part by chance.
+            let is_outdone = |&(claimed, by, fit): &(NodeId, NodeId, f64)| {
+                claimed == root && in_part[by.index()] && misfit > RIVAL_FITS * fit
+            };
+            let is_needless = is_copied(root) && !is_chart(root) && misfit > CLOSE_FIT && is_affine(part);
+            if misfit > RIVAL_FITS * best || is_needless || claims.iter().any(is_outdone) {
+                continue;
+            }
             let exact_source = formula.sources[root.index()];
             let steps = cone(terms, root, exact_source).unwrap_or_default();
-            let stands_for_source = |&source: &NodeId| {
-                source != part
-                    && (source == exact_source || !steps.contains(&source))
-                    && traces.misfit(exact_source, source).is_some()
-                    && cone(terms, part, source).is_some()
+            let source_misfit = |source: NodeId| {
+                let is_apt = source != part
+                    && in_part[source.index()]
+                    && inputs[source.index()] == inputs[exact_source.index()]
+                    && (source == exact_source || !steps.contains(&source));
+                let misfit = traces.misfit(exact_source, is_apt.then_some(source)?)?;
+                cone(terms, part, source).map(|_| (source, misfit))
             };
-            let in_part = terms.graph.needed_by([part]);
-            let Some(source) = terms
-                .graph
-                .ids()
-                .filter(|term| in_part[term.index()] && misfit <= RIVAL_FITS * best)
-                .find(stands_for_source)
-            else {
+            let sources = Vec::from_iter(terms.graph.ids().filter_map(source_misfit));
+            let least = sources.iter().map(|source| source.1).fold(f64::INFINITY, f64::min);
+            let Some(&(source, _)) = sources.iter().find(|source| source.1 <= RIVAL_FITS * least + CLOSE_FIT) else {
                 continue;
             };
             best = best.min(misfit + f64::from(f32::EPSILON));
+            claims.push((root, part, misfit + f64::from(f32::EPSILON)));
             if script.shapes[part.index()] != formula.shapes[root.index()] || is_chart(root) {
                 let (results, sources) =
                     (traces.likeness(root, part, &constants), traces.likeness(exact_source, source, &constants));
@@ -90,6 +101,15 @@ pub fn pairs(terms: &Terms, [computed, exact]: [&[NodeId]; 2], samples: &[Vec<f6
         }
     }
     pairs
+}
+
+/// For each term, a bit for each input that it depends on. Inputs past the 64th share bits.
+fn inputs_of_each(terms: &Terms) -> Vec<u64> {
+    terms.graph.ids().fold(Vec::new(), |mut masks, term| {
+        let own = if let Primitive::Input(index) = terms[term].op { 1 << (index % 64) } else { 0 };
+        masks.push(operands(terms, term).iter().fold(own, |mask, arg| mask | masks[arg.index()]));
+        masks
+    })
 }
 
 /// The shape of a value and of its multiples.

@@ -21,6 +21,8 @@ const STALLED_GAIN: f64 = 1.02;
 const SUSPECTS_AT_ONCE: usize = 32;
 /// After so many tiny boxes that no bound could settle, the trouble is no isolated point.
 const MOST_TINY_BOXES: usize = 96;
+/// Each halving of a bound takes twice the boxes or more, so one still this high after a third of them stays above 1.
+const HOPELESS: f64 = 64.0;
 
 #[derive(Clone, Debug)]
 pub enum Conclusion {
@@ -68,6 +70,7 @@ pub struct BranchAndBound<'a, 'o, G> {
 
 impl<G: Goal<Extra = ()>> BranchAndBound<'_, '_, G> {
     pub fn run<F: Forms>(&mut self, root: Subcase) -> Conclusion {
+        let last_hope = self.subdivider.budget / 3 * 2;
         let mut heap = BinaryHeap::from_iter(self.subdivider.leaves::<F>(root).into_iter().map(Ranked));
         let (mut tried, mut suspects, mut tiny_boxes, mut is_polishing) = (0.0_f64, Vec::new(), 0, false);
         while let Some(Ranked(leaf)) = heap.pop() {
@@ -75,7 +78,8 @@ impl<G: Goal<Extra = ()>> BranchAndBound<'_, '_, G> {
             if leaf.bound <= 1.0 && !std::mem::replace(&mut is_polishing, true) {
                 self.subdivider.budget = self.budget.polish;
             }
-            let is_spent = self.subdivider.budget == 0 || tiny_boxes > MOST_TINY_BOXES;
+            let is_hopeless = leaf.bound > HOPELESS && self.subdivider.budget < last_hope;
+            let is_spent = self.subdivider.budget == 0 || tiny_boxes > MOST_TINY_BOXES || is_hopeless;
             if !is_polishing {
                 suspects.push(self.middle(&leaf.cell, &ranges));
             }
@@ -86,6 +90,7 @@ impl<G: Goal<Extra = ()>> BranchAndBound<'_, '_, G> {
                 return Conclusion::Bounded(leaf.bound.max(tried));
             }
             if is_spent {
+                if std::env::var_os("PROOF_DUMP").is_some() && self.output.is_some() { let mut e = super::evaluate::Evaluator::new(self.subdivider.terms, &leaf.cell, F::with_room(leaf.cell.cuts.len() + 1).unwrap(), self.subdivider.lemmas); eprintln!("{:?}", self.subdivider.goal.bound(&mut e)); e.dump(); eprintln!("END"); } //DEBUG
                 return Conclusion::Undecided(ranges, leaf.bound);
             }
             let count = self.count(&leaf.cell, &ranges);

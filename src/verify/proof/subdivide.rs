@@ -16,6 +16,8 @@ const SOME_GAIN: f64 = 1.03;
 const MOST_LEAD: usize = 5;
 /// Stands in for no bound at all, when gains are compared.
 const NO_BOUND: f64 = 1e60;
+/// A box that evaluates more terms than a usual formula and its script have counts as several.
+const TERMS_IN_A_BOX: usize = 96;
 /// How many floors may each have a variable.
 const MOST_FRACTIONS: usize = 4;
 
@@ -68,11 +70,11 @@ impl<G: Goal> Subdivider<'_, G> {
         while let Some(forms) =
             F::with_room(varying(&cell) + fractions).filter(|_| self.budget > 0 && fractions <= MOST_FRACTIONS)
         {
-            self.budget -= 1;
             let mut evaluator = Evaluator::new(self.terms, &cell, forms, self.lemmas);
             let outcome = self.goal.bound(&mut evaluator);
+            self.budget = self.budget.saturating_sub((evaluator.term_count() / TERMS_IN_A_BOX).max(1));
             let cuts = Vec::from_iter(cell.cuts.iter().map(|&(cut, range)| (cut, range.meet(evaluator.range(cut)))));
-            let found = std::mem::take(&mut evaluator.fractions);
+            let (found, is_strained) = (std::mem::take(&mut evaluator.fractions), evaluator.strain > 1.0);
             // A model made for the wider box may be poor, or meet a pole that a test keeps it from.
             let has_shrunk = cuts.iter().zip(&cell.cuts).any(|(new, old)| new.1.width() < old.1.width() * 0.9);
             cell.cuts = cuts;
@@ -88,6 +90,7 @@ impl<G: Goal> Subdivider<'_, G> {
                 Ok(outcome) => outcome,
             };
             let bound = if bound.is_nan() { f64::INFINITY } else { bound };
+            let bound = if is_strained { bound.min(self.unstrained::<F>(&cell, fractions)) } else { bound };
             return Ok(Some(Leaf { cell, bound, extra, fractions: found, history: Vec::new() }));
         }
         Ok(Some(Leaf {
@@ -97,6 +100,16 @@ impl<G: Goal> Subdivider<'_, G> {
             fractions: Vec::new(),
             history: Vec::new(),
         }))
+    }
+
+    /// The bound when no jump is followed beyond its slack. A small step may be within the tolerance on either side.
+    fn unstrained<F: Forms>(&self, cell: &Subcase, fractions: usize) -> f64 {
+        let bound = F::with_room(cell.cuts.len() + fractions + 1).and_then(|forms| {
+            let mut evaluator = Evaluator::new(self.terms, cell, forms, self.lemmas);
+            evaluator.most_strain = 1.0;
+            self.goal.bound(&mut evaluator).ok()
+        });
+        bound.map(|(bound, _)| bound).filter(|bound| *bound <= 1.0).unwrap_or(f64::INFINITY)
     }
 
     /// Covers a leaf with smaller ones, unless it is a point. Bounds below `enough` count as equal.

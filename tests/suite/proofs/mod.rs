@@ -2,6 +2,7 @@
 
 mod bounds;
 mod conditions;
+mod enclosures;
 mod hidden_features;
 #[expect(dead_code, reason = "the benchmarks use the rest")]
 mod judge;
