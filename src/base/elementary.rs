@@ -88,6 +88,11 @@ impl Elementary {
         if !is_smooth || x.is_empty() {
             return terms;
         }
+        // Each coefficient of a power only rises or only falls, which the recurrence would lose.
+        if matches!(self, Self::Power(..)) && x.width() > 0.0 && x.high.is_finite() {
+            let [at_low, at_high] = [x.low, x.high].map(|end| self.series(Interval::point(end), count));
+            return std::array::from_fn(|k| at_low[k].hull(at_high[k])).map(|hull| Interval::new(hull.low, hull.high));
+        }
         // Each recurrence comes from the function's differential equation, and this is the factor that it repeats.
         let factor = match self {
             Self::Ln | Self::Power(..) | Self::Reciprocal => one / x,

@@ -26,7 +26,7 @@ const SAFETY_PART: usize = 8;
 /// A bound within this factor of the worst error that was found is not lowered further.
 const TIGHT_ENOUGH: f64 = 1.1;
 /// How many probes suggest the lemmas.
-const LEMMA_SAMPLES: usize = 96;
+const LEMMA_SAMPLES: usize = 160;
 
 impl Verifier<'_> {
     pub(super) fn semantics(&self) -> Semantics {

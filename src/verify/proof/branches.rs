@@ -31,9 +31,9 @@ const LENGTH_ROUNDING: f64 = 8.0 * UNIT_ROUNDOFF;
 pub const SEAM_REACH: f64 = 0.05;
 
 impl<F: Forms> Evaluator<'_, F> {
-    /// Where a form lies, given the facts.
+    /// Where a form lies, given the tests that are assumed.
     pub fn form_range(&self, form: &F::Form) -> Interval {
-        self.facts.iter().rev().take(MOST_CONSULTED).fold(self.forms.range(form), |range, &test| {
+        self.constraints.iter().rev().take(MOST_CONSULTED).fold(self.forms.range(form), |range, &test| {
             let fact = self.value(self.terms[test].args[0]);
             let ratio = self.forms.ratio(form, &fact.form);
             if ratio == 0.0 {
@@ -47,7 +47,7 @@ impl<F: Forms> Evaluator<'_, F> {
     }
 
     pub fn tightened(&self, value: &Enclosure<F::Form>) -> Interval {
-        if self.facts.is_empty() {
+        if self.constraints.is_empty() {
             value.range
         } else {
             value.range.meet(value.error.source_of(self.form_range(&value.form)))
@@ -206,12 +206,13 @@ impl<F: Forms> Evaluator<'_, F> {
         if self.range(difference).compare(comparison, Interval::ZERO) == Some(false) {
             return Err(Halt::Infeasible);
         }
-        if !self.facts.contains(&test) {
+        if !self.constraints.contains(&test) {
             self.facts.push(test);
+            self.constraints.push(test);
         }
         // What this test narrowed may contradict the earlier ones, or narrow more through them.
-        for index in (self.facts.len().saturating_sub(MOST_CONSULTED)..self.facts.len()).rev() {
-            let difference = terms[self.facts[index]].args[0];
+        for index in (self.constraints.len().saturating_sub(MOST_CONSULTED)..self.constraints.len()).rev() {
+            let difference = terms[self.constraints[index]].args[0];
             if matches!(terms[difference].op, Primitive::Add | Primitive::Subtract) && self.has_arguments(difference) {
                 self.narrow(difference, terms.range(difference, |arg| self.range(arg)), NARROWING_DEPTH)?;
                 self.narrow_arguments(difference, 0)?;

@@ -67,6 +67,8 @@ pub struct Evaluator<'a, F: Forms> {
     first_related: u32,
     /// The tests so far that are assumed, or that the script has made.
     pub(super) facts: Vec<NodeId>,
+    /// Those of them that are assumed. The others follow from the box, and narrow nothing.
+    pub(super) constraints: Vec<NodeId>,
     /// Whole numbers that the script computed.
     pub(super) wholes: Vec<NodeId>,
     /// Each floor that takes several values, with the range of what it drops.
@@ -101,6 +103,7 @@ impl<'a, F: Forms> Evaluator<'a, F> {
             values: Vec::with_capacity(terms.graph.len().min(128)),
             first_related: 0,
             facts: Vec::new(),
+            constraints: Vec::new(),
             wholes: Vec::new(),
             fractions: Vec::new(),
             overshoot: 0.0,
@@ -160,8 +163,9 @@ impl<'a, F: Forms> Evaluator<'a, F> {
         self.record(term, Evaluated { value, lattice: None, slack: None })
     }
 
-    pub fn term_count(&self) -> usize {
-        self.values.len()
+    /// In terms evaluated. An assumption is applied to later terms too, so it counts as several.
+    pub fn work(&self) -> usize {
+        self.values.len() + self.constraints.len().pow(2).min(self.values.len() * 4)
     }
 
     pub(super) fn is_known(&self, term: NodeId) -> bool {

@@ -25,6 +25,8 @@ const SUSPECT_FACTOR: f64 = 4.0;
 const COARSEST: f64 = 3.0;
 /// The ratio of a piece's largest value to its smallest, beyond which it is uneven.
 const UNEVEN: f64 = 1.2;
+/// A budget is for this many lemmas, and more get more.
+const USUAL_PAIRS: usize = 8;
 
 pub struct Lemmas<'a> {
     terms: &'a Terms,
@@ -102,7 +104,8 @@ impl<'a> Lemmas<'a> {
         for term in terms.graph.ids() {
             is_concerned[term.index()] |= terms[term].args.iter().any(|arg| is_concerned[arg.index()]);
         }
-        Self { terms, pairs, is_concerned, is_paired, tables: RefCell::default(), budget: Cell::new(budget) }
+        let budget = Cell::new(budget.max(budget / USUAL_PAIRS * pairs.len()));
+        Self { terms, pairs, is_concerned, is_paired, tables: RefCell::default(), budget }
     }
 
     pub fn dump(&self) { for p in &self.pairs { eprintln!("{:?} {:?}", p.results, p.sources); } eprintln!("lemma budget {}", self.budget.get()); } //DEBUG

@@ -20,6 +20,7 @@ const FEWEST_SAMPLES: usize = 3;
 const MOST_CONSTANTS: usize = 48;
 /// Beyond this many parts on each side, the guessing would take longer than it is worth.
 const MOST_PARTS: usize = 256;
+const MOST_ARMS: usize = 16;
 
 /// `exact` is about `scale * computed + offset`.
 #[derive(Clone, Copy, Debug)]
@@ -62,7 +63,11 @@ pub fn pairs(terms: &Terms, [computed, exact]: [&[NodeId]; 2], samples: &[Vec<f6
         (Traces::new(terms, &[computed, exact].concat(), samples), constants(terms, &formula.is_used));
     let (inputs, is_affine) = (inputs_of_each(terms), |part: NodeId| script.shapes[part.index()] == AFFINE);
     let (mut pairs, mut claims) = (Vec::new(), Vec::<(NodeId, NodeId, f64)>::new());
-    for &part in &script.roots {
+    // The arms of an `if` that the formula has too are inside one stretch of the script. They get what is left.
+    let is_choice = |term: &NodeId| script.is_used[term.index()] && terms[*term].op == Primitive::Select;
+    let arms = terms.graph.ids().filter(is_choice).flat_map(|term| terms[term].args[1..].iter().copied());
+    let arms = arms.filter(|arm| script.shapes[arm.index()] != AFFINE && !script.roots.contains(arm)).take(MOST_ARMS);
+    for (part, is_arm) in script.roots.iter().map(|&root| (root, false)).chain(arms.map(|arm| (arm, true))) {
         let in_part = terms.graph.needed_by([part]);
         let mut fits = Vec::from_iter(wanted.iter().filter_map(|&root| Some((traces.misfit(root, part)?, root))));
         fits.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -70,9 +75,9 @@ pub fn pairs(terms: &Terms, [computed, exact]: [&[NodeId]; 2], samples: &[Vec<f6
         for (misfit, root) in fits {
             // What is computed from a better fit resembles the formula's part by chance.
             let is_outdone = |&(claimed, by, fit): &(NodeId, NodeId, f64)| {
-                claimed == root && in_part[by.index()] && misfit > RIVAL_FITS * fit
+                claimed == root && (is_arm || in_part[by.index()] && misfit > RIVAL_FITS * fit)
             };
-            let is_needless = is_copied(root) && !is_chart(root) && misfit > CLOSE_FIT && is_affine(part);
+            let is_needless = misfit > CLOSE_FIT && (is_arm || is_copied(root) && !is_chart(root) && is_affine(part));
             if misfit > RIVAL_FITS * best || is_needless || claims.iter().any(is_outdone) {
                 continue;
             }
@@ -81,7 +86,7 @@ pub fn pairs(terms: &Terms, [computed, exact]: [&[NodeId]; 2], samples: &[Vec<f6
             let source_misfit = |source: NodeId| {
                 let is_apt = source != part
                     && in_part[source.index()]
-                    && inputs[source.index()] == inputs[exact_source.index()]
+                    && inputs[source.index()] & !inputs[exact_source.index()] == 0
                     && (source == exact_source || !steps.contains(&source));
                 let misfit = traces.misfit(exact_source, is_apt.then_some(source)?)?;
                 cone(terms, part, source).map(|_| (source, misfit))
@@ -100,6 +105,13 @@ pub fn pairs(terms: &Terms, [computed, exact]: [&[NodeId]; 2], samples: &[Vec<f6
             }
         }
     }
+    let is_step_of_better = |results: &AffineMatch| {
+        let fit_of = |part: NodeId| claims.iter().find(|claim| (claim.0, claim.1) == (results.exact, part));
+        let own = fit_of(results.computed).map_or(0.0, |claim| claim.2);
+        let mut better = claims.iter().filter(|claim| claim.0 == results.exact && RIVAL_FITS * claim.2 < own);
+        better.any(|claim| terms.graph.needed_by([claim.1])[results.computed.index()])
+    };
+    pairs.retain(|pair| !is_step_of_better(&pair.results));
     pairs
 }
 

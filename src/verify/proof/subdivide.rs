@@ -72,7 +72,7 @@ impl<G: Goal> Subdivider<'_, G> {
         {
             let mut evaluator = Evaluator::new(self.terms, &cell, forms, self.lemmas);
             let outcome = self.goal.bound(&mut evaluator);
-            self.budget = self.budget.saturating_sub((evaluator.term_count() / TERMS_IN_A_BOX).max(1));
+            self.budget = self.budget.saturating_sub((evaluator.work() / TERMS_IN_A_BOX).max(1));
             let cuts = Vec::from_iter(cell.cuts.iter().map(|&(cut, range)| (cut, range.meet(evaluator.range(cut)))));
             let (found, is_strained) = (std::mem::take(&mut evaluator.fractions), evaluator.strain > 1.0);
             // A model made for the wider box may be poor, or meet a pole that a test keeps it from.
