@@ -27,3 +27,8 @@ pub fn to_f32(value: f64) -> f64 {
 pub fn power_of_two(exponent: i32) -> f64 {
     f64::from_bits(((1023 + exponent) as u64) << 52)
 }
+
+/// The exponent of the power of two at or below a number that is not negative.
+pub fn binade(size: f64) -> i32 {
+    (size.to_bits() >> (f64::MANTISSA_DIGITS - 1)) as i32 + f64::MIN_EXP - 2
+}

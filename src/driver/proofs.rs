@@ -3,10 +3,10 @@
 use super::figures;
 use crate::base::decimal::rough;
 use crate::base::diagnostic::Diagnostic;
-use crate::formula::Formula;
+use crate::formula::{Formula, Output};
 use crate::games::Target;
 use crate::verify::machine::Trap;
-use crate::verify::{Claim, Coverage, Doubt, Verdict};
+use crate::verify::{CLOSE_TO_TOLERANCE, Claim, Coverage, Doubt, Verdict};
 
 /// An input is in the way if the proof stuck in less than this part of its range.
 const NARROW_PART: f64 = 1.0 / 16.0;
@@ -35,7 +35,7 @@ fn trap_words(trap: Trap) -> String {
     if trap == Trap::EndlessLoop { "loops for ever".to_owned() } else { trap.to_string() }
 }
 
-/// An error if `insists`, and otherwise a note for a doubt about safety.
+/// An error if `insists`, and otherwise a note for a doubt about safety, or about a stated tolerance that is nearly used up.
 pub fn doubt(formula: &Formula, verdict: &Verdict, insists: bool) -> Option<Diagnostic> {
     if !verdict.passes() || verdict.is_certain() {
         return None;
@@ -47,9 +47,17 @@ pub fn doubt(formula: &Formula, verdict: &Verdict, insists: bool) -> Option<Diag
                 .help(ADVICE)
         });
     };
+    let is_in_danger = |output: usize| {
+        let Output { within, .. } = &formula.outputs[output];
+        within.is_some()
+            && !formula.outputs[output].is_rotator()
+            && verdict.outputs[output].error_ratio > CLOSE_TO_TOLERANCE
+    };
     let subject = match *claim {
         Claim::Avoids(trap) => format!("the script never {}", trap_words(trap)),
-        Claim::Within(output) if insists => format!("`{}` is within its tolerance", formula.outputs[output].name),
+        Claim::Within(output) if insists || is_in_danger(output) => {
+            format!("`{}` is within its tolerance", formula.outputs[output].name)
+        }
         Claim::Within(_) => return None,
     };
     let message = format!("no proof was found that {subject}, though no input was found that says otherwise");

@@ -14,7 +14,7 @@ mod verifier;
 
 pub use proving::hazardous_inputs;
 pub use requirement::{Loosening, OutputRequirement, Requirement, worst_of};
-pub use sampling::{Profile, Workers, WrongResults, count_inputs};
+pub use sampling::{CLOSE_TO_TOLERANCE, Profile, Workers, WrongResults, count_inputs};
 pub use slack::jump_feeds;
 pub use verdict::{Claim, Coverage, Criterion, Doubt, ErrorKind, Proof, Undefined, Verdict, Worst};
 pub use verifier::Verifier;

@@ -18,9 +18,8 @@ const BOXES_FOR_SEVERAL: usize = 24_000;
 const FEWEST_BOXES: usize = 256;
 const POLISH_FOR_EACH_INPUT: usize = 200;
 const INPUTS_TRIED: u64 = 1 << 22;
-/// `--proved` multiplies the boxes by this, and may try as many inputs as one float has.
-const INSISTENCE: usize = 64;
-const INPUTS_TRIED_INSISTING: u64 = 1 << 34;
+/// `--proved` multiplies the budget by this.
+const INSISTENCE: usize = 32;
 /// An obligation gets this part of the budget.
 const SAFETY_PART: usize = 8;
 /// A bound within this factor of the worst error that was found is not lowered further.
@@ -38,10 +37,9 @@ impl Verifier<'_> {
         let inputs = self.formula.inputs.len();
         let boxes = if inputs > 1 { BOXES_FOR_SEVERAL } else { BOXES_FOR_ONE_INPUT };
         let polish = POLISH_FOR_EACH_INPUT * inputs.min(6).pow(2);
-        if self.insists {
-            return ProofBudget { boxes: boxes * INSISTENCE, polish, inputs: INPUTS_TRIED_INSISTING };
-        }
-        ProofBudget { boxes, polish, inputs: if inputs > 1 { INPUTS_TRIED / 16 } else { INPUTS_TRIED } }
+        let (tried, factor) =
+            (INPUTS_TRIED / if inputs > 1 { 16 } else { 1 }, if self.insists { INSISTENCE } else { 1 });
+        ProofBudget { boxes: boxes * factor, polish, inputs: tried * factor as u64 }
     }
 
     pub(super) fn safety_budget(&self) -> ProofBudget {
@@ -57,9 +55,6 @@ impl Verifier<'_> {
         let mut proof = Proof { assumes: prover.assumed_natives().to_vec(), ..Proof::default() };
         proof.doubt = self.doubts_of_safety(&prover, Some(&mut checks)).next().map(|(_, doubt)| doubt);
         proof.is_safe = proof.doubt.is_none();
-        if std::env::var_os("PROOF_TRACE").is_some() && !proof.is_safe {
-            eprintln!("safety {:?}", proof.doubt);
-        }
         if proof.is_safe {
             let goals = self.goals(criteria, &checks.verdict);
             let conclusions =

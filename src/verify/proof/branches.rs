@@ -82,18 +82,10 @@ impl<F: Forms> Evaluator<'_, F> {
             {
                 Interval::around_zero(1.0 + LENGTH_ROUNDING)
             }
-            // `|a| <= |b|` where `a + b` and `b - a` have one sign, as in each sector of an `atan2`.
             (Primitive::Divide, &[a, b]) => {
-                let sign_of = |op: Primitive, args: [NodeId; 2]| {
-                    let mut differences = self.facts.iter().map(|&test| terms[test].args[0]);
-                    differences
-                        .find(|&term| terms[term].op == op && terms[term].args == args)
-                        .map(|term| self.range(term))
-                };
-                let sum = sign_of(Primitive::Add, [a.min(b), a.max(b)]).unwrap_or(self.range(a) + self.range(b));
-                let gap =
-                    sign_of(Primitive::Subtract, [b, a]).or(sign_of(Primitive::Subtract, [a, b]).map(|range| -range));
-                if gap.is_some_and(|gap| (gap * sum).low >= 0.0) { Interval::around_zero(1.0) } else { Interval::ANY }
+                let with_range = |term: NodeId| (term, self.range(term));
+                let known = self.facts.iter().map(|&test| with_range(terms[test].args[0]));
+                terms.sector([a, b].map(with_range), known).map_or(Interval::ANY, |_| Interval::around_zero(1.0))
             }
             _ => Interval::ANY,
         }
@@ -112,14 +104,15 @@ impl<F: Forms> Evaluator<'_, F> {
         let strain = |truth: bool| self.strain_of(test, if truth { comparison } else { comparison.negated() });
         let taken =
             (args.len() > 1).then(|| self.side_taken(args[0])).flatten().map(|side| comparison.holds(side, 0.0));
-        let (truth, strain) = match taken.map(|truth| (truth, strain(truth))).filter(|taken| taken.1 <= self.most_strain) {
-            Some(taken) => taken,
-            None => {
-                let likelier = comparison.holds(range.middle(), 0.0);
-                let sides = [likelier, !likelier].into_iter().map(|truth| (truth, strain(truth)));
-                sides.into_iter().find(|side| side.1 <= 1.0).ok_or(Halt::Fork(test))?
-            }
-        };
+        let (truth, strain) =
+            match taken.map(|truth| (truth, strain(truth))).filter(|taken| taken.1 <= self.most_strain) {
+                Some(taken) => taken,
+                None => {
+                    let likelier = comparison.holds(range.middle(), 0.0);
+                    let sides = [likelier, !likelier].into_iter().map(|truth| (truth, strain(truth)));
+                    sides.into_iter().find(|side| side.1 <= 1.0).ok_or(Halt::Fork(test))?
+                }
+            };
         self.strain = self.strain.max(strain);
         if self.is_in_script {
             self.facts.push(test);
@@ -326,7 +319,9 @@ impl<F: Forms> Evaluator<'_, F> {
         let [a, b] = operands.map(|side| self.value(side));
         let as_ordered_by = |&test: &NodeId| {
             let difference = terms[test].args[0];
-            let (Primitive::Subtract, &[p, q]) = (terms[difference].op, &terms[difference].args[..]) else { return None };
+            let (Primitive::Subtract, &[p, q]) = (terms[difference].op, &terms[difference].args[..]) else {
+                return None;
+            };
             let (p, q, gap) = (&self.get(p)?.value, &self.get(q)?.value, self.range(difference));
             [(a, b), (b, a)].into_iter().find_map(|(a, b)| {
                 let scale = self.forms.ratio(&a.form, &p.form);
@@ -359,7 +354,11 @@ impl<F: Forms> Evaluator<'_, F> {
         // A script may wrap by a test, which keeps the value on one branch but for its rounding.
         let branch = range.middle().floor();
         let overshoot = (Interval::new(branch, branch + 1.0).hull(range).width().next_up() - 1.0).next_up();
-        let is_wrapped = jump.is_formulas && jump.has_seam && assumed.is_none() && !self.facts.is_empty() && !(jump.from_zero && branch < 0.0);
+        let is_wrapped = jump.is_formulas
+            && jump.has_seam
+            && assumed.is_none()
+            && !self.facts.is_empty()
+            && !(jump.from_zero && branch < 0.0);
         let is_on_lattice = self.evaluated(x).lattice.is_some_and(|lattice| lattice.spacing().low > overshoot);
         let is_rounding = overshoot < (SIZE_FOLLOWED * (1.0 + range.magnitude())).min(range.width() / 4.0);
         if is_wrapped && is_rounding && !is_on_lattice && range.map(f64::floor).width() > 0.0 {

@@ -2,10 +2,10 @@
 
 use std::f64::consts::FRAC_PI_2;
 
-use super::lattice::{Lattice, binade};
+use super::lattice::Lattice;
 use crate::base::directed::{plus_up, times_up};
 use crate::base::elementary::Elementary;
-use crate::base::float::{SIGNIFICAND_BITS, TINIEST, UNIT_ROUNDOFF, power_of_two};
+use crate::base::float::{SIGNIFICAND_BITS, TINIEST, UNIT_ROUNDOFF, binade, power_of_two};
 use crate::base::graph::Comparison;
 use crate::base::interval::Interval;
 use crate::formula::Tolerance;

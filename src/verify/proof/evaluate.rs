@@ -8,7 +8,7 @@ use super::lemma::Lemmas;
 use super::terms::{Primitive, Terms};
 use crate::base::directed::{plus_up, times_up};
 use crate::base::elementary::Elementary;
-use crate::base::graph::NodeId;
+use crate::base::graph::{Comparison, NodeId};
 use crate::base::interval::Interval;
 use crate::formula::Tolerance;
 
@@ -115,14 +115,6 @@ impl<'a, F: Forms> Evaluator<'a, F> {
         }
     }
 
-    pub fn dump(&self) { //DEBUG
-        for (term, e) in &self.values { let n = &self.terms[*term]; if n.args.is_empty() && !matches!(n.op, Primitive::Input(_)) { continue; } //DEBUG
-            let args = Vec::from_iter(n.args.iter().map(|a| self.terms.constant_range(*a).map_or(format!("#{}", a.index()), |r| format!("{}", r.low as f32)))); //DEBUG
-            let op = format!("{:?}", n.op); let form = format!("{:.3?}", e.value.form); //DEBUG
-            eprintln!("#{} {:.16} {} [{:.6e} {:.6e}] e{:.1e} r{:.1e} t{:.1e} {:.50}", term.index(), op, args.join(" "), e.value.range.low, e.value.range.high, e.value.error.absolute, e.value.error.relative, e.value.error.over(e.value.range), form); } //DEBUG
-        eprintln!("strain {} {:?}", self.strain, self.cell.assumed.iter().map(|(t, r)| (t.index(), r.low, r.high)).collect::<Vec<_>>()); //DEBUG
-        if let Some(l) = self.lemmas { l.dump(); } //DEBUG
-    } //DEBUG
     /// Evaluates a term of the script, which has no trap where it is computed.
     pub fn computed(&mut self, term: NodeId) -> Result<Interval, Halt> {
         self.is_in_script = true;
@@ -257,7 +249,8 @@ impl<'a, F: Forms> Evaluator<'a, F> {
         let needed = match op {
             Primitive::Unknown(..) => &[],
             Primitive::Select if self.is_known(args[0]) => {
-                let arm = if self.range(args[0]).low == 0.0 { 2 } else { 1 };
+                let truth = self.range(args[0]).compare(Comparison::NotEqual, Interval::ZERO);
+                let arm = if truth.ok_or(Halt::Unbounded)? { 1 } else { 2 };
                 &args[arm..=arm]
             }
             Primitive::Select => &args[..1],
@@ -303,8 +296,7 @@ impl<'a, F: Forms> Evaluator<'a, F> {
         let is_flat = if is_tie && !self.is_in_script { self.was_flat } else { run >= rise };
         self.was_flat = if self.is_in_script { is_flat } else { self.was_flat };
         let is_used = |arctangent: NodeId| self.lemmas.is_some_and(|lemmas| lemmas.partner(arctangent, self).is_some());
-        let by_slope =
-            is_used(args[2]) || !is_used(args[3]) && is_flat;
+        let by_slope = is_used(args[2]) || !is_used(args[3]) && is_flat;
         // Its own tests narrow the ranges, which must not change the choice halfway.
         let begun = [args[4], args[5]].into_iter().find(|&chart| self.is_known(chart));
         begun.unwrap_or(args[if by_slope { 4 } else { 5 }])

@@ -155,7 +155,10 @@ impl Lifter<'_> {
     }
 
     pub(super) fn operate(&mut self, state: &PathState, operator: Operator, [a, b]: [Lifted; 2], ty: Type) -> Lifted {
-        if operator == Operator::Divide {
+        let sector = self.sector(state, [a, b]).filter(|_| operator == Operator::Divide);
+        // The sum and the difference are both zero wherever the larger side is.
+        let has_divisor = sector.is_some_and(|sides| sides.iter().any(|side| !side.contains(0.0)));
+        if operator == Operator::Divide && !has_divisor {
             self.forbid(state, Trap::DivisionByZero, b, (Equal, 0.0));
         }
         let mut exact = self.built(state, &[a, b], |terms| match operator {
@@ -164,6 +167,9 @@ impl Lifter<'_> {
             Operator::Multiply => terms.multiply(a.term, b.term),
             Operator::Divide => terms.divide(a.term, b.term),
         });
+        if sector.is_some() {
+            exact.range = exact.range.meet(Interval::around_zero(1.0));
+        }
         match (ty, operator) {
             (Type::Float, _) => self.rounded(state, exact),
             (_, Operator::Divide) => {

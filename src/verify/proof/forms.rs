@@ -6,7 +6,7 @@ use crate::base::interval::Interval;
 
 /// An algebra of real functions on one box. Each operation also says how far the exact result is from the form given.
 pub trait Forms: Sized {
-    type Form: Clone + std::fmt::Debug;
+    type Form: Clone;
 
     /// Makes room for so many variables, and returns whether it can.
     fn with_room(variables: usize) -> Option<Self>;

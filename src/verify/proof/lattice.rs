@@ -1,6 +1,6 @@
 //! Evenly spaced values. Knowing that a value is on a lattice shows that a rounding is exact, and makes `>` a `>=`.
 
-use crate::base::float::power_of_two;
+use crate::base::float::{binade, power_of_two};
 use crate::base::interval::Interval;
 
 /// The whole multiples of `2^exponent / divisor`.
@@ -97,11 +97,6 @@ impl Lattice {
         let steps = range * Interval::point(f64::from(self.divisor) / spacing);
         range.meet(Interval::new(steps.low.ceil(), steps.high.floor()).beyond(steps.mignitude.ceil()) * self.spacing())
     }
-}
-
-/// The exponent of the power of two at or below a number that is not negative.
-pub fn binade(size: f64) -> i32 {
-    (size.to_bits() >> (f64::MANTISSA_DIGITS - 1)) as i32 + f64::MIN_EXP - 2
 }
 
 /// A normal number's size as an odd number and a power of two.

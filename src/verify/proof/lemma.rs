@@ -108,7 +108,6 @@ impl<'a> Lemmas<'a> {
         Self { terms, pairs, is_concerned, is_paired, tables: RefCell::default(), budget }
     }
 
-    pub fn dump(&self) { for p in &self.pairs { eprintln!("{:?} {:?}", p.results, p.sources); } eprintln!("lemma budget {}", self.budget.get()); } //DEBUG
     pub fn is_empty(&self) -> bool {
         self.pairs.is_empty()
     }

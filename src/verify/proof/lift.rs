@@ -206,6 +206,13 @@ impl Lifter<'_> {
         self.slots_of(&[variable]).into_iter().map(|(slot, _)| state.slots[slot]).collect()
     }
 
+    /// See [`Terms::sector`].
+    pub(super) fn sector(&self, state: &PathState, sides: [Lifted; 2]) -> Option<[Interval; 2]> {
+        let are_numbers = sides.iter().all(|side| !side.may_be_nan && side.range.magnitude().is_finite());
+        let known = state.facts.iter().map(|fact| (fact.term, fact.range));
+        self.terms.sector(sides.map(|side| (side.term, side.range)), known).filter(|_| are_numbers)
+    }
+
     fn leave(&mut self, state: &PathState) {
         let outputs = self.program.outputs.iter().flat_map(|&output| self.read(state, output)).collect();
         self.exits.push((self.terms.all(&state.path), outputs));
@@ -292,7 +299,19 @@ impl Lifter<'_> {
 
     fn gather_facts(&mut self, test: NodeId, truth: bool, facts: &mut Vec<Lifted>) {
         let node = self.terms[test].clone();
+        if matches!(node.op, Primitive::Constant(..)) {
+            return;
+        }
         facts.push(Lifted { term: test, range: Interval::point(truth.into()), may_be_nan: false });
+        if let (Primitive::Select, &[first, then, otherwise]) = (node.op, &node.args[..]) {
+            // An arm that is constant and says otherwise was not taken, as in `not`, `and` and `or`.
+            let differs = |arm: NodeId| self.terms.exact_value(arm).is_some_and(|value| (value != 0.0) != truth);
+            let taken = [(then, otherwise, false), (otherwise, then, true)].into_iter().find(|arms| differs(arms.0));
+            if let Some((_, arm, outcome)) = taken.filter(|_| facts.len() < 4 * MOST_FACTS) {
+                self.gather_facts(first, outcome, facts);
+                self.gather_facts(arm, truth, facts);
+            }
+        }
         let Primitive::Test(written) = node.op else { return };
         let comparison = if truth { written } else { written.negated() };
         // NaN fails every test but `!=`.

@@ -195,9 +195,6 @@ impl Prover {
                 } else {
                     search.run::<TaylorModels>(root.clone())
                 };
-                if std::env::var_os("PROOF_TRACE").is_some() {
-                    eprintln!("out {output} symbols={by_symbols} left={} {attempt:?}", search.subdivider.budget);
-                }
                 conclusion = match (conclusion, attempt) {
                     (Conclusion::Undecided(ranges, bound), Conclusion::Undecided(_, other)) if bound < other => {
                         Conclusion::Undecided(ranges, bound)

@@ -13,8 +13,10 @@ use crate::base::interval::Interval;
 
 /// A box of this few inputs is quicker to try than to split.
 const FEW_INPUTS: u64 = 128;
-/// A box whose bound stalls is tried input by input if it has no more than this part of the budget for that.
+/// A box whose bound stalls is tried input by input if it has no more than this part of the budget for that,
+/// and no more than a twentieth of a second's worth.
 const STALLED_PART: u64 = 4;
+const MOST_STALLED_INPUTS: u64 = 1 << 20;
 /// A split that lowers a bound by less than this has stalled.
 const STALLED_GAIN: f64 = 1.02;
 /// The middles of the worst boxes are tried this many at a time.
@@ -23,6 +25,8 @@ const SUSPECTS_AT_ONCE: usize = 32;
 const MOST_TINY_BOXES: usize = 96;
 /// Each halving of a bound takes twice the boxes or more, so one still this high after a third of them stays above 1.
 const HOPELESS: f64 = 64.0;
+/// A search that fails spends this part of its budget again, on looking for a counterexample.
+const DIVING_PART: usize = 24;
 
 #[derive(Clone, Debug)]
 pub enum Conclusion {
@@ -90,8 +94,12 @@ impl<G: Goal<Extra = ()>> BranchAndBound<'_, '_, G> {
                 return Conclusion::Bounded(leaf.bound.max(tried));
             }
             if is_spent {
-                if std::env::var_os("PROOF_DUMP").is_some() && self.output.is_some() { let mut e = super::evaluate::Evaluator::new(self.subdivider.terms, &leaf.cell, F::with_room(leaf.cell.cuts.len() + 1).unwrap(), self.subdivider.lemmas); eprintln!("{:?}", self.subdivider.goal.bound(&mut e)); e.dump(); eprintln!("END"); } //DEBUG
-                return Conclusion::Undecided(ranges, leaf.bound);
+                let bound = leaf.bound;
+                return if self.refutes_below::<F>(leaf) {
+                    Conclusion::Refuted
+                } else {
+                    Conclusion::Undecided(ranges, bound)
+                };
             }
             let count = self.count(&leaf.cell, &ranges);
             let children = (count > FEW_INPUTS)
@@ -99,7 +107,8 @@ impl<G: Goal<Extra = ()>> BranchAndBound<'_, '_, G> {
                 .flatten();
             let has_stalled =
                 |children: &[Leaf<()>]| children.iter().all(|child| child.bound * STALLED_GAIN > leaf.bound);
-            let is_worth_trying = !is_polishing && count <= self.budget.inputs / STALLED_PART;
+            let is_worth_trying =
+                !is_polishing && count <= (self.budget.inputs / STALLED_PART).min(MOST_STALLED_INPUTS);
             if let Some(children) = children.filter(|children| !(is_worth_trying && has_stalled(children))) {
                 heap.extend(
                     children.into_iter().map(|child| Ranked(Leaf { bound: child.bound.min(leaf.bound), ..child })),
@@ -116,6 +125,19 @@ impl<G: Goal<Extra = ()>> BranchAndBound<'_, '_, G> {
             }
         }
         Conclusion::Bounded(tried)
+    }
+
+    /// Follows the highest bound down from a leaf, for a counterexample that is too small for any sample.
+    fn refutes_below<F: Forms>(&mut self, mut leaf: Leaf<()>) -> bool {
+        let mut suspects = Vec::new();
+        self.subdivider.budget = if self.inputs.is_some() { self.budget.boxes / DIVING_PART } else { 0 };
+        while self.subdivider.budget > 0 && leaf.bound > 1.0 {
+            let children = self.subdivider.split::<F>(&leaf, 1.0).into_iter().flatten();
+            let Some(worst) = children.max_by(|a, b| a.bound.total_cmp(&b.bound)) else { break };
+            suspects.push(self.middle(&worst.cell, &self.ranges(&worst.cell)));
+            leaf = worst;
+        }
+        !suspects.is_empty() && self.refutes(suspects)
     }
 
     /// An input that the goal does not depend on keeps its whole range.

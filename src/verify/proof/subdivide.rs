@@ -72,7 +72,7 @@ impl<G: Goal> Subdivider<'_, G> {
         {
             let mut evaluator = Evaluator::new(self.terms, &cell, forms, self.lemmas);
             let outcome = self.goal.bound(&mut evaluator);
-            self.budget = self.budget.saturating_sub((evaluator.work() / TERMS_IN_A_BOX).max(1));
+            self.budget = self.budget.saturating_sub(boxes_for(&evaluator));
             let cuts = Vec::from_iter(cell.cuts.iter().map(|&(cut, range)| (cut, range.meet(evaluator.range(cut)))));
             let (found, is_strained) = (std::mem::take(&mut evaluator.fractions), evaluator.strain > 1.0);
             // A model made for the wider box may be poor, or meet a pole that a test keeps it from.
@@ -103,11 +103,13 @@ impl<G: Goal> Subdivider<'_, G> {
     }
 
     /// The bound when no jump is followed beyond its slack. A small step may be within the tolerance on either side.
-    fn unstrained<F: Forms>(&self, cell: &Subcase, fractions: usize) -> f64 {
+    fn unstrained<F: Forms>(&mut self, cell: &Subcase, fractions: usize) -> f64 {
         let bound = F::with_room(cell.cuts.len() + fractions + 1).and_then(|forms| {
             let mut evaluator = Evaluator::new(self.terms, cell, forms, self.lemmas);
             evaluator.most_strain = 1.0;
-            self.goal.bound(&mut evaluator).ok()
+            let outcome = self.goal.bound(&mut evaluator);
+            self.budget = self.budget.saturating_sub(boxes_for(&evaluator));
+            outcome.ok()
         });
         bound.map(|(bound, _)| bound).filter(|bound| *bound <= 1.0).unwrap_or(f64::INFINITY)
     }
@@ -163,6 +165,10 @@ impl<G: Goal> Subdivider<'_, G> {
             leaves
         })
     }
+}
+
+fn boxes_for<F: Forms>(evaluator: &Evaluator<F>) -> usize {
+    ((evaluator.work() + TERMS_IN_A_BOX / 2) / TERMS_IN_A_BOX).max(1)
 }
 
 /// After this many halvings, a range that still spans many octaves is split by octaves: its trouble is near zero.

@@ -154,6 +154,25 @@ impl Terms {
         }
     }
 
+    /// Bounds on `a + b` and `b - a`, if what is `known` shows that they have one sign, as in each sector of an `atan2`.
+    /// Then `|a| <= |b|`.
+    pub fn sector(
+        &self,
+        [(a, of_a), (b, of_b)]: [(NodeId, Interval); 2],
+        known: impl Iterator<Item = (NodeId, Interval)>,
+    ) -> Option<[Interval; 2]> {
+        let (mut sum, mut gap) = (of_a + of_b, of_b - of_a);
+        for (term, range) in known {
+            match (self[term].op, &self[term].args[..]) {
+                (Primitive::Add, args) if args == [a.min(b), a.max(b)] => sum = sum.meet(range),
+                (Primitive::Subtract, args) if args == [b, a] => gap = gap.meet(range),
+                (Primitive::Subtract, args) if args == [a, b] => gap = gap.meet(-range),
+                _ => {}
+            }
+        }
+        (sum.low >= 0.0 && gap.low >= 0.0 || sum.high <= 0.0 && gap.high <= 0.0).then_some([sum, gap])
+    }
+
     /// Every term's range by plain interval arithmetic.
     pub fn ranges(&self, inputs: &[Interval]) -> Vec<Interval> {
         self.graph.ids().fold(Vec::with_capacity(self.graph.len()), |mut ranges, term| {
@@ -273,6 +292,13 @@ impl Terms {
 
     pub fn compare(&mut self, comparison: Comparison, a: NodeId, b: NodeId) -> NodeId {
         let difference = self.difference(a, b);
+        // A flag that a test has set stands for that test.
+        if let (Primitive::Select, &[test, then, otherwise]) = (self[difference].op, &self[difference].args[..])
+            && let [Some(then), Some(otherwise)] = [then, otherwise].map(|arm| self.exact_value(arm))
+        {
+            let [then, otherwise] = [then, otherwise].map(|arm| self.number(comparison.holds(arm, 0.0).into()));
+            return self.select(test, then, otherwise);
+        }
         self.make(Primitive::Test(comparison), &[difference])
     }
 
@@ -286,6 +312,11 @@ impl Terms {
             Some(0.0) => otherwise,
             Some(_) => then,
             None if then == otherwise => then,
+            // A box forks only at a test, so a `bool` input becomes one.
+            None if matches!(self[test].op, Primitive::Input(_)) => {
+                let test = self.compare_with(Comparison::NotEqual, test, 0.0);
+                self.select(test, then, otherwise)
+            }
             None => self.make(Primitive::Select, &[test, then, otherwise]),
         }
     }

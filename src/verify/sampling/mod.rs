@@ -26,7 +26,7 @@ mod worst_case;
 pub use census::WrongResults;
 pub use exhaustive::{Workers, count_inputs};
 pub use profile::Profile;
-pub use sampler::Sampler;
+pub use sampler::{CLOSE_TO_TOLERANCE, Sampler};
 pub use spot_checks::SpotChecks;
 
 use super::{Coverage, Criterion, Undefined, Verdict, Worst};

@@ -31,9 +31,11 @@ const PRECISE_CALLS: usize = 48;
 /// Formulas with more nodes than this get fewer points, down to the least effort.
 const FULL_EFFORT_NODES: f64 = 2000.0;
 const LEAST_EFFORT: f64 = 0.1;
-/// Rounds of random points near the peaks: a few where a proof follows, and more where none was found.
+/// Rounds of random points near the peaks: a few where a proof follows, and more where none was found and the
+/// error has passed this part of the tolerance.
 const HOT_ROUNDS: usize = 3;
 const HOT_ROUNDS_UNPROVED: usize = 24;
+pub const CLOSE_TO_TOLERANCE: f64 = 0.7;
 const ROUNDING_LIMIT_EFFORT: f64 = 1.0 / 12.0;
 
 /// The formula and its inputs, as a hunt needs them.
@@ -141,10 +143,11 @@ impl<'a> Sampler<'a> {
         let subject = |points: &Points| run(machine, points);
         let mut points = self.ground.space.no_points();
         suspects.iter().chain(verdict.outputs.iter().map(|worst| &worst.input)).for_each(|point| points.push(point));
-        let rounds = if verdict.passes() { HOT_ROUNDS_UNPROVED } else { HOT_ROUNDS };
+        let is_close = verdict.passes() && verdict.worst_ratio() > CLOSE_TO_TOLERANCE;
+        let (rounds, effort) = if is_close { (HOT_ROUNDS_UNPROVED, 1.0) } else { (HOT_ROUNDS, 0.5) };
         let mut tally = self.tally(criteria, &subject);
         tally.verdict = verdict;
-        let mut search = WorstCaseSearch::new(&self.ground, tally, self.ground.effort);
+        let mut search = WorstCaseSearch::new(&self.ground, tally, effort * self.ground.effort);
         search.survey(&self.probes);
         search.survey(&Sample::new(&self.ground.reference, points));
         search.finish(rounds)

@@ -151,10 +151,33 @@ impl Space {
 
     /// Adds a point near `centre`, with one input moved or all of them.
     pub fn push_near(&self, points: &mut Points, centre: &[f64], halvings: Range<usize>, random: &mut Random) {
+        if self.axes.len() > 1 && random.one_in(4) {
+            let moved = random.below(self.axes.len());
+            return self.push_along_ridge(
+                points,
+                centre,
+                moved,
+                self.axes[moved].nudge(centre[moved], halvings, random),
+            );
+        }
         let only = (self.axes.len() > 1 && random.one_in(2)).then(|| random.below(self.axes.len()));
         points.push_with(|input| match only {
             Some(moved) if moved != input => centre[input],
             _ => self.axes[input].nudge(centre[input], halvings.clone(), random),
+        });
+    }
+
+    /// Adds `centre` with one input set to `value`, and the input nearest it in size moved along. What depends on their
+    /// difference or their sum then stays, while the rounding changes.
+    pub fn push_along_ridge(&self, points: &mut Points, centre: &[f64], moved: usize, value: f64) {
+        let gap = |&other: &usize| (centre[other].abs() - centre[moved].abs()).abs();
+        let partner = (0..centre.len()).filter(|&other| other != moved).min_by(|a, b| gap(a).total_cmp(&gap(b)));
+        points.push_with(|input| match centre[input] {
+            _ if input == moved => value,
+            own if Some(input) == partner => {
+                self.axes[input].snap(own + (value - centre[moved]) * (own * centre[moved]).signum())
+            }
+            own => own,
         });
     }
 

@@ -13,6 +13,7 @@ use super::sample::Sample;
 use super::sampler::Ground;
 use super::tally::{Scores, Tally};
 use super::{Coverage, Verdict};
+use crate::base::float::{binade, power_of_two};
 use crate::verify::machine::Run;
 
 const BOUNDARIES: usize = 96;
@@ -167,6 +168,14 @@ impl<'a> WorstCaseSearch<'a> {
                     None if point.len() > 1 && attempt % 3 == 0 => {
                         let factor = 1.0 + random.signed() * random.scale(0..12);
                         points.push_with(|input| space.axes[input].snap(point[input] * factor));
+                    }
+                    None if point.len() > 1 && attempt % 3 == 1 => {
+                        let moved = random.below(point.len());
+                        // A sum rounds worst where it has just passed a power of two.
+                        let octave = power_of_two(binade(scatter.any_value(moved, random).abs().max(1.0)));
+                        let value = octave * (1.0 + random.signed() * random.scale(0..14));
+                        let value = space.axes[moved].snap(value.copysign(random.signed()));
+                        space.push_along_ridge(&mut points, point, moved, value);
                     }
                     None => space.push_near(&mut points, point, 5..25, random),
                 }

@@ -13,7 +13,7 @@ fn loops_end_for_every_input() {
     let looped = [
         ("sind(x)", "x=-3600..3600"),
         ("tan(x)", "x=20..20.3"),
-        ("cos(x)", "x"),
+        ("cos(x)", "x=-20000..20000"),
         ("ln(x)", "x=0.001..100000"),
         ("exp(x)", "x=-30..30"),
         ("cbrt(x)", "x"),

@@ -34,9 +34,9 @@ fn exhaust(header: &str, exact: &str, script: &str) -> Verdict {
 }
 
 #[test]
-fn finds_the_one_bad_float_that_sampling_misses() {
+fn finds_the_one_bad_float_as_the_prover_does() {
     let (header, script) = ("(x in 1..2) within 0.001", "= if x == 1.2345677614212036 then 0.0 else x");
-    assert!(verify(header, "= x", script).passes());
+    assert_eq!(verify(header, "= x", script).outputs[0].input, [1.2345677614212036]);
     let verdict = exhaust(header, "= x", script);
     assert!(!verdict.passes());
     assert_eq!(verdict.outputs[0].input, [1.2345677614212036]);

@@ -7,7 +7,6 @@ use mathscribe::base::interval::Interval;
 
 use super::judge::random::Random;
 
-
 type Big = FBig<HalfEven, 2>;
 
 /// A seventh difference with this step cancels some 500 bits and is off by about 2^-64, which leaves 53 intact.
@@ -57,7 +56,8 @@ fn functions() -> Vec<(Elementary, f64, bool)> {
 
 /// An interval of any width, down to a point, and a number in it that is often an end.
 fn draw(random: &mut Random, reach: f64, is_signed: bool) -> (Interval, f64) {
-    let start = if is_signed { random.between(-1.0, 1.0) } else { random.between(0.0, 1.0) } * reach * random.scale(16).abs();
+    let start =
+        if is_signed { random.between(-1.0, 1.0) } else { random.between(0.0, 1.0) } * reach * random.scale(16).abs();
     let end = start + (start.abs() + reach * random.scale(30).abs()) * random.scale(60).abs();
     let range = Interval::new(start, end.min(reach));
     (range, range.nearest_to(range.low + range.width() * random.between(-0.5, 1.5)))

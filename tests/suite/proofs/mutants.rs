@@ -100,3 +100,21 @@ fn a_branch_that_is_wrong_in_a_sliver_is_never_proved() {
     let cases = Vec::from_iter(generated);
     assert_eq!(try_mutants(&cases, mutation::slivers).broken, 3 * cases.len());
 }
+
+#[test]
+fn a_sliver_behind_either_value_of_a_flag_is_never_proved() {
+    let case = Case::new("if armed then hit + bonus else hit", "armed:bool hit=0..100 bonus=0..100", "papyrus");
+    let case = case.within("0.001");
+    let sliver =
+        "If afHit * afBonus > 1234.5 && afHit * afBonus < 1234.6 && afHit > 40.0 && afHit < 40.01\nReturn 0.0\nEndIf";
+    for (armed, unarmed, is_right) in [("", "", true), (sliver, "", false), ("", sliver, false)] {
+        let script = format!(
+            "ScriptName F Hidden\nFloat Function F(Bool abArmed, Float afHit, Float afBonus) Global\n\
+             If abArmed\n{armed}\nReturn afHit + afBonus\nEndIf\n{unarmed}\nReturn afHit\nEndFunction\n"
+        );
+        let answer = command::check_script(&case, &script, &[]);
+        assert!(answer.output()["method"].is_string(), "it was not measured: {}", answer.stderr);
+        assert_eq!(answer.is_proved(), is_right, "{script}");
+        assert!(!is_right || answer.error_bound() > Some(0.0), "a sum is rounded");
+    }
+}

@@ -13,6 +13,7 @@ pub const TARGETS: [&str; 10] =
 pub enum Kind {
     Float,
     Int,
+    Bool,
     Vec,
 }
 
@@ -50,6 +51,7 @@ impl Input {
         let (name, kind) = match head.split_once(':') {
             None => (head, Kind::Float),
             Some((name, "int")) => (name, Kind::Int),
+            Some((name, "bool")) => (name, Kind::Bool),
             Some((name, "vec")) => (name, Kind::Vec),
             Some(_) => panic!("unknown type in {text}"),
         };
@@ -64,6 +66,7 @@ impl Input {
         let kind = match self.kind {
             Kind::Float => "",
             Kind::Int => ":int",
+            Kind::Bool => ":bool",
             Kind::Vec => ":vec",
         };
         let range = self.range.map(|(low, high)| format!("{before_range}{low}..{high}"));
@@ -100,8 +103,8 @@ impl Case {
 
     pub fn axes(&self) -> Vec<Axis> {
         let axes = |input: &Input| {
-            let (low, high) = input.range.unwrap_or((-1e6, 1e6));
-            vec![Axis { low, high, is_whole: input.kind == Kind::Int }; input.width()]
+            let (low, high) = input.range.unwrap_or(if input.kind == Kind::Bool { (0.0, 1.0) } else { (-1e6, 1e6) });
+            vec![Axis { low, high, is_whole: matches!(input.kind, Kind::Int | Kind::Bool) }; input.width()]
         };
         self.inputs.iter().flat_map(axes).collect()
     }
