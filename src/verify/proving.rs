@@ -60,18 +60,12 @@ impl Verifier<'_> {
             let conclusions =
                 prover.bound_errors(&goals, &self.sampler.some_probes(LEMMA_SAMPLES), self.budget(), Some(&mut checks));
             for (output, conclusion) in conclusions.into_iter().enumerate() {
-                // No bound is below an error that was seen, unless the prover is at fault.
+                // No bound is below an error that was seen, but for the reference's own, unless the prover is at fault.
                 let seen = checks.verdict.outputs[output].error_ratio;
-                debug_assert!(
-                    !matches!(conclusion, Conclusion::Bounded(bound) if seen > bound * (1.0 + 1e-6) + 1e-3),
-                    "{conclusion:?} {:?}",
-                    checks.verdict.outputs[output]
-                );
-                proof.bounds.push(if let Conclusion::Bounded(bound) = conclusion {
-                    Some(bound.max(seen))
-                } else {
-                    None
-                });
+                let bound = if let Conclusion::Bounded(bound) = conclusion { Some(bound) } else { None };
+                let is_contradicted = bound.is_some_and(|bound| seen > bound * (1.0 + 1e-6) + 1e-3);
+                debug_assert!(!is_contradicted, "{conclusion:?} {:?}", checks.verdict.outputs[output]);
+                proof.bounds.push(bound.filter(|_| !is_contradicted).map(|bound| bound.max(seen)));
                 if let (Conclusion::Undecided(ranges, bound), None) = (conclusion, &proof.doubt) {
                     proof.doubt = Some(Doubt { claim: Claim::Within(output), ranges, bound });
                 }

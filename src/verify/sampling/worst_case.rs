@@ -25,6 +25,7 @@ const SWEEPS: std::ops::Range<usize> = 8..20;
 /// A sweep that gains less than this factor has reached the top.
 const GAIN: f64 = 1.001;
 const POINTS_PER_ROUND: usize = 8192;
+const NEIGHBOURS: usize = 1024;
 /// How many of the highest points that the hot zones give become centres of zones themselves.
 const NEW_CENTRES: usize = 50;
 
@@ -211,6 +212,13 @@ impl<'a> WorstCaseSearch<'a> {
             for centre in centres {
                 (0..tries)
                     .for_each(|_| space.push_near(&mut points, &centre.point, halvings.clone(), &mut self.random));
+            }
+            // At the foot of a root, the error is largest within a few floats of where it is found.
+            for peak in highest.first().into_iter().chain(peaks.first()).filter(|_| space.axes.len() > 1) {
+                for reach in (0..scaled(NEIGHBOURS, self.effort)).map(|index| 1 << (index % 5)) {
+                    let mut steps = || self.random.below(2 * reach + 1) as i64 - reach as i64;
+                    points.push_with(|input| space.axes[input].step(peak.point[input], steps()));
+                }
             }
             let sample = Sample::new(reference, points);
             let scores = &self.tally.score(&sample).outputs[output];

@@ -139,7 +139,7 @@ impl Case {
         let mut words = vec!["-".to_owned()];
         if self.condition.is_none() {
             words = vec!["-e".into(), self.formula.clone()];
-            let ranged = self.inputs.iter().filter(|input| input.range.is_some());
+            let ranged = self.inputs.iter().filter(|input| input.range.is_some() || input.kind == Kind::Bool);
             words.extend(ranged.flat_map(|input| ["--in".into(), input.declaration("=")]));
         }
         words.extend(self.within.iter().flat_map(|within| ["--within".into(), within.clone()]));
