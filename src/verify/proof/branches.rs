@@ -18,6 +18,8 @@ use crate::formula::Tolerance;
 const NARROWING_DEPTH: u32 = 12;
 /// Only this many of the latest facts and whole numbers are consulted, so that a long script takes linear time.
 const MOST_CONSULTED: usize = 20;
+/// A range that has less than this part on one side of a jump has it there by rounding.
+const SLIVER: f64 = 1e-3;
 /// `max` takes one side, and counts the other as an error, where that is within this many of its operands' errors, or
 /// this part of their size. Otherwise the cell is split.
 const ERRORS_FOLLOWED: f64 = 4.0;
@@ -34,7 +36,7 @@ impl<F: Forms> Evaluator<'_, F> {
     /// Where a form lies, given the tests that are assumed.
     pub fn form_range(&self, form: &F::Form) -> Interval {
         self.constraints.iter().rev().take(MOST_CONSULTED).fold(self.forms.range(form), |range, &test| {
-            let fact = self.value(self.terms[test].args[0]);
+            let fact = self.value(self.subject_of(test));
             let ratio = self.forms.ratio(form, &fact.form);
             if ratio == 0.0 {
                 return range;
@@ -44,6 +46,19 @@ impl<F: Forms> Evaluator<'_, F> {
                 rounding.source_of(self.forms.range(&rest)) + fact.error.widen(fact.range) * Interval::point(ratio),
             )
         })
+    }
+
+    /// What a test bounds. Against a constant that is the value itself, whose error may be a part of its size.
+    fn subject_of(&self, test: NodeId) -> NodeId {
+        let difference = self.terms[test].args[0];
+        match (self.terms[difference].op, &self.terms[difference].args[..]) {
+            (Primitive::Subtract, &[value, limit])
+                if self.terms.constant_range(limit).is_some() && self.has_arguments(difference) =>
+            {
+                value
+            }
+            _ => difference,
+        }
     }
 
     pub fn tightened(&self, value: &Enclosure<F::Form>) -> Interval {
@@ -110,7 +125,10 @@ impl<F: Forms> Evaluator<'_, F> {
                 None => {
                     let likelier = comparison.holds(range.middle(), 0.0);
                     let sides = [likelier, !likelier].into_iter().map(|truth| (truth, strain(truth)));
-                    sides.into_iter().find(|side| side.1 <= 1.0).ok_or(Halt::Fork(test))?
+                    // The script may have tested a square in place of its root, and so left only a sliver on one side.
+                    let is_sliver = range.high.min(-range.low) < SLIVER * range.width() && !self.constraints.is_empty();
+                    let most = |truth: bool| if is_sliver && truth == likelier { self.most_strain } else { 1.0 };
+                    sides.into_iter().find(|side| side.1 <= most(side.0)).ok_or(Halt::Fork(test))?
                 }
             };
         self.strain = self.strain.max(strain);

@@ -208,7 +208,7 @@ impl Lifter<'_> {
 
     /// See [`Terms::sector`].
     pub(super) fn sector(&self, state: &PathState, sides: [Lifted; 2]) -> Option<[Interval; 2]> {
-        let are_numbers = sides.iter().all(|side| !side.may_be_nan && side.range.magnitude().is_finite());
+        let are_numbers = sides.iter().all(|side| !side.may_be_nan);
         let known = state.facts.iter().map(|fact| (fact.term, fact.range));
         self.terms.sector(sides.map(|side| (side.term, side.range)), known).filter(|_| are_numbers)
     }

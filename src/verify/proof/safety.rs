@@ -99,7 +99,7 @@ impl Prover {
             assumed: Vec::new(),
         };
         // Several values that are taken as unrelated seldom yield to splitting.
-        let boxes = if root.cuts.len() == 1 && tests.len() > 0 { budget.boxes } else { budget.boxes / 16 };
+        let boxes = if root.cuts.len() == 1 && !tests.is_empty() { budget.boxes } else { budget.boxes / 16 };
         let subdivider = Subdivider {
             terms: &self.terms,
             goal: Constraints { condition: None, tests },

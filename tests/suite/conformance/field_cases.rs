@@ -3,7 +3,6 @@
 use std::f64::consts::{LN_10, PI};
 
 use mathscribe::formula::Tolerance;
-use mathscribe::games::Target;
 
 use super::cases::case;
 use super::claims;
@@ -30,8 +29,9 @@ const MISTAKES: &[Mistake] = &[
     ("frac(days) * 24", "days=0..10000", &[(&[812.75], 18.0)]),
 ];
 
+/// The poorest and the richest game of each language.
 fn targets() -> impl Iterator<Item = &'static str> {
-    Target::all().iter().map(|target| target.name)
+    ["mwscript", "mwse", "papyrus", "ut99", "udk", "skse-cpp"].into_iter()
 }
 
 #[test]
