@@ -4,6 +4,9 @@ use crate::base::graph::{NodeId, Scalar};
 use crate::formula::{Builtin, Formula, Op, Tolerance};
 use crate::verify::reference::{Reference, is_step, selects};
 
+/// The other side of a seam is not considered from further than this share of its period.
+pub const SEAM_REACH: f64 = 0.05;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Hold {
     /// An input, a whole number or a constant, or a choice among them: nothing but a constant's rounding is allowed.

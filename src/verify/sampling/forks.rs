@@ -4,7 +4,7 @@ use super::orientation::angle_between;
 use crate::base::graph::{Node, NodeId, Scalar};
 use crate::formula::{Builtin, Op, Tolerance};
 use crate::verify::reference::{self, Reference, Seam, gather, has_seam, is_step, spread, used_arguments};
-use crate::verify::slack::{Hold, holds};
+use crate::verify::slack::{Hold, SEAM_REACH, holds};
 
 /// With only whole inputs, the slack of every value: 0.001%.
 const WHOLE_SLACK: f64 = 1e-5;
@@ -12,8 +12,6 @@ const WHOLE_SLACK: f64 = 1e-5;
 const EVERYDAY_WHOLE: f64 = 10_000.0;
 /// A value that uses less of its slack than this is on the jump, as far as f64 can tell.
 pub const ON_A_JUMP: f64 = 1e-6;
-/// The other side of a seam is not considered from further than this share of its period.
-const SEAM_REACH: f64 = 0.05;
 
 /// What is known about a formula's jumps before any input is.
 pub struct Jumps {
