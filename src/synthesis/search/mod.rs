@@ -16,6 +16,7 @@ mod strategy;
 
 use super::Settings;
 use crate::base::diagnostic::{Diagnostic, Span};
+use crate::formula::Formula;
 use crate::languages::emit;
 use crate::program::Program;
 use crate::verify::{Criterion, Requirement, Verdict, Verifier};
@@ -51,6 +52,26 @@ pub struct Found {
 
 /// The cheapest program that passes, or else the nearest miss. A default that f32 rules out is loosened.
 pub fn cheapest(
+    verifier: &Verifier,
+    requirement: &mut Requirement,
+    settings: Settings,
+    read_back: ReadBack,
+) -> Result<Found, Diagnostic> {
+    let found = loosening(verifier, requirement, settings, read_back)?;
+    if found.verdict.passes() || verifier.formula.condition.is_none() {
+        return Ok(found);
+    }
+    // A `where` only takes inputs away, so a script that needs none serves too.
+    let unconditional = Formula { condition: None, ..verifier.formula.clone() };
+    let wider = Verifier::new(&unconditional, None).and_then(|wider| {
+        let mut requirement = Requirement::new(&wider, settings.terms.is_some(), requirement.only_reports);
+        loosening(&wider, &mut requirement, settings, read_back)
+    });
+    let verified = wider.map(|wider| Found { verdict: verifier.verify(&wider.as_read, requirement), ..wider });
+    Ok(verified.ok().filter(|wider| wider.verdict.passes()).unwrap_or(found))
+}
+
+fn loosening(
     verifier: &Verifier,
     requirement: &mut Requirement,
     settings: Settings,
