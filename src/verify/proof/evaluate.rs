@@ -157,7 +157,7 @@ impl<'a, F: Forms> Evaluator<'a, F> {
 
     /// In terms evaluated. An assumption is applied to later terms too, so it counts as several.
     pub fn work(&self) -> usize {
-        self.values.len() + self.constraints.len().pow(2).min(self.values.len() * 4)
+        self.values.len().max(self.forms.extra_work()) + self.constraints.len().pow(2).min(self.values.len() * 4)
     }
 
     pub(super) fn is_known(&self, term: NodeId) -> bool {

@@ -11,6 +11,9 @@ pub trait Forms: Sized {
     /// Makes room for so many variables, and returns whether it can.
     fn with_room(variables: usize) -> Option<Self>;
 
+    /// What has been spent beyond a fixed cost for each term, counted in terms.
+    fn extra_work(&self) -> usize;
+
     fn constant(&self, value: f64) -> Self::Form;
 
     /// A new quantity that lies in the finite `range`, and may be what a floor drops.

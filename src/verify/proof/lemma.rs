@@ -2,6 +2,7 @@
 //! range. Taylor models prove it once, and every box of the inputs then only looks it up.
 
 use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
 
 use super::deviation::{Deviation, Perturbed};
 use super::enclosure::{Enclosure, EnclosureArithmetic};
@@ -45,6 +46,8 @@ struct Pieces {
     covered: Interval,
     /// Each with whether it is settled.
     leaves: Vec<(Leaf<PieceFacts>, bool)>,
+    /// By the bits of a range's ends. Splitting one input leaves most lemmas' ranges as they were.
+    answers: HashMap<[u64; 2], (Deviation, PieceFacts)>,
 }
 
 #[derive(Clone)]
@@ -133,10 +136,20 @@ impl<'a> Lemmas<'a> {
         let tables = &mut *self.tables.borrow_mut();
         let place =
             tables.iter().position(|table| table.pair == pair && table.assumed == assumed).unwrap_or_else(|| {
-                tables.push(Pieces { pair, assumed, covered: Interval::EMPTY, leaves: Vec::new() });
+                tables.push(Pieces {
+                    pair,
+                    assumed,
+                    covered: Interval::EMPTY,
+                    leaves: Vec::new(),
+                    answers: HashMap::new(),
+                });
                 tables.len() - 1
             });
         let table = &mut tables[place];
+        let key = [range.low, range.high].map(f64::to_bits);
+        if let Some(answer) = table.answers.get(&key) {
+            return answer.clone();
+        }
         self.refine(table, range);
         let (mut absolute, mut relative) = (0.0_f64, 0.0_f64);
         let mut all = PieceFacts { computed: Interval::EMPTY, exact: Interval::EMPTY, has_gaps: false };
@@ -151,7 +164,8 @@ impl<'a> Lemmas<'a> {
         }
         let is_relative = relative * all.exact.magnitude() <= UNEVEN * absolute
             && all.exact.magnitude() > UNEVEN * all.exact.mignitude;
-        (if is_relative { Deviation::relative(relative) } else { Deviation::absolute(absolute) }, all)
+        let gap = if is_relative { Deviation::relative(relative) } else { Deviation::absolute(absolute) };
+        table.answers.entry(key).or_insert((gap, all)).clone()
     }
 
     fn refine(&self, table: &mut Pieces, range: Interval) {

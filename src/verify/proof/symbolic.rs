@@ -57,13 +57,17 @@ impl SharedSymbols {
             || form.iter().all(|term| signed(term).high <= 0.0)
     }
 
-    /// How far `form` is from `factor` times `known`, if they are alike.
-    fn gap(&self, form: &Combination, known: &Combination, factor: f64) -> Option<Deviation> {
+    /// How far `form`, which lies in `span`, is from `factor` times `known`, if they are alike.
+    fn gap(&self, (form, span): (&Combination, Interval), known: &Combination, factor: f64) -> Option<Deviation> {
         let varying = |form: &'_ Combination| usize::from(form.first().is_some_and(|term| term.0 == ONE));
         let (own, theirs) = (&form[varying(form)..], &known[varying(known)..]);
         let is_alike =
             |(a, b): (&(usize, f64), &(usize, f64))| a.0 == b.0 && (a.1 - factor * b.1).abs() <= ALIKE * a.1.abs();
-        if own.len() != theirs.len() || !own.iter().zip(theirs).all(is_alike) {
+        let offset = |form: &Combination| form[..varying(form)].first().map_or(0.0, |term| term.1);
+        // This spares the work below for all but one of `y + 1`, `y + 2` and so on.
+        let is_shifted =
+            (offset(form) - factor * offset(known)).abs() > 100.0 * ALIKE * span.magnitude().max(offset(form).abs());
+        if is_shifted || own.len() != theirs.len() || !own.iter().zip(theirs).all(is_alike) {
             return None;
         }
         let (rest, rounding) = self.combine(form, 1.0, known, -factor);
@@ -93,7 +97,7 @@ impl SharedSymbols {
                 let like = |symbol: &SharedSymbol| {
                     let SharedSymbol::Sum(known) = symbol else { return None };
                     let factor = self.ratio(form, known);
-                    Some((factor, self.gap(form, known, factor)?))
+                    Some((factor, self.gap((form, span), known, factor)?))
                 };
                 match self.find(like) {
                     Some((place, (factor, gap))) => (place, factor, gap),
@@ -184,6 +188,11 @@ impl SharedSymbols {
 impl Forms for SharedSymbols {
     type Form = Combination;
 
+    fn extra_work(&self) -> usize {
+        // Each symbol was sought among those before it, and a term takes as long as some 32 such looks.
+        self.symbols.len() * self.symbols.len().min(MOST_SCANNED) / 32
+    }
+
     fn with_room(_: usize) -> Option<Self> {
         Some(Self { symbols: vec![(SharedSymbol::Free, Interval::point(1.0))] })
     }
@@ -258,7 +267,7 @@ impl Forms for SharedSymbols {
             return Some((form, gap.then(rounding)));
         }
         let like = |symbol: &SharedSymbol| match symbol {
-            SharedSymbol::Call(called, known) if *called == function => self.gap(x, known, 1.0),
+            SharedSymbol::Call(called, known) if *called == function => self.gap((x, span), known, 1.0),
             _ => None,
         };
         let (place, gap) = match self.find(like) {

@@ -104,6 +104,10 @@ fn roundoff(size: f64) -> f64 {
 impl Forms for TaylorModels {
     type Form = Coefficients;
 
+    fn extra_work(&self) -> usize {
+        0
+    }
+
     fn with_room(variables: usize) -> Option<Self> {
         static TABLES: [OnceLock<Monomials>; MOST_MONOMIALS] = [const { OnceLock::new() }; MOST_MONOMIALS];
         let monomials = TABLES.get(variables)?.get_or_init(|| Monomials::new(variables));
