@@ -6,6 +6,7 @@
 
 mod audit;
 mod baselines;
+mod behaviour;
 mod emitted;
 mod engine;
 mod exhaustive;
@@ -31,7 +32,7 @@ use std::process::ExitCode;
 /// Prints its table, and returns whether its targets are met.
 type Section = fn() -> bool;
 
-const SECTIONS: [(&str, Section); 11] = [
+const SECTIONS: [(&str, Section); 12] = [
     ("operations", operations::report),
     ("engine", engine::report),
     ("cpp", processor::report),
@@ -40,6 +41,7 @@ const SECTIONS: [(&str, Section); 11] = [
     ("scaling", scaling::report),
     ("exhaustive", exhaustive::report),
     ("proofs", proofs::report),
+    ("behaviour", behaviour::report),
     ("six", six::report),
     ("fpbench", fpbench::report),
     (ON_REQUEST, audit::report),

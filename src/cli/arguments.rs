@@ -241,7 +241,8 @@ pub struct CompileArgs {
     pub expression: Option<String>,
     #[arg(short, long, value_parser = values::TargetParser, help = values::target_help(), hide_possible_values = true)]
     pub target: &'static Target,
-    /// With -e, an input's range, and its type if not float: x=-1..1, level:int=1..50, armed:bool
+    /// With -e, an input's range, and its type if not float: x=-1..1, level:int=1..50, armed:bool. Where the game may
+    /// leave the range, add a word: "t=0..1 clamped", "a=-180..180 wrapped". For more landmarks: "a=0..90 exact(30, 60)"
     #[arg(long = "in", value_name = "NAME=LO..HI", conflicts_with = "file")]
     pub inputs: Vec<String>,
     /// The tolerance of outputs that have none: 0.001, 0.1% or "1% or 0.001" [default: 0.01% or 0.0001]
@@ -277,9 +278,12 @@ pub struct CompileArgs {
     /// Spend far more on a proof of the error, and fail without one
     #[arg(long)]
     pub proved: bool,
-    /// Clamp every input to its range first
+    /// Clamp every input to its range first. For one input, write `clamped` or `wrapped` after its range
     #[arg(long)]
     pub clamp: bool,
+    /// Ask for the tolerance alone, and not for exact landmarks, limits, direction or freedom from steps
+    #[arg(long)]
+    pub loose: bool,
     /// Use the templates in this directory in place of the built-in ones of the same names
     #[arg(long, value_name = "DIR")]
     pub templates: Option<PathBuf>,

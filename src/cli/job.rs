@@ -63,6 +63,7 @@ pub fn options(arguments: &CompileArgs, namesake: Option<&Path>) -> Result<Optio
     options.natives = !arguments.no_native;
     options.proved = arguments.proved;
     options.clamp = arguments.clamp;
+    options.loose = arguments.loose;
     options.templates = arguments.templates.as_deref().map(templates::load).transpose()?.unwrap_or_default();
     Ok(options)
 }

@@ -45,6 +45,8 @@ struct Entry {
     #[serde(default)]
     clamp: bool,
     #[serde(default)]
+    loose: bool,
+    #[serde(default)]
     exhaustive: bool,
     #[serde(default)]
     proved: bool,
@@ -188,6 +190,7 @@ impl Entry {
             exhaustive: self.exhaustive,
             proved: self.proved,
             clamp: self.clamp,
+            loose: self.loose,
             templates: read_if_set(&self.templates, path)?,
         };
         let is_into = matches!(destination, Destination::Into(_));

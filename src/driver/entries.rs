@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::compile::Synthesised;
-use super::{figures, proofs, wrong_results};
+use super::{conduct, figures, proofs, wrong_results};
 use crate::base::diagnostic::Span;
 use crate::driver::report::{Choice, Coverage, FunctionReport, InputReport, OutputReport};
 use crate::formula::{Formula, syntax};
@@ -46,6 +46,7 @@ pub fn inputs(formula: &Formula, names: &[String]) -> Vec<InputReport> {
         name: formula.inputs[group.start].name.clone(),
         variables,
         range_assumed: !formula.inputs[group.start].declared,
+        clauses: figures::clauses(&formula.inputs[group.start]),
         range: figures::range(&formula.inputs[group]),
     };
     with_variables(formula.input_groups(), names).map(input).collect()
@@ -58,6 +59,7 @@ pub fn outputs(formula: &Formula, names: &[String], requirement: &Requirement, v
         let (method, error_bound) = method(requirement, verdict, group.clone());
         OutputReport {
             error_bound,
+            behaviour: conduct::report(formula, verdict, group.clone()),
             name: formula.outputs[index].name.clone(),
             variables,
             max_error: verdict.figures[index].error.min(f64::MAX),

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use crate::base::decimal::{number, rough};
 use crate::base::graph::Scalar;
 use crate::driver::report::ErrorKind;
-use crate::formula::{Component, Formula, Input, Output, Tolerance};
+use crate::formula::{Component, Formula, Input, OutOfRange, Output, Tolerance};
 use crate::verify::{Loosening, OutputRequirement};
 
 pub fn value(value: f64, ty: Scalar) -> String {
@@ -54,6 +54,16 @@ pub fn range(inputs: &[Input]) -> String {
     }
     let (lows, highs): (Vec<f64>, Vec<f64>) = inputs.iter().map(|input| (input.low, input.high)).unzip();
     format!("{}..{}", whole_value(&lows, ty, component), whole_value(&highs, ty, component))
+}
+
+pub fn clauses(input: &Input) -> Vec<String> {
+    let values = Vec::from_iter(input.exact.iter().map(|&x| value(x, input.ty))).join(", ");
+    let treatment = match input.out_of_range {
+        OutOfRange::Unspecified => None,
+        OutOfRange::Clamped => Some("clamped".to_owned()),
+        OutOfRange::Wrapped => Some("wrapped".to_owned()),
+    };
+    (!values.is_empty()).then(|| format!("exact({values})")).into_iter().chain(treatment).collect()
 }
 
 /// Each input as it was written, with its one or three values at `point`.

@@ -3,6 +3,7 @@
 pub mod audit;
 pub mod compare;
 pub(crate) mod compile;
+mod conduct;
 mod entries;
 pub(crate) mod figures;
 pub mod options;

@@ -8,8 +8,9 @@ use crate::games::Target;
 pub use crate::languages::emit::Form;
 use crate::languages::emit::{PrintOptions, Templates};
 pub use crate::synthesis::{Method, Reduction};
-use crate::verify::Verifier;
 pub use crate::verify::Workers;
+use crate::verify::behaviour::Property;
+use crate::verify::{Requirement, Verifier};
 
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -36,6 +37,8 @@ pub struct Options {
     pub proved: bool,
     /// Clamps every input to its range first.
     pub clamp: bool,
+    /// Asks for the tolerance alone, and not for landmarks, limits, direction or freedom from steps.
+    pub loose: bool,
     /// Adds the game's own message, showing the inputs and results.
     pub debug: bool,
     /// Emits a script that tries the function inside the game.
@@ -61,6 +64,7 @@ impl Options {
             exhaustive: None,
             proved: false,
             clamp: false,
+            loose: false,
             debug: false,
             self_test: false,
             function: None,
@@ -82,5 +86,18 @@ impl Options {
         let mut verifier = Verifier::new(formula, self.exhaustive.as_deref())?;
         verifier.insists = self.proved;
         Ok(verifier)
+    }
+
+    /// Whoever asks for a series or a number of terms wants to see just that, so those are loose.
+    pub(crate) fn requirement(&self, verifier: &Verifier) -> Requirement {
+        let properties = match self {
+            Self { terms: Some(_), .. } => Vec::new(),
+            Self { loose: true, .. } | Self { method: Method::Taylor, .. } => {
+                let is_requested = verifier.formula.inputs.iter().any(|input| !input.exact.is_empty());
+                Vec::from_iter(is_requested.then_some(Property::Requested))
+            }
+            _ => Property::ALL.to_vec(),
+        };
+        Requirement { properties, ..Requirement::new(verifier, self.terms.is_some(), self.textbook) }
     }
 }

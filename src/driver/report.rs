@@ -77,6 +77,8 @@ pub struct InputReport {
     /// As a user would write it: `0..360`.
     pub range: String,
     pub range_assumed: bool,
+    /// As a user would write them: `exact(30, 60)`, `clamped`, `wrapped`.
+    pub clauses: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -118,6 +120,28 @@ pub struct OutputReport {
     /// The same in words, if any result is wrong or may be.
     #[serde(skip)]
     pub wrong_text: Option<String>,
+    #[serde(flatten)]
+    pub behaviour: BehaviourReport,
+}
+
+/// What an output keeps besides its tolerance. Empty for a loose script, which is not examined.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct BehaviourReport {
+    /// Of `landmarks`, `limits`, `direction` and `no steps`. One that the formula does not have is in neither list.
+    pub kept: Vec<&'static str>,
+    pub not_kept: Vec<Lapsed>,
+    /// The least and the greatest result, if limits are kept. A side with no limit is `None`.
+    pub limits: Option<[Option<f64>; 2]>,
+    pub limits_method: Option<Coverage>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Lapsed {
+    pub property: &'static str,
+    /// What the script does at one input, in words.
+    pub example: String,
 }
 
 /// How one call, or one fitted part of the formula, is computed.

@@ -1,11 +1,12 @@
 //! A report in words, for the command line and the web page.
 
 use crate::driver::proofs;
-use crate::driver::report::{Coverage, ErrorKind, FunctionReport, InputReport, OutputReport};
+use crate::driver::report::{BehaviourReport, Coverage, ErrorKind, FunctionReport, InputReport, OutputReport};
 
 pub fn range(input: &InputReport) -> String {
     let assumed = if input.range_assumed { " (assumed, since no range was given)" } else { "" };
-    format!("{}{assumed}", input.range)
+    let words = Vec::from_iter(std::iter::once(&input.range).chain(&input.clauses).map(String::as_str));
+    format!("{}{assumed}", words.join(" "))
 }
 
 /// Each figure after its label.
@@ -47,8 +48,27 @@ pub fn output_rows(output: &OutputReport) -> Vec<(&'static str, String)> {
         ("results", output.wrong_text.clone().unwrap_or_default()),
         ("worst input", output.worst_input_text.clone()),
         ("measured", measured),
+        ("keeps", kept(&output.behaviour)),
     ];
-    rows.into_iter().filter(|(_, text)| !text.is_empty()).collect()
+    let lapses = output
+        .behaviour
+        .not_kept
+        .iter()
+        .map(|lapsed| ("does not keep", format!("{}: {}", lapsed.property, lapsed.example)));
+    rows.into_iter().filter(|(_, text)| !text.is_empty()).chain(lapses).collect()
+}
+
+/// Each property with how it is known. Every landmark is tried.
+fn kept(behaviour: &BehaviourReport) -> String {
+    let how = if behaviour.limits_method == Some(Coverage::Proved) { "proved" } else { "sampled" };
+    let described = |&property: &&str| match (property, behaviour.limits) {
+        ("landmarks", _) => property.to_owned(),
+        ("limits", Some([Some(low), Some(high)])) => format!("limits {low}..{high} ({how})"),
+        ("limits", Some([Some(low), None])) => format!("never below {low} ({how})"),
+        ("limits", Some([None, Some(high)])) => format!("never above {high} ({how})"),
+        _ => format!("{property} (sampled)"),
+    };
+    Vec::from_iter(behaviour.kept.iter().map(described)).join(", ")
 }
 
 /// What a function's figures rest on, as whole sentences.

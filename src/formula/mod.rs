@@ -61,6 +61,26 @@ pub struct Input {
     /// False when the range is only assumed.
     pub declared: bool,
     pub component: Option<Component>,
+    /// The values of `exact(..)`.
+    pub exact: Vec<f64>,
+    pub out_of_range: OutOfRange,
+}
+
+/// What a script does with an input that has left its range.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OutOfRange {
+    Unspecified,
+    Clamped,
+    Wrapped,
+}
+
+impl Input {
+    /// What `wrapped` adds or subtracts: the length of the range, as for `wrap`. Whole units of a turn are written
+    /// `0..65535`, one short of it.
+    pub fn period(&self) -> f64 {
+        let length = self.high - self.low;
+        if self.ty == Scalar::Int && length == TURN - 1.0 { TURN } else { length }
+    }
 }
 
 #[derive(Clone, Debug)]

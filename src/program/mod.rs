@@ -1,5 +1,6 @@
 //! The one form of a script that lowering builds, emitters print, readers return and the machine runs.
 
+pub(crate) mod evaluate;
 pub(crate) mod flow;
 pub(crate) mod interpret;
 pub(crate) mod marks;
@@ -17,7 +18,12 @@ pub struct Program {
     pub inputs: Vec<VarId>,
     pub outputs: Vec<VarId>,
     pub body: Vec<Statement>,
+    /// Once variables are allocated: the value or test of each statement that starts the work of some calls, in order.
+    pub captions: Vec<(Expr, CallSet)>,
 }
+
+/// A bit for each of the first 64 calls that the search made a choice for.
+pub type CallSet = u64;
 
 /// An index into [`Program::variables`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -28,6 +34,8 @@ pub struct Variable {
     /// `None` for a temporary that the emitter has yet to name.
     pub name: Option<String>,
     pub ty: Type,
+    /// Those that it holds a step of.
+    pub calls: CallSet,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -130,7 +138,7 @@ pub enum Operator {
 
 impl Program {
     pub fn declare(&mut self, name: Option<String>, ty: Type) -> VarId {
-        self.variables.push(Variable { name, ty });
+        self.variables.push(Variable { name, ty, calls: 0 });
         VarId(self.variables.len() - 1)
     }
 

@@ -1,5 +1,6 @@
 //! Holds a script to a formula. Every figure that any command reports comes from the [`Verifier`].
 
+pub mod behaviour;
 mod integer_range;
 pub mod machine;
 mod proof;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::behaviour::{Conduct, LimitChecks, Property};
 use super::proof::{Conclusion, LiftOptions, Oracle, ProofBudget, Prover, Semantics};
 use super::sampling::SpotChecks;
 use super::{Claim, Criterion, Doubt, Proof, Verdict, Verifier};
@@ -22,6 +23,9 @@ const INPUTS_TRIED: u64 = 1 << 22;
 const INSISTENCE: usize = 32;
 /// An obligation gets this part of the budget.
 const SAFETY_PART: usize = 8;
+const LIMITS_PART: usize = 16;
+/// A peak is flat to the last bit for some 2^14 floats, and this many serve for a few.
+const INPUTS_ON_PEAKS: u64 = 1 << 18;
 /// A bound within this factor of the worst error that was found is not lowered further.
 const TIGHT_ENOUGH: f64 = 1.1;
 /// How many probes suggest the lemmas.
@@ -80,6 +84,25 @@ impl Verifier<'_> {
         let is_exact =
             may_be_exact && self.meets(script, criteria, Semantics { allows_slack: false, ..self.semantics() });
         Verdict { proof, allows_slack: verdict.allows_slack && !is_exact, ..verdict }
+    }
+
+    /// Near a peak a script may pass a limit by one float at a few inputs, which no sample would find.
+    pub(super) fn prove_limits(&self, script: &Program, mut conduct: Conduct) -> Conduct {
+        let machine = self.machine(script, Costs::UNIFORM);
+        let mut prover = Prover::new(self.sampler.reference(), script, self.semantics());
+        let mut budget = ProofBudget { boxes: self.budget().boxes / LIMITS_PART, polish: 0, inputs: INPUTS_ON_PEAKS };
+        for output in 0..conduct.checked.len() {
+            let limits = conduct.checked[output].limits;
+            if limits != Interval::ANY && conduct.lapse(output, Property::Limits).is_none() {
+                let mut checks =
+                    LimitChecks { sampler: &self.sampler, machine: &machine, output, conduct: &mut conduct };
+                let is_proved = prover.confines(output, limits, budget, &mut checks);
+                conduct.checked[output].are_limits_proved = is_proved;
+                // What resists in one output tends to resist in the next.
+                budget.boxes /= if is_proved { 1 } else { 4 };
+            }
+        }
+        conduct
     }
 
     /// A `rot` is judged as a whole, which the prover cannot do.

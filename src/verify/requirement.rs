@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::base::decimal::rounded_down;
 use crate::formula::{Formula, Output, Tolerance};
+use crate::verify::behaviour::Property;
 use crate::verify::{Criterion, Verdict, Verifier, Worst};
 
 /// Up to this many times the default, a rounding limit loosens the tolerance everywhere. A larger one comes from a
@@ -36,6 +37,8 @@ pub enum Loosening {
 pub struct Requirement {
     pub outputs: Vec<OutputRequirement>,
     pub only_reports: bool,
+    /// What is asked besides the tolerances. A script that lacks one still passes, and its verdict says so.
+    pub properties: Vec<Property>,
 }
 
 impl OutputRequirement {
@@ -106,7 +109,11 @@ impl Requirement {
                 },
             },
         };
-        Self { outputs: formula.outputs.iter().enumerate().map(required).collect(), only_reports }
+        Self {
+            outputs: formula.outputs.iter().enumerate().map(required).collect(),
+            only_reports,
+            properties: Vec::new(),
+        }
     }
 
     pub fn criteria(&self) -> Vec<Criterion> {

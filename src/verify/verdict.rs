@@ -5,6 +5,7 @@ use crate::base::interval::Interval;
 use crate::formula::Tolerance;
 use crate::program::Native;
 use crate::verify::WrongResults;
+use crate::verify::behaviour::Conduct;
 use crate::verify::machine::Trap;
 
 /// How a figure was obtained.
@@ -69,6 +70,8 @@ pub struct Verdict {
     /// In the terms that are reported, which no loosening near a pole distorts. Empty until the verdict is concluded.
     pub figures: Vec<Worst>,
     pub proof: Proof,
+    /// Only of a script that is within its tolerance, and is asked to behave.
+    pub conduct: Option<Conduct>,
     /// The most that any input took.
     pub operations: u32,
     /// The first input found at which the script goes wrong at run time.

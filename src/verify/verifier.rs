@@ -1,5 +1,8 @@
 //! The one judge of a script's accuracy.
 
+use std::sync::OnceLock;
+
+use super::behaviour::{Behaviour, Conduct};
 use super::machine::Machine;
 use super::sampling::Sampler;
 use super::{Coverage, Criterion, Requirement, Verdict, Workers, count_inputs};
@@ -16,6 +19,7 @@ pub struct Verifier<'a> {
     workers: Option<&'a dyn Workers>,
     /// Spends far more on a proof, and takes nothing less.
     pub insists: bool,
+    behaviour: OnceLock<Behaviour>,
 }
 
 impl<'a> Verifier<'a> {
@@ -25,7 +29,7 @@ impl<'a> Verifier<'a> {
         if workers.is_some() {
             count_inputs(formula)?;
         }
-        Ok(Self { formula, sampler: Sampler::new(formula)?, workers, insists: false })
+        Ok(Self { formula, sampler: Sampler::new(formula)?, workers, insists: false, behaviour: OnceLock::new() })
     }
 
     /// The game that a script is judged in. A tolerance that the user stated must hold even if rotators take their
@@ -54,6 +58,20 @@ impl<'a> Verifier<'a> {
         }
     }
 
+    pub fn behaviour(&self) -> &Behaviour {
+        self.behaviour.get_or_init(|| Behaviour::new(&self.sampler))
+    }
+
+    /// How a script behaves on samples.
+    pub fn observe(&self, script: &Program, criteria: &[Criterion]) -> Conduct {
+        self.behaviour().observe(&self.sampler, &self.machine(script, Costs::UNIFORM), criteria)
+    }
+
+    /// The same, with its limits proved if they can be.
+    pub fn conduct(&self, script: &Program, criteria: &[Criterion]) -> Conduct {
+        self.prove_limits(script, self.observe(script, criteria))
+    }
+
     fn sampled(&self, script: &Program, criteria: &[Criterion]) -> Verdict {
         self.sampler.sample(&self.machine(script, Costs::UNIFORM), criteria)
     }
@@ -76,13 +94,20 @@ impl<'a> Verifier<'a> {
     /// Turns what [`Self::judge`] gave into the verdict that is reported.
     pub fn conclude(&self, script: &Program, requirement: &Requirement, judged: Verdict) -> Verdict {
         let (criteria, reported) = (requirement.criteria(), requirement.reported());
+        let known = judged.conduct.clone();
         let verdict = self.exhausted(script, &criteria, judged);
+        let conduct = (verdict.passes() && !requirement.properties.is_empty())
+            .then(|| known.unwrap_or_else(|| self.conduct(script, &criteria)).of(&requirement.properties));
         let figures = if reported == criteria {
             verdict.outputs.clone()
         } else {
             self.exhausted(script, &reported, self.sampled(script, &reported)).outputs
         };
-        self.sampler.with_census(&self.machine(script, Costs::UNIFORM), &criteria, Verdict { figures, ..verdict })
+        self.sampler.with_census(
+            &self.machine(script, Costs::UNIFORM),
+            &criteria,
+            Verdict { figures, conduct, ..verdict },
+        )
     }
 
     /// An endless loop cuts the run short, and leaves the verdict sampled.

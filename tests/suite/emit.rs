@@ -147,6 +147,7 @@ fn each_form_has_a_header() {
         outputs: vec![OutputNote { accuracy: "error at most 0 (sampled), within 0.001".into() }; 2],
         operations: 2,
         remarks: vec!["No input can stop the script.".into()],
+        ..Header::default()
     };
     let mut report = formula.join("\n");
     for mut options in in_each_form() {
@@ -235,7 +236,9 @@ fn comments_stay_comments() {
             condition: Some(text.clone()),
             outputs: vec![OutputNote { accuracy: text.clone() }],
             operations: 1,
+            calls: vec![text.clone()],
             remarks: vec![text],
+            takes_any_input: false,
         };
         for options in in_each_form() {
             let plain = unit("F", signature(&["a"], &["result"]), options.target);

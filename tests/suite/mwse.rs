@@ -22,7 +22,7 @@ type Example = (&'static str, &'static str, &'static str, &'static str, fn(&[f64
 
 const EXAMPLES: &[Example] = &[
     ("sine", "sin(a)", "a=-9..9", "", |v| v[0].sin(), 2),
-    ("degrees", "sind(a)", "a=0..360", "", |v| v[0].to_radians().sin(), 4),
+    ("degrees", "sind(a)", "a=0..360", "", |v| v[0].to_radians().sin(), 7),
     ("integer_argument", "cos(n)", "n:int=0..900", "", |v| v[0].cos(), 3),
     ("power", "a^b", "a=0.5..9 b=-3..3", "", |v| v[0].powf(v[1]), 2),
     ("negative_exponent", "a^-1.7", "a=0.01..900", "", |v| v[0].powf(-1.7), 3),

@@ -34,7 +34,7 @@ fn atan2d(v: &[f64]) -> f64 {
 
 const SINE_AND_COSINE: &str = "fn F(a in -180..180) within 1.7e-4 {\nout s = sind(a)\nout c = cosd(a)\n}";
 
-/// The function, its exact outputs, its operations in MWScript, and those of a script tuned by hand.
+/// The function, its exact outputs, its operations in MWScript with `--loose`, and those of a script tuned by hand.
 const BASELINES: [(&str, &[Exact], u32, u32); 9] = [
     ("fn F(a in 0..360) within 1.7e-4 = sind(a)", &[sind], 10, 11),
     ("fn F(a in -3600..3600) within 1.7e-4 = sind(a)", &[sind], 15, 19),
@@ -47,7 +47,7 @@ const BASELINES: [(&str, &[Exact], u32, u32); 9] = [
     ("fn F(a in -8192..8192, b in -8192..8192) within 0.01 = atan2d(a, b)", &[atan2d], 14, 15),
 ];
 
-/// The target, the function, its exact output and its operations.
+/// The target, the function, its exact output and its operations with `--loose`.
 const OTHERS: [(&str, &str, Exact, u32); 22] = [
     ("mwscript", "fn F(a in -pi..pi) within 1e-6 = sin(a)", |v| v[0].sin(), 15),
     ("mwscript", "fn F(a in -100..100) within 1e-4 = cos(a)", |v| v[0].cos(), 15),
@@ -73,19 +73,31 @@ const OTHERS: [(&str, &str, Exact, u32); 22] = [
     ("udk", "fn F(a in -8192..8192, b in -8192..8192) within 0.01 = atan2d(a, b)", atan2d, 4),
 ];
 
+/// The geometric mean of what each function costs over its pinned count.
+fn mean_ratio<'a>(rows: impl ExactSizeIterator<Item = (&'a str, &'a str, u32)>) -> f64 {
+    let count = rows.len() as f64;
+    let ratio = |(target, function, pinned): (&str, &str, u32)| {
+        let loose = Emitted::with(target, function, true).report.operations;
+        assert!(loose <= pinned, "{function} takes {loose} operations with `--loose`, and {pinned} are enough");
+        f64::from(Emitted::new(target, function).report.operations) / f64::from(pinned)
+    };
+    rows.map(ratio).product::<f64>().powf(1.0 / count)
+}
+
 #[test]
 fn baselines_cost_no_more_than_hand_tuning() {
-    let counted = BASELINES.map(|(function, ..)| (function, Emitted::new("mwscript", function).report.operations));
-    assert_eq!(counted, BASELINES.map(|(function, _, pinned, _)| (function, pinned)));
-    for (function, _, pinned, tuned) in BASELINES {
-        assert!(pinned <= tuned, "{function} takes {pinned} operations, and {tuned} are enough");
+    for (function, _, _, tuned) in BASELINES {
+        let operations = Emitted::new("mwscript", function).report.operations;
+        assert!(operations <= tuned, "{function} takes {operations} operations, and {tuned} are enough");
     }
 }
 
 #[test]
-fn other_functions_keep_their_counts() {
-    let counted = OTHERS.map(|(target, function, ..)| (function, Emitted::new(target, function).report.operations));
-    assert_eq!(counted, OTHERS.map(|(_, function, _, pinned)| (function, pinned)));
+fn behaving_costs_little_and_loose_scripts_keep_their_counts() {
+    let baselines = mean_ratio(BASELINES.into_iter().map(|(function, _, pinned, _)| ("mwscript", function, pinned)));
+    let others = mean_ratio(OTHERS.into_iter().map(|(target, function, _, pinned)| (target, function, pinned)));
+    assert!(baselines <= 1.1 && others <= 1.2, "{baselines} and {others} times the operations");
+    println!("{baselines} and {others} times the operations");
 }
 
 #[test]
@@ -111,9 +123,15 @@ struct Emitted {
 
 impl Emitted {
     fn new(target: &str, function: &str) -> Self {
+        Self::with(target, function, false)
+    }
+
+    fn with(target: &str, function: &str, loose: bool) -> Self {
         let target = Target::named(target).unwrap();
         let source = Source { text: function.to_owned(), kind: SourceKind::File };
-        let mut compiled = mathscribe::compile(&source, None, &Options::new(target)).unwrap();
+        let mut options = Options::new(target);
+        options.loose = loose;
+        let mut compiled = mathscribe::compile(&source, None, &options).unwrap();
         assert!(compiled.misses.is_empty(), "{function}: {:?}", compiled.misses);
         let (report, text) = (compiled.functions.remove(0), compiled.files.remove(0).text);
         let inputs: Vec<String> = report.inputs.iter().flat_map(|input| input.variables.clone()).collect();

@@ -59,7 +59,7 @@ pub fn round_trip(program: &Program, target: &'static Target, form: Form) -> (St
     let bits = |run: &Run| -> Vec<u64> {
         let value = |value: f64| match target.language {
             LanguageId::MwScript => value + 0.0,
-            _ => f64::from(value as f32),
+            _ => f64::from(value as f32) + 0.0,
         };
         run.outputs.iter().flatten().map(|&output| value(output).to_bits()).collect()
     };

@@ -64,7 +64,7 @@ fn chosen_formulas(mut formulas: Vec<Formula>, function: Option<&str>) -> Result
 }
 
 fn check(verifier: &Verifier, audited: &Audited, text: &str, options: &Options) -> (FunctionReport, Vec<Diagnostic>) {
-    let mut requirement = Requirement::new(verifier, options.terms.is_some(), options.textbook);
+    let mut requirement = options.requirement(verifier);
     let (formula, verdict) = (verifier.formula, verifier.verify_loosening(&audited.program, &mut requirement));
     let mut report = FunctionReport {
         name: formula.name.clone(),

@@ -4,10 +4,12 @@ use std::ops::Range;
 
 use super::{Synthesised, messages};
 use crate::base::decimal::rough;
+use crate::base::graph::Scalar;
 use crate::driver::entries::held_by_variables;
 use crate::driver::report::{Coverage, ErrorKind};
 use crate::driver::wrong_results::{self, may_miss_jumps};
 use crate::driver::{figures, proofs};
+use crate::formula::{Input, OutOfRange};
 use crate::languages;
 use crate::languages::emit::{Header, InputNote, OutputNote};
 use crate::verify::{self, OutputRequirement, worst_of};
@@ -35,18 +37,28 @@ pub(super) fn header(function: &Synthesised) -> Header {
             remarks.push(format!("An out-of-range {} may also stop the script.", names.join(" or ")));
         }
     }
+    let is_tamed = |input: &Input| {
+        function.options.clamp || input.out_of_range != OutOfRange::Unspecified || input.ty == Scalar::Bool
+    };
     Header {
         docs: formula.docs.clone(),
         formula: formula.text.clone(),
         inputs: inputs
             .into_iter()
             .map(|held| &formula.inputs[held])
-            .map(|inputs| InputNote { range: figures::range(inputs), assumed: !inputs[0].declared })
+            .map(|inputs| InputNote {
+                range: [vec![figures::range(inputs)], figures::clauses(&inputs[0])].concat().join(" "),
+                assumed: !inputs[0].declared,
+            })
             .collect(),
         condition: formula.condition.as_ref().map(|condition| condition.text.clone()),
         outputs: outputs.into_iter().map(|held| OutputNote { accuracy: accuracy(function, held) }).collect(),
         operations: function.found.verdict.operations,
         remarks,
+        calls: function.calls.clone(),
+        takes_any_input: !formula.inputs.is_empty()
+            && formula.condition.is_none()
+            && formula.inputs.iter().all(is_tamed),
     }
 }
 

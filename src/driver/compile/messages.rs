@@ -8,7 +8,7 @@ use crate::base::graph::Scalar;
 use crate::driver::figures;
 use crate::driver::options::{Method, Options, Reduction};
 use crate::driver::report::ErrorKind;
-use crate::formula::{Formula, Output, Tolerance, syntax};
+use crate::formula::{Formula, Input, OutOfRange, Output, Tolerance, syntax};
 use crate::verify::machine::Machine;
 use crate::verify::{
     Criterion, Loosening, OutputRequirement, Requirement, Undefined, Verdict, Verifier, Worst, worst_of,
@@ -195,4 +195,17 @@ fn looser(tolerance: Tolerance, worst: &Worst) -> Option<String> {
     let part = |size: f64| rounded_up(size * worst.error_ratio * 1.1);
     let suggestion = Tolerance { absolute: part(tolerance.absolute), relative: part(tolerance.relative) };
     worst.error_ratio.is_finite().then(|| format!("ask for `within {suggestion}`"))
+}
+
+/// An `int` in `0..359` is more likely meant to wrap by 360 than by 359.
+pub fn period_notes(formula: &Formula) -> impl Iterator<Item = Diagnostic> {
+    let inputs = formula.input_groups().into_iter().map(|group| &formula.inputs[group.start]);
+    let is_odd = |input: &&Input| {
+        input.out_of_range == OutOfRange::Wrapped && input.ty == Scalar::Int && input.period() % 2.0 == 1.0
+    };
+    inputs.filter(is_odd).map(|Input { name, low, high, span, .. }| {
+        Diagnostic::note(format!("`{name}` wraps by {}, since {low} and {high} count as the same place", high - low))
+            .at(*span)
+            .help(format!("to wrap by {}, write `{low}..{}`", high - low + 1.0, high + 1.0))
+    })
 }

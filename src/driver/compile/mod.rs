@@ -10,9 +10,9 @@ mod read_back;
 use crate::base::diagnostic::Diagnostic;
 use crate::driver::options::Options;
 use crate::driver::report::Compiled;
-use crate::driver::{entries, proofs, wrong_results};
+use crate::driver::{conduct, entries, proofs, wrong_results};
 use crate::formula::elaborate::{self, Source};
-use crate::formula::{Formula, Tolerance};
+use crate::formula::{Formula, Tolerance, syntax};
 use crate::games::Costs;
 use crate::languages::emit::{self, Instrument, Templates, TestCase, Unit};
 use crate::program::Program;
@@ -79,6 +79,8 @@ pub(crate) struct Synthesised<'a> {
     pub requirement: Requirement,
     pub found: Found,
     guards: Vec<String>,
+    /// The source text of each of the choices.
+    calls: Vec<String>,
     /// Only for `--debug` and `--self-test`.
     test_cases: Vec<TestCase>,
     notes: Vec<Diagnostic>,
@@ -94,7 +96,7 @@ impl<'a> Synthesised<'a> {
         let read_back = |program: &Program| read_back::alone(formula, program, &plain);
         let Options { target, form, method, terms, reduction, natives, clamp, .. } = *options;
         let settings = Settings { target, form, method, terms, reduction, natives, clamp };
-        let mut requirement = Requirement::new(verifier, terms.is_some(), options.textbook);
+        let mut requirement = options.requirement(verifier);
         let found = search::cheapest(verifier, &mut requirement, settings, &read_back)?;
         let function = Self::describe(verifier, source, options, requirement, found);
         if options.templates.are_custom() && function.misses.is_empty() {
@@ -124,6 +126,8 @@ impl<'a> Synthesised<'a> {
             notes.extend(undefined.iter().map(|place| messages::guard_note(formula, place, &machine)));
             notes.extend(messages::loosened_notes(formula, &requirement));
             notes.extend(wrong_results::notes(formula, &found.verdict));
+            notes.extend(conduct::notes(formula, &found.verdict));
+            notes.extend(messages::period_notes(formula));
             notes.extend(messages::skip_note(formula, &found.verdict));
         }
         let test_cases = if options.debug || options.self_test {
@@ -131,7 +135,8 @@ impl<'a> Synthesised<'a> {
         } else {
             Vec::new()
         };
-        Self { formula, options, requirement, found, guards, test_cases, notes, misses }
+        let calls = found.choices.iter().map(|(span, _)| syntax::plain_text(span.of(&source.text))).collect();
+        Self { formula, options, requirement, found, guards, calls, test_cases, notes, misses }
     }
 
     fn unit(&self) -> Unit {

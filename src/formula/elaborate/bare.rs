@@ -28,7 +28,7 @@ pub fn formula(text: &str, arguments: &[String], name: Option<&str>) -> Result<F
 
     let (mut parameters, mut inputs) = (Vec::new(), Vec::new());
     for name in names {
-        let undeclared = || (Parameter { name: name.clone(), ty: None, range: None }, "");
+        let undeclared = || (Parameter { name: name.clone(), ty: None, range: None, clauses: Vec::new() }, "");
         let (mut parameter, argument) = declared.remove(&name.text).unwrap_or_else(undeclared);
         parameter.name.span = name.span;
         let input = input::inputs(&Definitions::new(argument, &[])?, &parameter, &input_names);

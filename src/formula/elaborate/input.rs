@@ -1,4 +1,4 @@
-//! An input's type and range.
+//! An input's type, range and clauses.
 
 use std::collections::HashSet;
 
@@ -11,9 +11,12 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::float::to_f32;
 use crate::base::graph::Scalar;
 use crate::formula::syntax::plain_text;
-use crate::formula::syntax::tree::{Expression, FnSyntax, Parameter, TermKind};
+use crate::formula::syntax::tree::{Clause, ClauseKind, Expression, FnSyntax, Parameter, TermKind};
 use crate::formula::value::value;
-use crate::formula::{ASSUMED_MAGNITUDE, Component, Input, TURN, Triple};
+use crate::formula::{ASSUMED_MAGNITUDE, Component, Input, OutOfRange, TURN, Triple};
+
+/// Each is a condition on a fit, or a test in the script.
+const MOST_EXACT_VALUES: usize = 32;
 
 pub fn of_function(library: &Definitions, function: &FnSyntax) -> Result<Vec<Input>, Diagnostic> {
     let names = function.parameters.iter().map(|parameter| parameter.name.text.as_str()).collect();
@@ -61,8 +64,53 @@ pub fn inputs(library: &Definitions, parameter: &Parameter, names: &HashSet<&str
         high: highs[axis],
         declared: parameter.range.is_some() || ty == Scalar::Bool,
         component: shape.map(|of| Component { of, axis }),
+        exact: Vec::new(),
+        out_of_range: OutOfRange::Unspecified,
     };
-    Ok((0..if shape.is_some() { 3 } else { 1 }).map(input).collect())
+    let mut inputs = Vec::from_iter((0..if shape.is_some() { 3 } else { 1 }).map(input));
+    for input in &mut inputs {
+        parameter.clauses.iter().try_for_each(|clause| apply(clause, input, library, names))?;
+    }
+    Ok(inputs)
+}
+
+fn apply(clause: &Clause, input: &mut Input, library: &Definitions, names: &HashSet<&str>) -> Result<(), Diagnostic> {
+    let refuse = |message: &str, advice: &str| Err(Diagnostic::error(message).at(clause.span).help(advice));
+    match &clause.kind {
+        _ if input.ty == Scalar::Bool => return refuse("a `bool` is only true or false", "remove this"),
+        ClauseKind::OutOfRange(_) if !input.declared => {
+            return refuse("this needs a range", "give the input one first, such as `0..360`");
+        }
+        ClauseKind::OutOfRange(_) if input.out_of_range != OutOfRange::Unspecified => {
+            return refuse("an input is either `clamped` or `wrapped`", "keep one of them");
+        }
+        ClauseKind::OutOfRange(OutOfRange::Wrapped) if input.low == input.high => {
+            return refuse("a range of one value has no period", "write `clamped`");
+        }
+        ClauseKind::OutOfRange(OutOfRange::Wrapped) if input.ty == Scalar::Int && input.period() > i32::MAX.into() => {
+            return refuse("this period does not fit an `int`", "narrow the range, or remove `wrapped`");
+        }
+        ClauseKind::OutOfRange(treatment) => input.out_of_range = *treatment,
+        ClauseKind::Exact(_) if input.component.is_some() => {
+            return refuse("`exact` is for a single number", "give the component as an input of its own");
+        }
+        ClauseKind::Exact(values) if values.is_empty() || input.exact.len() + values.len() > MOST_EXACT_VALUES => {
+            return refuse(&format!("`exact` takes from 1 to {MOST_EXACT_VALUES} values"), "write `exact(30, 60)`");
+        }
+        ClauseKind::Exact(values) => {
+            for expression in values {
+                require_constant(expression, names)?;
+                let value = constant(library, expression, None)?[0] + 0.0;
+                let held = if input.ty == Scalar::Int { value.round() } else { to_f32(value) };
+                if !(input.low..=input.high).contains(&held) || input.ty == Scalar::Int && held != value {
+                    let error = Diagnostic::error(format!("`{}` never has this value", input.name));
+                    return Err(error.at(expression.span).help("name a value of its type, within its range"));
+                }
+                input.exact.push(held);
+            }
+        }
+    }
+    Ok(())
 }
 
 fn require_constant(end: &Expression, inputs: &HashSet<&str>) -> Result<(), Diagnostic> {

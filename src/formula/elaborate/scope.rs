@@ -25,6 +25,9 @@ pub fn helper(library: &Definitions, binding: &BindingSyntax) -> Result<Routine,
         let advice = "remove the range, or write `fn` for `let` to emit this as a function";
         return refuse("a helper's parameter has no range", low.span.to(high.span), advice);
     }
+    if let Some(clause) = declared.iter().find_map(|parameter| parameter.clauses.first()) {
+        return refuse("this belongs on an input of a `fn`", clause.span, "move it to the `fn` that calls this helper");
+    }
     let mut scope = Resolver::new(library, declared)?;
     scope.store(&binding.value, declared_type(binding.ty.as_ref())?)?;
     let kind = if binding.parameters.is_some() { RoutineKind::Helper } else { RoutineKind::Constant };

@@ -1,10 +1,10 @@
 //! Builds the tree of a `fn`, a `let` or an `out`.
 
 use super::expression::expression;
-use super::tree::{BindingSyntax, FnSyntax, Name, Parameter};
+use super::tree::{BindingSyntax, Clause, ClauseKind, FnSyntax, Name, Parameter};
 use super::{Pair, Rule, number, optional_part, part, parts, span_of};
 use crate::base::diagnostic::Diagnostic;
-use crate::formula::Tolerance;
+use crate::formula::{OutOfRange, Tolerance};
 
 const LINE_ENDS: [char; 2] = ['\r', '\n'];
 
@@ -58,7 +58,21 @@ fn parameters(pair: &Pair) -> Result<Vec<Parameter>, Diagnostic> {
 pub fn parameter(pair: Pair) -> Result<Parameter, Diagnostic> {
     let ends = optional_part(&pair, Rule::range).into_iter().flat_map(|range| parts(&range, Rule::expression));
     let range = ends.map(expression).collect::<Result<Vec<_>, _>>()?.try_into().ok();
-    Ok(Parameter { name: name(&part(&pair, Rule::name)), ty: annotation(&pair), range })
+    let clauses = pair.clone().into_inner().filter_map(clause).collect::<Result<_, _>>()?;
+    Ok(Parameter { name: name(&part(&pair, Rule::name)), ty: annotation(&pair), range, clauses })
+}
+
+fn clause(pair: Pair) -> Option<Result<Clause, Diagnostic>> {
+    let kind = match pair.as_rule() {
+        Rule::exact => {
+            let values = parts(&part(&pair, Rule::arguments), Rule::expression).map(expression);
+            values.collect::<Result<_, _>>().map(ClauseKind::Exact)
+        }
+        Rule::clamped => Ok(ClauseKind::OutOfRange(OutOfRange::Clamped)),
+        Rule::wrapped => Ok(ClauseKind::OutOfRange(OutOfRange::Wrapped)),
+        _ => return None,
+    };
+    Some(kind.map(|kind| Clause { kind, span: span_of(&pair) }))
 }
 
 pub fn name(pair: &Pair) -> Name {

@@ -12,6 +12,7 @@ const FN_FORM: &str = "a function is written `fn Name(x in 0..1) = x * x`";
 const BLOCK_FORM: &str = "each line between `{` and `}` is `let name = ...` or `out name = ...`";
 const RANGE_FORM: &str = "a range is written `0..360`";
 const INPUT_FORMS: &str = "write `--in angle=0..360`, `--in level:int=1..50` or `--in armed:bool`";
+const CLAUSE_FORMS: &str = "after a range may come `clamped`, `wrapped` or `exact(30, 60)`";
 
 /// `start` is the rule that the whole text should have matched.
 pub fn explain(start: Rule, tokens: &[Token], error: &Error<Rule>) -> Diagnostic {
@@ -190,6 +191,8 @@ impl ParseFailure<'_> {
         if last.rule == Rule::line_break && found.is_infix() && !self.wants_value() {
             let advice = "put the operator at the end of the line above, or put the whole formula in round brackets";
             Some(self.error(format!("a line cannot start with `{}`", found.text), advice))
+        } else if self.expects(Rule::clamped) && last.ends_value() && self.resembles_clause() {
+            Some(self.error(format!("`{}` cannot follow a range", found.text), CLAUSE_FORMS))
         } else if last.ends_value() && found.starts_value() && self.follows_value() && !self.expects(Rule::kw_then) {
             let (left, right) = (last.text, found.text);
             let advice = match (last.rule, found.rule) {
@@ -207,6 +210,11 @@ impl ParseFailure<'_> {
         } else {
             None
         }
+    }
+
+    fn resembles_clause(&self) -> bool {
+        let word = self.found.text.to_ascii_lowercase();
+        ["clam", "wrap", "exact"].iter().any(|start| word.starts_with(start))
     }
 
     fn wants_value(&self) -> bool {

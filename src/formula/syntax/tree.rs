@@ -2,7 +2,7 @@
 
 use crate::base::diagnostic::Span;
 use crate::base::graph::Scalar;
-use crate::formula::{Literal, Op, Tolerance};
+use crate::formula::{Literal, Op, OutOfRange, Tolerance};
 
 #[derive(Clone, Debug)]
 pub struct Name {
@@ -46,6 +46,20 @@ pub struct Parameter {
     pub name: Name,
     pub ty: Option<Name>,
     pub range: Option<[Expression; 2]>,
+    pub clauses: Vec<Clause>,
+}
+
+/// What may follow an input's range.
+#[derive(Debug)]
+pub struct Clause {
+    pub kind: ClauseKind,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum ClauseKind {
+    Exact(Vec<Expression>),
+    OutOfRange(OutOfRange),
 }
 
 /// Terms in postfix order, so that nothing recurses over a long formula.

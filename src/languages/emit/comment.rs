@@ -7,6 +7,7 @@ pub const END_MARKER: &str = "mathscribe:end";
 const WIDTH: usize = 110;
 /// What is put before the rest of a line that had to be wrapped.
 const HANGING_INDENT: &str = "     ";
+const SHORTEST_LAST_LINE: usize = 24;
 const MOST_LINES: usize = 20;
 const MOST_CHARACTERS: usize = 400;
 
@@ -21,6 +22,14 @@ pub fn excerpt(lines: &[String]) -> Vec<String> {
     let mut kept: Vec<String> = all.by_ref().take(MOST_LINES).map(cut).collect();
     kept.extend(all.next().map(|_| "...".to_owned()));
     kept
+}
+
+/// Text for a comment of one line.
+pub fn caption(text: &str) -> String {
+    const LONGEST: usize = 80;
+    let text =
+        if text.len() > LONGEST { format!("{} ...", &text[..break_point(text, LONGEST)]) } else { text.to_owned() };
+    comment(&text, "").trim().to_owned()
 }
 
 /// Puts the marker before each line, and wraps long ones.
@@ -57,6 +66,8 @@ fn break_point(line: &str, width: usize) -> usize {
     if line.len() <= width {
         line.len()
     } else {
+        // The last line gets enough to be worth a line.
+        let width = width.min(line.len().saturating_sub(SHORTEST_LAST_LINE).max(width * 3 / 4));
         line[..=width].rfind(' ').filter(|&space| space > width / 2).unwrap_or(width)
     }
 }

@@ -76,6 +76,10 @@ pub struct Header {
     pub operations: u32,
     /// Whole sentences.
     pub remarks: Vec<String>,
+    /// The text of each call that the program's captions name.
+    pub calls: Vec<String>,
+    /// Every input is clamped or wrapped.
+    pub takes_any_input: bool,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -1,12 +1,14 @@
 //! What a template is shown. The field names are the templates' variables.
 
+use std::ops::RangeInclusive;
+
 use serde::Serialize;
 
 use super::instruments::{DebugView, SelfTest};
 use super::{File, InputNote, Placed, Rendered, Speller, Unit, comment, syntax};
 use crate::games::Target;
 use crate::languages::script::RETURNED;
-use crate::program::{Expr, Statement, Type, VarId};
+use crate::program::{CallSet, Expr, Statement, Type, VarId, visit};
 
 #[derive(Serialize)]
 pub struct FunctionView {
@@ -17,6 +19,7 @@ pub struct FunctionView {
     condition: Option<String>,
     pub outputs: Vec<OutputView>,
     operations: u32,
+    takes_any_input: bool,
     pub remarks: Vec<String>,
     /// What is declared before the first statement.
     pub locals: Vec<Declaration>,
@@ -63,6 +66,8 @@ pub struct StatementView {
     pub declares: Option<&'static str>,
     /// The value or condition.
     pub expression: Option<String>,
+    /// In a long script: the calls whose work starts here.
+    pub comment: Option<String>,
 }
 
 /// A statement's `kind`, and the most `elseif`s that may follow it.
@@ -119,7 +124,7 @@ impl FunctionView {
             OutputView { name: names[id.0].clone(), ty: type_name(id), accuracy }
         });
         let speller = Speller { program, names, target, wanted: Type::Bool };
-        let mut printer = Printer { speller, keyword, lines: Vec::new() };
+        let mut printer = Printer { speller, keyword, lines: Vec::new(), captions: captions(unit) };
         printer.block(&program.body, 0);
         Self {
             name: name.to_owned(),
@@ -129,6 +134,7 @@ impl FunctionView {
             condition: header.condition.as_deref().map(one_line),
             outputs: outputs.collect(),
             operations: header.operations,
+            takes_any_input: header.takes_any_input,
             remarks: comment::excerpt(&header.remarks),
             locals: locals.iter().map(|id| Declaration { name: names[id.0].clone(), ty: type_name(id) }).collect(),
             statements: printer.lines,
@@ -158,17 +164,34 @@ fn one_line(text: &str) -> String {
     comment::excerpt(&[text.split_whitespace().collect::<Vec<_>>().join(" ")]).concat()
 }
 
+/// A short script needs none, and the longest have no lines to spare.
+fn captions(unit: &Unit) -> Vec<(&Expr, String)> {
+    const STATEMENTS: RangeInclusive<usize> = 7..=400;
+    let (program, calls) = (&unit.program, &unit.header.calls);
+    let is_one_call = calls.len() == 1 && unit.header.formula == *calls;
+    let text = |set: CallSet| {
+        let named = calls.iter().take(CallSet::BITS as usize).enumerate().filter(|(bit, _)| set >> bit & 1 == 1);
+        comment::caption(&Vec::from_iter(named.map(|(_, call)| one_line(call))).join(", "))
+    };
+    let captions = program.captions.iter().map(|(head, set)| (head, text(*set))).filter(|(_, text)| !text.is_empty());
+    captions.filter(|_| !is_one_call && STATEMENTS.contains(&visit::count_statements(&program.body))).collect()
+}
+
 struct Printer<'a> {
     speller: Speller<'a>,
     keyword: Keyword,
     lines: Vec<StatementView>,
+    /// Those that are still to come.
+    captions: Vec<(&'a Expr, String)>,
 }
 
 impl Printer<'_> {
     fn line(&mut self, kind: &'static str, depth: usize, variable: Option<String>, value: Option<(&Expr, Type)>) {
         let language = crate::languages::of(self.speller.target);
         let expression = value.map(|(expr, wanted)| language.spell(expr, &Speller { wanted, ..self.speller }));
-        self.lines.push(StatementView { kind, depth, variable, declares: None, expression });
+        let place = value.and_then(|(expr, _)| self.captions.iter().position(|(head, _)| *head == expr));
+        let comment = place.map(|place| self.captions.remove(place).1).filter(|_| kind != "elseif");
+        self.lines.push(StatementView { kind, depth, variable, declares: None, expression, comment });
     }
 
     fn block(&mut self, block: &[Statement], depth: usize) {

@@ -55,7 +55,7 @@ pub struct Signature {
 impl SymbolTable {
     pub fn declare(&self, name: Option<&str>, ty: Type) -> VarId {
         let mut variables = self.variables.borrow_mut();
-        variables.push(Variable { name: name.map(str::to_owned), ty });
+        variables.push(Variable { name: name.map(str::to_owned), ty, calls: 0 });
         VarId(variables.len() - 1)
     }
 

@@ -211,6 +211,7 @@ impl Linker<'_> {
         ids.extend(others);
         let new_ids: BTreeMap<_, _> = ids.iter().enumerate().map(|(index, &id)| (id, VarId(index))).collect();
         let mut program = Program {
+            captions: Vec::new(),
             inputs: draft.inputs.iter().map(|id| new_ids[id]).collect(),
             outputs: draft.outputs.iter().map(|id| new_ids[id]).collect(),
             ..Program::default()

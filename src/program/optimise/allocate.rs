@@ -2,6 +2,8 @@
 
 use std::mem;
 
+use super::arms::share_common_statements;
+use super::captions::captions;
 use super::copies::drop_idle_copies;
 use super::facts::Groups;
 use super::fields::nearest_variable;
@@ -33,10 +35,22 @@ pub fn allocate(program: &mut Program, rules: Rules, kept_local: &[VarId]) {
     }
     allocator.reuse_temporaries();
 
+    let mut captioned = captions(&body, &allocator.program.variables);
     visit::rename(&mut body, &mut |id| allocator.groups.leader(id));
     drop_idle_copies(&mut body);
+    for (head, _) in &mut captioned {
+        rename_reads(head, &mut allocator.groups);
+    }
+    share_common_statements(&mut body, &mut captioned);
     drop_empty_arms(&mut body);
-    program.body = body;
+    (program.body, program.captions) = (body, captioned);
+}
+
+fn rename_reads(expr: &mut Expr, groups: &mut Groups) {
+    match expr {
+        Expr::Var(id) => *id = groups.leader(*id),
+        _ => visit::operands_mut(expr).for_each(|operand| rename_reads(operand, groups)),
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]

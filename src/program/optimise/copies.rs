@@ -30,6 +30,7 @@ pub fn write_through(program: &mut Program) {
         let has_room = from == to || (from, to) == (Type::Short, Type::Int);
         if is_private && is_free && has_room && groups.leader(source) == source {
             groups.unite(leader, source);
+            program.variables[leader.0].calls |= program.variables[source.0].calls;
             let name = program.variables[source.0].name.take();
             let kept = &mut program.variables[leader.0].name;
             *kept = kept.take().or(name);

@@ -4,7 +4,7 @@ use std::mem;
 
 use super::simplify::{each_widened_operand, simplify, simplify_stored};
 use super::{Rules, Usage, visit};
-use crate::program::{Expr, Program, Statement, Type, VarId};
+use crate::program::{CallSet, Expr, Program, Statement, Type, VarId};
 
 /// Keeps recursion over expressions shallow. It is several lines' worth, so it seldom decides where one ends.
 const MOST_OPERATIONS: usize = 96;
@@ -29,6 +29,7 @@ pub fn inline(program: &mut Program, rules: Rules, level: Inline) -> bool {
         kept: needing_variables(program, rules),
         values: vec![None; count],
         integers: vec![None; count],
+        absorbed: 0,
         position: 0,
         changed: false,
         program,
@@ -85,6 +86,8 @@ struct Inliner<'a> {
     values: Vec<Option<Expr>>,
     /// The integer variable or field that a float variable is a copy of.
     integers: Vec<Option<Expr>>,
+    /// The calls whose steps have been written into the statement at hand.
+    absorbed: CallSet,
     position: usize,
     changed: bool,
 }
@@ -93,7 +96,7 @@ impl Inliner<'_> {
     fn block(&mut self, block: Vec<Statement>) -> Vec<Statement> {
         let mut kept = Vec::with_capacity(block.len());
         for mut statement in block {
-            self.position += 1;
+            (self.position, self.absorbed) = (self.position + 1, 0);
             visit::head_mut(&mut statement).into_iter().for_each(|expr| self.substitute(expr));
             visit::blocks_mut(&mut statement).for_each(|inner| *inner = self.block(mem::take(inner)));
             match statement {
@@ -113,6 +116,7 @@ impl Inliner<'_> {
         if let Expr::Var(id) = *expr {
             let value = &mut self.values[id.0];
             if let Some(value) = if self.usage[id].reads == 1 { value.take() } else { value.clone() } {
+                self.absorbed |= if visit::is_leaf(&value) { 0 } else { self.program.variables[id.0].calls };
                 *expr = value;
             }
         } else if !visit::is_literal(expr) {
@@ -131,6 +135,7 @@ impl Inliner<'_> {
     /// Returns the statement if it has to stay.
     fn set(&mut self, id: VarId, mut value: Expr) -> Option<Statement> {
         let ty = self.program.variables[id.0].ty;
+        self.program.variables[id.0].calls |= self.absorbed;
         simplify_stored(&mut value, ty);
         if !self.can_move(id, &value) || must_be_stored(&value, ty, self.program, self.rules) {
             return Some(Statement::Set(id, value));

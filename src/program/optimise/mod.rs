@@ -4,6 +4,8 @@
 //! The passes here only ever move an operation later or deeper, so a guard stays in front of what it guards.
 
 mod allocate;
+mod arms;
+mod captions;
 mod copies;
 mod facts;
 mod fields;

@@ -1,4 +1,4 @@
-//! Rewrites of one operation that give exactly the same value. Inlining brings such operands together.
+//! Rewrites of one operation that give the same value. Only a product with 0 differs: it is never -0 or NaN. Inlining brings such operands together.
 
 use super::Rules;
 use super::fields::nearest_variable;
@@ -34,10 +34,8 @@ pub fn simplify(expr: &mut Expr, program: &Program, rules: Rules) {
                 .map(|(id, _)| Expr::Var(id))
         }
         Expr::Native(native, args) => match (native, &args[..]) {
-            (Native::Sqrt, [Expr::Float(value)]) if *value >= 0.0 => Some(Expr::Float(value.sqrt())),
-            (Native::Abs, [Expr::Float(value)]) => Some(Expr::Float(value.abs())),
             (Native::RemainderInt, [Expr::Int(a), Expr::Int(b)]) => a.checked_rem(*b).map(Expr::Int),
-            _ => None,
+            (native, args) => fold_call(*native, args),
         },
         _ => None,
     };
@@ -113,6 +111,11 @@ fn arithmetic(operator: &mut Operator, left: &mut Expr, right: &mut Expr, progra
     match (*operator, &*left, &*right) {
         (_, &Expr::Float(a), &Expr::Float(b)) => return fold_floats(*operator, a, b),
         (_, &Expr::Int(a), &Expr::Int(b)) => return fold_ints(*operator, a, b),
+        (Multiply, Expr::Float(0.0), other) | (Multiply, other, Expr::Float(0.0))
+            if program.type_of(other) == Type::Float =>
+        {
+            return Some(Expr::Float(0.0));
+        }
         (Multiply | Divide, _, Expr::Float(1.0)) if is_float(left) => return Some(take(left)),
         (Multiply, Expr::Float(1.0), _) if is_float(right) => return Some(take(right)),
         (Multiply, _, Expr::Int(1)) | (Add | Subtract, _, Expr::Int(0)) => return Some(take(left)),
@@ -155,6 +158,15 @@ fn negate(expr: &mut Expr, program: &Program) -> bool {
         _ => return false,
     }
     true
+}
+
+fn fold_call(native: Native, args: &[Expr]) -> Option<Expr> {
+    let mut values = [0.0; 3];
+    for (value, arg) in values.iter_mut().zip(args) {
+        let &Expr::Float(literal) = arg else { return None };
+        *value = literal;
+    }
+    native.of_floats(values).filter(|value| value.is_finite() && !native.is_outside_domain(values)).map(Expr::Float)
 }
 
 fn fold_floats(operator: Operator, a: f32, b: f32) -> Option<Expr> {

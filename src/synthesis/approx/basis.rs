@@ -69,7 +69,7 @@ impl Basis {
         Shape::operations(shapes, abilities) + u32::from(self.multiplier.is_some()) + u32::from(self.offset != 0.0)
     }
 
-    pub(super) fn around<T: Number>(&self, x: T, kernel: T) -> T {
+    fn around<T: Number>(&self, x: T, kernel: T) -> T {
         let product = match &self.multiplier {
             Some(Shape::Binary(crate::program::Operator::Divide, one, divisor)) if **one == Shape::Constant(1.0) => {
                 kernel.over(divisor.evaluate(x))
@@ -78,6 +78,11 @@ impl Basis {
             None => kernel,
         };
         x.constant(self.offset) + product
+    }
+
+    /// What a script gives at `x`.
+    pub(super) fn result(&self, kernel: &Kernel, x: f64) -> f64 {
+        self.around(x as f32, kernel.evaluate(self.variable.evaluate(x as f32))).into()
     }
 
     pub(super) fn write<'b>(&self, kernel: &Kernel, x: Value<'b>) -> Value<'b> {

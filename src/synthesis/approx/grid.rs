@@ -1,6 +1,6 @@
 //! A function to be fitted, and the points at which a fit looks at it.
 
-use super::Basis;
+use super::{Basis, Pin};
 use crate::base::decimal::short_decimal;
 use crate::base::float::{EIGHT_ULPS, to_f32};
 use crate::base::interval::Interval;
@@ -20,6 +20,8 @@ pub(super) struct GridNode {
     pub x: f64,
     pub value: f64,
     pub allowed: f64,
+    /// The share of `allowed` that it may use, which is below 1 at a pin.
+    pub share: f64,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -59,16 +61,28 @@ pub fn spread(domain: Interval, count: usize) -> Vec<f64> {
 }
 
 impl Grid {
-    pub fn new(problem: &Problem, domain: Interval, count: usize) -> Self {
+    pub fn new(problem: &Problem, domain: Interval, count: usize, pins: &[Pin]) -> Self {
+        let with_value =
+            |x: f64, value: f64, share: f64| GridNode { x, value, allowed: (problem.allowed)(x, value), share };
         let node = |x: f64| {
             let value = (problem.value)(x);
-            (value as f32).is_finite().then(|| GridNode { x, value, allowed: (problem.allowed)(x, value) })
+            (value as f32).is_finite().then(|| with_value(x, value, 1.0))
         };
-        let nodes = spread(domain, count).into_iter().filter_map(node).collect();
-        let mut grid = Self { domain, nodes, zeros: Vec::new() };
+        // Whether a fit passes a limit at a pinned peak shows just beside it.
+        let beside = |pin: &Pin| [-1e-2, -1e-3, 1e-3, 1e-2].map(|part| to_f32(pin.x + part * domain.width()));
+        let beside = pins.iter().filter(|pin| pin.is_exact()).flat_map(beside).filter(|&x| domain.contains(x));
+        let mut nodes = Vec::from_iter(spread(domain, count).into_iter().chain(beside).filter_map(node));
+        nodes.extend(pins.iter().map(|pin| with_value(pin.x, pin.value, pin.share)));
+        let mut grid = Self { domain, nodes, zeros: Vec::new() }.in_order();
         grid.zeros = grid.find_zeros(problem);
         grid.nodes.extend(grid.zeros.iter().filter_map(|zero| node(to_f32(zero.at))));
-        grid
+        grid.in_order()
+    }
+
+    fn in_order(mut self) -> Self {
+        self.nodes.sort_by(|a, b| a.x.total_cmp(&b.x).then(a.share.total_cmp(&b.share)));
+        self.nodes.dedup_by_key(|node| node.x);
+        self
     }
 
     /// Whether rounding errors are a fair part of what is allowed.
@@ -93,8 +107,9 @@ impl Grid {
             };
             let allowed = (problem.allowed)(at, 0.0);
             let slope = ((right.value - left.value) / (right.x - left.x)).abs();
-            // Exactness pays only where the tolerance is much tighter than elsewhere.
-            if (at == 0.0 || allowed < loosest / 4.0) && zeros.last().is_none_or(|last| last.at != at) {
+            let is_pinned = pair.iter().any(|node| node.x == at && node.share == 0.0);
+            // Otherwise exactness pays only where the tolerance is much tighter than elsewhere.
+            if (at == 0.0 || is_pinned || allowed < loosest / 4.0) && zeros.last().is_none_or(|last| last.at != at) {
                 zeros.push(Zero { at, is_strict: allowed < slope * at.abs() * EIGHT_ULPS });
             }
         }

@@ -4,15 +4,18 @@ mod allowance;
 mod approximation;
 mod basis;
 mod candidate_set;
+mod constraints;
 mod grid;
 mod piece;
 mod piecewise;
+mod polish;
 mod shape;
 
 pub use allowance::{Allowance, AllowedAt, FINEST};
 pub use approximation::Approximation;
 pub use basis::Basis;
 pub use candidate_set::{Candidate, CandidateSet, Probes};
+pub use constraints::{Pin, whole_at};
 pub use grid::{Problem, spread};
 pub use shape::Shape;
 
@@ -35,6 +38,8 @@ pub struct FitOptions {
     pub most_pieces: usize,
     /// Another call has the same argument, so a dearer candidate may win by sharing its work.
     pub has_sibling: bool,
+    /// Fits keep their landmarks, limits and direction, and meet without a step.
+    pub behaves: bool,
 }
 
 impl FitOptions {

@@ -1,10 +1,14 @@
 //! Fits one stretch of a function with one formula.
 
-use super::grid::{Grid, Problem};
+use super::constraints::{FitConstraints, jitters};
+use super::grid::{Grid, GridNode, Problem};
+use super::polish::polish;
 use super::{Basis, FitOptions, basis};
+use crate::base::float::ULP;
 use crate::base::interval::Interval;
 use crate::synthesis::Method;
 use crate::synthesis::fit::{self, Degrees, Effort, Kernel, Point};
+use crate::verify::behaviour::NOISE_SHARE;
 
 /// Past these sizes f32 rounding outweighs what another term gains.
 const MOST_POLYNOMIAL_TERMS: usize = 16;
@@ -13,6 +17,8 @@ const HIGHEST_DENOMINATOR: usize = 5;
 
 /// A fit this far over its allowance is of no use even if other calls leave it room.
 pub(super) const USELESS_RATIO: f64 = 3.0;
+/// A fit that misbehaves is made again this often, each time held closer near one more level.
+const MOST_REFITS: usize = 3;
 
 #[derive(Clone)]
 pub(super) struct Piece {
@@ -21,12 +27,22 @@ pub(super) struct Piece {
     pub operations: u32,
     /// The largest ratio of its error to the allowed error on the grid, in f32.
     pub error_ratio: f64,
+    /// The limits that rounding would take it past.
+    pub clamp: Interval,
 }
 
 pub(super) struct Fitter<'a> {
     options: &'a FitOptions,
     pub grid: Grid,
     bases: Vec<Basis>,
+    constraints: Option<FitConstraints>,
+}
+
+/// What every fit of one problem goes by.
+#[derive(Clone, Copy)]
+pub(super) struct FitRules<'a> {
+    pub options: &'a FitOptions,
+    pub constraints: Option<&'a FitConstraints>,
 }
 
 /// One basis with one size of kernel.
@@ -38,8 +54,9 @@ struct Ansatz {
 }
 
 impl<'a> Fitter<'a> {
-    pub fn new(problem: &Problem, domain: Interval, nodes: usize, options: &'a FitOptions) -> Self {
-        let grid = Grid::new(problem, domain, nodes);
+    pub fn new(problem: &Problem, domain: Interval, nodes: usize, rules: FitRules<'a>) -> Self {
+        let (options, constraints) = (rules.options, rules.constraints.map(|whole| whole.on(problem, domain)));
+        let grid = Grid::new(problem, domain, nodes, constraints.as_ref().map_or(&[], |constraints| &constraints.pins));
         let mut bases = (problem.bases)(domain);
         if options.method == Method::Taylor {
             bases.retain(|basis| basis.series.is_some());
@@ -50,7 +67,7 @@ impl<'a> Fitter<'a> {
                 }
             }
         }
-        Self { options, grid, bases }
+        Self { options, grid, bases, constraints }
     }
 
     /// Fits of rising cost, up to `room` operations or a little past the first whose error ratio is at most `goal`.
@@ -58,7 +75,7 @@ impl<'a> Fitter<'a> {
         let effort =
             // A fit that stays ten times over `USELESS_RATIO` is not worth refining.
             Effort { closeness: 1e-3, hopeless: if self.options.terms.is_some() { f64::INFINITY } else { 30.0 } };
-        let points: Vec<Vec<Point>> = self.bases.iter().map(|basis| self.points(basis)).collect();
+        let points: Vec<Vec<Point>> = self.bases.iter().map(|basis| points(basis, &self.grid.nodes)).collect();
         // For each basis, the error ratios of its polynomials and of its fractions so far.
         let mut history = vec![[Vec::new(), Vec::new()]; self.bases.len()];
         let mut pieces = Vec::new();
@@ -67,8 +84,17 @@ impl<'a> Fitter<'a> {
             if form.operations > room || self.is_finished(error_ratios, goal) {
                 continue;
             }
-            let fitted = self.fit(form, &points[form.basis], effort);
-            error_ratios.push(fitted.iter().map(|piece| piece.error_ratio).fold(f64::INFINITY, f64::min));
+            let fitted = self.fit(form, &points[form.basis], effort, USELESS_RATIO);
+            let fitted = Vec::from_iter(fitted.into_iter().map(|piece| self.polished(piece)));
+            // One that needs mending leaves the next size a chance to need none.
+            let standing = |piece: &Piece| {
+                piece.error_ratio.max(if piece.operations > form.operations + 1 && self.constraints.is_some() {
+                    goal * 1.01
+                } else {
+                    0.0
+                })
+            };
+            error_ratios.push(fitted.iter().map(standing).fold(f64::INFINITY, f64::min));
             for piece in fitted {
                 if piece.error_ratio <= goal {
                     room = room.min(piece.operations + self.options.slack());
@@ -95,19 +121,25 @@ impl<'a> Fitter<'a> {
         // Rough, because placing a breakpoint takes many such fits.
         let effort = Effort { closeness: 0.03, hopeless: good_enough * 2.0 };
         let forms = self.forms();
-        let mut best = f64::INFINITY;
+        // In a flat tail a constant behaves, where every larger fit may wiggle.
+        let constant = forms.first().filter(|_| self.constraints.is_some());
+        let constant = constant
+            .map(|&form| self.fit(form, &points(&self.bases[form.basis], &self.grid.nodes), effort, good_enough));
+        let mut best = constant.into_iter().flatten().map(|piece| piece.error_ratio).fold(f64::INFINITY, f64::min);
         for (index, basis) in self.bases.iter().enumerate() {
             let mut affordable =
                 forms.iter().rev().filter(|form| form.basis == index && form.operations <= budget).peekable();
             let Some(largest) = affordable.peek().map(|form| form.degrees.coefficients()) else { continue };
-            let points = self.points(basis);
+            let points = points(basis, &self.grid.nodes);
             let mut fitted = 0;
             for &form in affordable {
                 // A smaller kernel is tried only when the larger ones have poles, as they do where it suffices.
                 if fitted > 0 && (form.degrees.coefficients() < largest || fitted > 1) {
                     break;
                 }
-                for piece in self.fit(form, &points, effort).iter().filter(|piece| piece.operations <= budget) {
+                for piece in
+                    self.fit(form, &points, effort, good_enough).iter().filter(|piece| piece.operations <= budget)
+                {
                     fitted += 1;
                     best = best.min(piece.error_ratio);
                 }
@@ -150,22 +182,32 @@ impl<'a> Fitter<'a> {
         forms
     }
 
-    /// The values that the kernel must take in this basis, with their weights.
-    fn points(&self, basis: &Basis) -> Vec<Point> {
-        let mut points = Vec::with_capacity(self.grid.nodes.len());
-        for node in &self.grid.nodes {
-            let multiplier = basis.multiplier.as_ref().map_or(1.0, |shape| shape.evaluate(node.x));
-            let (u, y) = (basis.variable.evaluate(node.x), (node.value - basis.offset) / multiplier);
-            let weight = multiplier.abs() / node.allowed;
-            if u.is_finite() && y.is_finite() && weight > 0.0 && weight.is_finite() {
-                points.push(Point { u, y, weight });
+    /// A fit that misbehaves is made again if its error ratio is at most `promising`, and otherwise counts as useless.
+    fn fit(&self, form: Ansatz, first_points: &[Point], effort: Effort, promising: f64) -> Vec<Piece> {
+        let mut pieces = self.fit_once(form, first_points, effort);
+        let Some(constraints) = &self.constraints else { return pieces };
+        let (basis, nodes) = (&self.bases[form.basis], &self.grid.nodes);
+        let fault = |piece: &Piece| {
+            let results = || Vec::from_iter(nodes.iter().map(|node| basis.result(&piece.kernel, node.x)));
+            (piece.error_ratio <= promising).then(|| constraints.fault(nodes, &results())).flatten()
+        };
+        let mut aims = Vec::new();
+        for refit in 0..=MOST_REFITS {
+            let Some(level) = pieces.iter().find_map(fault) else { break };
+            if refit == MOST_REFITS {
+                pieces.iter_mut().for_each(|piece| piece.error_ratio += USELESS_RATIO);
+                break;
             }
+            if aims.is_empty() {
+                aims = nodes.clone();
+            }
+            aims.iter_mut().filter(|aim| aim.share == 1.0).for_each(|aim| level.narrow(aim));
+            pieces = self.fit_once(form, &points(basis, &aims), effort);
         }
-        points.sort_by(|a, b| a.u.total_cmp(&b.u));
-        points
+        pieces
     }
 
-    fn fit(&self, form: Ansatz, points: &[Point], effort: Effort) -> Vec<Piece> {
+    fn fit_once(&self, form: Ansatz, points: &[Point], effort: Effort) -> Vec<Piece> {
         let basis = &self.bases[form.basis];
         let kernels = match &basis.series {
             Some(series) if self.options.method == Method::Taylor => {
@@ -179,17 +221,56 @@ impl<'a> Fitter<'a> {
             error_ratio: self.error_ratio(basis, &kernel),
             basis: basis.clone(),
             kernel,
+            clamp: Interval::ANY,
         };
         kernels.into_iter().map(piece).filter(|piece| piece.error_ratio.is_finite()).collect()
     }
 
+    fn polished(&self, piece: Piece) -> Piece {
+        let Some(constraints) = self.constraints.as_ref().filter(|_| piece.error_ratio <= USELESS_RATIO) else {
+            return piece;
+        };
+        let polished = polish(&piece.kernel, &piece.basis, constraints, self.grid.domain);
+        let jitters = jitters(&self.grid.nodes, &|x| piece.basis.result(&polished.kernel, x));
+        Piece {
+            operations: piece.operations + polished.repairs(),
+            error_ratio: self.error_ratio(&piece.basis, &polished.kernel) + if jitters { USELESS_RATIO } else { 0.0 },
+            kernel: polished.kernel,
+            clamp: polished.clamp,
+            basis: piece.basis,
+        }
+    }
+
+    /// A pin counts by its own share, though not below what rounding does to the fit.
     fn error_ratio(&self, basis: &Basis, kernel: &Kernel) -> f64 {
+        let rounding = 4.0 * ULP * self.grid.nodes.iter().map(|node| node.value.abs()).fold(0.0, f64::max);
         self.grid.nodes.iter().fold(0.0, |worst: f64, node| {
-            let x = node.x as f32;
-            let error = f64::from(basis.around(x, kernel.evaluate(basis.variable.evaluate(x)))) - node.value;
-            if error.is_nan() { f64::INFINITY } else { worst.max(error.abs() / node.allowed) }
+            let error = (basis.result(kernel, node.x) - node.value).abs();
+            let at_pin =
+                (error - rounding) / (if node.share == 0.0 { NOISE_SHARE / 4.0 } else { node.share } * node.allowed);
+            if error.is_nan() { f64::INFINITY } else { worst.max(error / node.allowed).max(at_pin) }
         })
     }
+}
+
+/// The values that the kernel must take in this basis, with their weights.
+fn points(basis: &Basis, nodes: &[GridNode]) -> Vec<Point> {
+    let least_allowed = nodes.iter().map(|node| node.allowed).fold(f64::INFINITY, f64::min);
+    let mut points = Vec::with_capacity(nodes.len());
+    for node in nodes {
+        let multiplier = basis.multiplier.as_ref().map_or(1.0, |shape| shape.evaluate(node.x));
+        let (u, y) = (basis.variable.evaluate(node.x), (node.value - basis.offset) / multiplier);
+        // An exact pin is only a very heavy point: a tenth of a float, or a millionth of the allowance at a zero.
+        let held = (node.share * node.allowed).max(0.1 * ULP * node.value.abs()).max(1e-6 * least_allowed);
+        let weight = multiplier.abs() / held.min(node.allowed);
+        if u.is_finite() && y.is_finite() && weight > 0.0 && weight.is_finite() {
+            points.push(Point { u, y, weight, is_pinned: node.share < 1.0 });
+        }
+    }
+    points.sort_by(|a, b| a.u.total_cmp(&b.u).then(b.weight.total_cmp(&a.weight)));
+    // In an even basis two pins can be one point, and a reference set must not hold both.
+    points.dedup_by(|later, first| first.is_pinned && (later.u - first.u).abs() <= 1e-6 * first.u.abs());
+    points
 }
 
 impl Piece {

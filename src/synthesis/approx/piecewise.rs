@@ -1,7 +1,8 @@
 //! Fits a function in up to four pieces. In a script a comparison costs one operation, and halving a range often saves three.
 
+use super::constraints::{FitConstraints, Pin};
 use super::grid::{Problem, spread};
-use super::piece::{Fitter, Piece, USELESS_RATIO};
+use super::piece::{FitRules, Fitter, Piece, USELESS_RATIO};
 use super::{Approximation, FitOptions};
 use crate::base::decimal::short_decimal;
 use crate::base::float::to_f32;
@@ -28,36 +29,76 @@ pub(super) struct Curve {
 }
 
 /// The fits of at most `room` operations that are worth measuring.
-pub(super) fn curves(problem: &Problem, options: &FitOptions, room: u32) -> Vec<Curve> {
+pub(super) fn curves(problem: &Problem, rules: FitRules, room: u32) -> Vec<Curve> {
+    let options = rules.options;
     let nodes = if options.method == Method::Minimax && options.terms.is_some() { FINEST_NODES } else { FINE_NODES };
-    let whole = Fitter::new(problem, problem.domain, nodes, options).ladder(room, options.goal_ratio);
+    let whole = Fitter::new(problem, problem.domain, nodes, rules).ladder(room, options.goal_ratio);
     let mut curves: Vec<Curve> = whole.into_iter().map(|piece| Curve::new(Vec::new(), vec![piece], options)).collect();
     if options.most_pieces > 1 && problem.domain.width() > 0.0 {
+        for breakpoints in
+            rules.constraints.map_or_else(Vec::new, |constraints| natural_breakpoints(problem, constraints, options))
+        {
+            let sufficient = curves.iter().filter(|curve| curve.error_ratio() <= options.goal_ratio);
+            let room = sufficient.map(|curve| curve.operations).fold(room, u32::min);
+            curves.extend(curves_between(
+                problem,
+                &breakpoints,
+                rules,
+                room.saturating_sub(comparisons(&breakpoints, options)),
+            ));
+        }
         // A goal far below it gets pieces of its own, which doubles the time.
         for goal in [NEARLY_ALL].into_iter().chain((options.goal_ratio < 0.4).then_some(options.goal_ratio)) {
             let sufficient = curves.iter().filter(|curve| curve.error_ratio() <= goal);
             let to_beat =
                 sufficient.map(|curve| curve.operations).min().unwrap_or(u32::MAX).min(room.saturating_add(1));
-            curves.extend(Cover { problem, options }.cheapest(to_beat, goal));
+            curves.extend(Cover { problem, rules }.cheapest(to_beat, goal));
         }
     }
     worth_keeping(curves, options)
 }
 
-/// Fits of the pieces between fixed `breakpoints`, one for each level of cost.
-pub(super) fn curves_between(problem: &Problem, breakpoints: &[f64], options: &FitOptions, room: u32) -> Vec<Curve> {
+/// Pieces that meet at pins spend nothing on their joins, and a constant cannot wiggle in a flat tail as a fit would.
+fn natural_breakpoints(problem: &Problem, constraints: &FitConstraints, options: &FitOptions) -> Vec<Vec<f64>> {
+    let Interval { low, high, .. } = problem.domain;
+    let inner = constraints.pins.iter().filter(|pin| pin.is_exact() && low < pin.x && pin.x < high);
+    let (peaks, others): (Vec<&Pin>, Vec<&Pin>) =
+        inner.partition(|pin| [constraints.limits.low, constraints.limits.high].contains(&to_f32(pin.value)));
+    let [peaks, others] = [peaks, others].map(|pins| Vec::from_iter(pins.iter().map(|pin| pin.x)));
+    let mut choices = vec![flat_tails(problem, options.goal_ratio), others, peaks];
+    choices.retain(|breakpoints| (1..options.most_pieces).contains(&breakpoints.len()));
+    choices
+}
+
+/// Where each end stops being flat to within the `goal`, if that is a fair way in.
+fn flat_tails(problem: &Problem, goal: f64) -> Vec<f64> {
     let domain = problem.domain;
+    let tail = |end: f64, inward: f64| {
+        let (last, step) = ((problem.value)(end), inward * domain.width() / FINEST_NODES as f64);
+        let is_flat = |x: &f64| ((problem.value)(*x) - last).abs() <= goal * (problem.allowed)(*x, last);
+        let reach = (1..FINEST_NODES).map(|steps| end + steps as f64 * step).take_while(is_flat).last()?;
+        // Short to print, and the same on both sides of a symmetric curve.
+        let breakpoint = to_f32(short_decimal(reach - 2.0 * step, 2.0 * step.abs()));
+        ((reach - end).abs() > domain.width() / 16.0).then_some(breakpoint)
+    };
+    let breakpoints = Vec::from_iter([tail(domain.low, 1.0), tail(domain.high, -1.0)].into_iter().flatten());
+    if breakpoints.is_sorted() { breakpoints } else { Vec::new() }
+}
+
+/// Fits of the pieces between fixed `breakpoints`, one for each level of cost.
+pub(super) fn curves_between(problem: &Problem, breakpoints: &[f64], rules: FitRules, room: u32) -> Vec<Curve> {
+    let (domain, options) = (problem.domain, rules.options);
     let breakpoints = Vec::from_iter(breakpoints.iter().copied().filter(|&x| domain.low < x && x < domain.high));
-    let ladders = ladders(problem, &breakpoints, options, room, options.goal_ratio);
+    let ladders = ladders(problem, &breakpoints, rules, room, options.goal_ratio);
     let costs = ladders.iter().flatten().map(|piece| piece.operations);
     worth_keeping(costs.filter_map(|budget| assemble(&breakpoints, &ladders, budget, options)).collect(), options)
 }
 
-fn ladders(problem: &Problem, breakpoints: &[f64], options: &FitOptions, room: u32, goal: f64) -> Vec<Vec<Piece>> {
+fn ladders(problem: &Problem, breakpoints: &[f64], rules: FitRules, room: u32, goal: f64) -> Vec<Vec<Piece>> {
     let ends: Vec<f64> =
         [problem.domain.low].iter().chain(breakpoints).chain(&[problem.domain.high]).copied().collect();
     let ladder =
-        |ends: &[f64]| Fitter::new(problem, Interval::new(ends[0], ends[1]), FINE_NODES, options).ladder(room, goal);
+        |ends: &[f64]| Fitter::new(problem, Interval::new(ends[0], ends[1]), FINE_NODES, rules).ladder(room, goal);
     ends.windows(2).map(ladder).collect()
 }
 
@@ -96,7 +137,7 @@ fn worth_keeping(mut curves: Vec<Curve>, options: &FitOptions) -> Vec<Curve> {
 /// Covers the domain from the left with pieces that are each as long as they can be.
 struct Cover<'a> {
     problem: &'a Problem<'a>,
-    options: &'a FitOptions,
+    rules: FitRules<'a>,
 }
 
 struct Partition {
@@ -114,25 +155,28 @@ fn comparisons(breakpoints: &[f64], options: &FitOptions) -> u32 {
 impl Cover<'_> {
     fn cheapest(&self, mut to_beat: u32, goal: f64) -> Vec<Curve> {
         let mut best = None;
-        let Costs { branch, division, .. } = self.options.costs();
+        let Costs { branch, division, .. } = self.rules.options.costs();
         let mut budget = to_beat.saturating_sub(branch).min(DEAREST_PIECE + division);
         while budget > 0 {
             budget -= 1;
-            let most = if budget + 2 * branch < to_beat { self.options.most_pieces } else { 2 };
+            let most = if budget + 2 * branch < to_beat { self.rules.options.most_pieces } else { 2 };
             match self.partition(budget, goal, most) {
                 Some(partition) => {
-                    to_beat = budget + comparisons(&partition.breakpoints, self.options);
+                    to_beat = budget + comparisons(&partition.breakpoints, self.rules.options);
                     budget = budget.min(to_beat.saturating_sub(branch));
                     best = Some(partition);
                 }
-                None if most == self.options.most_pieces => break,
+                None if most == self.rules.options.most_pieces => break,
                 None => {}
             }
         }
         let Some(partition) = best.filter(|partition| !partition.breakpoints.is_empty()) else { return Vec::new() };
         let partition = self.balanced(partition, goal);
-        let ladders = ladders(self.problem, &partition.breakpoints, self.options, partition.budget, 0.0);
-        assemble(&partition.breakpoints, &ladders, partition.budget, self.options).into_iter().collect()
+        // The rough fits knew nothing of what a clamp costs.
+        let spare = if self.rules.constraints.is_some() { 2 } else { 0 };
+        let ladders = ladders(self.problem, &partition.breakpoints, self.rules, partition.budget + spare, 0.0);
+        let budgets = partition.budget..=partition.budget + spare;
+        budgets.filter_map(|budget| assemble(&partition.breakpoints, &ladders, budget, self.rules.options)).collect()
     }
 
     /// Shortens the first pieces to the benefit of the last, for more accuracy at the same cost.
@@ -161,7 +205,7 @@ impl Cover<'_> {
     fn partition(&self, budget: u32, goal: f64, most: usize) -> Option<Partition> {
         let domain = self.problem.domain;
         let error_ratio = |low: f64, high: f64| {
-            Fitter::new(self.problem, Interval::new(low, high), ROUGH_NODES, self.options).best_ratio(budget, goal)
+            Fitter::new(self.problem, Interval::new(low, high), ROUGH_NODES, self.rules).best_ratio(budget, goal)
         };
         let (mut start, mut breakpoints) = (domain.low, Vec::new());
         loop {
@@ -182,7 +226,11 @@ impl Cover<'_> {
             if fits == 0 {
                 return None;
             }
-            start = stop(fits);
+            // A pin that is nearly as far is a join for nothing.
+            let pins =
+                self.rules.constraints.iter().flat_map(|constraints| &constraints.pins).filter(|pin| pin.is_exact());
+            let near = start + 0.9 * (stop(fits) - start)..stop(fits);
+            start = pins.map(|pin| pin.x).rfind(|x| near.contains(x)).unwrap_or(stop(fits));
             breakpoints.push(start);
         }
     }
@@ -207,7 +255,10 @@ impl Curve {
             count => format!("{count} pieces, each at most {kind}"),
         };
         Approximation::fitted(how, move |x| {
-            let piece = |index: usize, x| vec![self.pieces[index].basis.write(&self.pieces[index].kernel, x)];
+            let piece = |index: usize, x| {
+                let Piece { basis, kernel, clamp, .. } = &self.pieces[index];
+                vec![basis.write(kernel, x).clamped_to(*clamp)]
+            };
             x.select(&self.breakpoints, &piece)[0]
         })
     }

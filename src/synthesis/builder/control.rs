@@ -3,6 +3,7 @@
 use std::mem;
 
 use super::{Atom, Builder, Fingerprint, Value, fingerprint};
+use crate::base::float::EXACT_INTEGERS;
 use crate::base::graph::Comparison;
 use crate::base::interval::Interval;
 use crate::program::{Expr, Statement, Type};
@@ -58,6 +59,21 @@ impl Builder {
 
 impl<'b> Value<'b> {
     pub fn compare(self, comparison: Comparison, other: Self) -> Self {
+        // An integer is compared with an integer.
+        if let Some(limit) =
+            other.as_constant().filter(|limit| self.is_int() && !other.is_int() && limit.abs() < EXACT_INTEGERS)
+        {
+            match comparison {
+                Comparison::Less | Comparison::GreaterOrEqual => {
+                    return self.compare(comparison, self.code.int(limit.ceil()));
+                }
+                Comparison::Greater | Comparison::LessOrEqual => {
+                    return self.compare(comparison, self.code.int(limit.floor()));
+                }
+                _ if limit.fract() == 0.0 => return self.compare(comparison, self.code.int(limit)),
+                _ => return self.code.truth(comparison == Comparison::NotEqual),
+            }
+        }
         let ty = if self.ty == other.ty { self.ty } else { Type::Float };
         let seen = |value: Self| if ty == Type::Float { value.range.rounded() } else { value.range };
         if let Some(outcome) = seen(self).compare(comparison, seen(other)) {

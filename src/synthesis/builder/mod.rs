@@ -18,7 +18,7 @@ pub use arithmetic::{Affine, Number};
 use crate::base::float::{LARGEST, to_f32};
 use crate::base::interval::Interval;
 use crate::games::Target;
-use crate::program::{Expr, Native, Program, Statement, Type, VarId};
+use crate::program::{CallSet, Expr, Native, Program, Statement, Type, VarId};
 
 /// What the code may use.
 #[derive(Clone, Copy, Debug)]
@@ -124,6 +124,15 @@ impl Builder {
         state.program.body.push(Statement::Set(variable, value.operand_of(ty)));
     }
 
+    /// Marks all that `write` computes as the work of the call with this number.
+    pub fn for_call<'b>(&self, number: usize, write: impl FnOnce() -> Value<'b>) -> Value<'b> {
+        let first = self.state.borrow().program.variables.len();
+        let value = write();
+        let bit = CallSet::from(true).checked_shl(number as u32).unwrap_or(0);
+        self.state.borrow_mut().program.variables[first..].iter_mut().for_each(|variable| variable.calls = bit);
+        value
+    }
+
     /// The values that have been computed outside any branch.
     pub fn fingerprints(&self) -> Vec<Fingerprint> {
         self.state.borrow().defined.clone()
@@ -154,7 +163,6 @@ impl Builder {
 
     /// Calls a native, whose arguments the caller has kept inside its domain.
     pub fn native<'b>(&'b self, native: Native, args: &[Value<'b>], range: Interval) -> Value<'b> {
-        // A call on constants alone is left to the game, which has the only true model of it.
         let operands = args.iter().zip(native.parameters()).map(|(arg, &ty)| arg.operand_of(ty)).collect();
         let sources: Vec<Fingerprint> = args.iter().map(|arg| arg.fingerprint).collect();
         self.compute(fingerprint((native, sources)), native.result(), range, Expr::Native(native, operands))

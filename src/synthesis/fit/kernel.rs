@@ -83,6 +83,40 @@ impl Kernel {
         horner(&self.polynomial, u).into_iter().chain(fraction).reduce(|a, b| a + b).unwrap_or_else(|| u.constant(0.0))
     }
 
+    /// The same with each coefficient moved by up to `reach` floats, in a way that `seed` decides.
+    pub fn neighbour(&self, seed: u32, reach: u32) -> Self {
+        let mut state = u64::from(seed);
+        let mut neighbour = self.clone();
+        for coefficient in neighbour.coefficients_mut().filter(|coefficient| **coefficient != 0.0) {
+            // Knuth's linear congruential generator for MMIX.
+            state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+            let floats = ((state >> 33) % u64::from(2 * reach + 1)) as i32 - reach as i32;
+            *coefficient = f32::from_bits((*coefficient as f32).to_bits().saturating_add_signed(floats)).into();
+        }
+        neighbour
+    }
+
+    /// Sets to zero each term of the polynomial that adds less than `negligible` at any `u` up to `reach`.
+    pub(super) fn without_dead_terms(mut self, reach: f64, negligible: f64) -> Self {
+        let mut power = 1.0;
+        for coefficient in &mut self.polynomial {
+            *coefficient = if (*coefficient * power).abs() < negligible { 0.0 } else { *coefficient };
+            power *= reach;
+        }
+        self
+    }
+
+    fn coefficients_mut(&mut self) -> impl Iterator<Item = &mut f64> {
+        let fraction: Vec<&mut f64> = match &mut self.fraction {
+            None => Vec::new(),
+            Some(Fraction::Continued(levels)) => levels.iter_mut().flat_map(|(top, shift)| [top, shift]).collect(),
+            Some(Fraction::Quotient { numerator, denominator }) => {
+                numerator.iter_mut().chain(denominator.iter_mut().rev().skip(1)).collect()
+            }
+        };
+        self.polynomial.iter_mut().chain(fraction)
+    }
+
     pub fn operations(&self, costs: Costs) -> u32 {
         let division = costs.division as usize;
         let fraction = match &self.fraction {

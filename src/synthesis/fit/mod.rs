@@ -11,12 +11,17 @@ use crate::base::float::to_f32;
 use crate::games::Costs;
 use polynomial::Polynomial;
 
+/// A term that never adds this share of the allowed error is only the rounding of the fit itself.
+const DEAD_TERM: f64 = 1e-3;
+
 #[derive(Clone, Copy, Debug)]
 pub struct Point {
     pub u: f64,
     pub y: f64,
     /// One over the error that is allowed here.
     pub weight: f64,
+    /// It is held closer than f32 coefficients can, which a later search among their neighbours makes up for.
+    pub is_pinned: bool,
 }
 
 /// The degrees of a numerator and a denominator. The first is never more than one below the second.
@@ -64,8 +69,21 @@ pub fn kernels(points: &[Point], degrees: Degrees, effort: Effort) -> Vec<Kernel
     let scaling = Normalisation::around(first.u, last.u);
     let scaled: Vec<Point> = points.iter().map(|point| Point { u: scaling.scaled(point.u), ..*point }).collect();
     let Some(fit) = remez::fit(&scaled, degrees, effort) else { return Vec::new() };
+    let (reach, heaviest) =
+        (first.u.abs().max(last.u.abs()), points.iter().map(|point| point.weight).fold(0.0, f64::max));
+    let forms = forms_of(&fit, points, degrees, scaling, effort).into_iter();
+    forms.map(|kernel| kernel.without_dead_terms(reach, DEAD_TERM / heaviest)).collect()
+}
+
+fn forms_of(
+    fit: &remez::Fit,
+    points: &[Point],
+    degrees: Degrees,
+    scaling: Normalisation,
+    effort: Effort,
+) -> Vec<Kernel> {
     if degrees.1 > 0 {
-        return Kernel::for_ratio(&fit.numerator, &fit.denominator, scaling, (first.u, last.u));
+        return Kernel::for_ratio(&fit.numerator, &fit.denominator, scaling, (points[0].u, points[points.len() - 1].u));
     }
     let exact = scaling.unscaled(&fit.numerator);
     let rounded = Kernel::polynomial(&exact.0);
@@ -77,7 +95,11 @@ pub fn kernels(points: &[Point], degrees: Degrees, effort: Effort) -> Vec<Kernel
 }
 
 fn worst_error(points: &[Point], kernel: &Kernel) -> f64 {
-    points.iter().map(|point| (kernel.evaluate(point.u) - point.y).abs() * point.weight).fold(0.0, f64::max)
+    points
+        .iter()
+        .filter(|point| !point.is_pinned)
+        .map(|point| (kernel.evaluate(point.u) - point.y).abs() * point.weight)
+        .fold(0.0, f64::max)
 }
 
 /// Rounds the lowest coefficient to f32, lets the others make up for it, and so on upward.
@@ -89,7 +111,8 @@ fn round_in_turn(points: &[Point], mut fitted: Polynomial, effort: Effort) -> Ke
         settled.push(lowest);
         rest.retain(|point| point.u != 0.0);
         for point in &mut rest {
-            *point = Point { u: point.u, y: (point.y - lowest) / point.u, weight: point.weight * point.u.abs() };
+            *point =
+                Point { u: point.u, y: (point.y - lowest) / point.u, weight: point.weight * point.u.abs(), ..*point };
         }
         if let Some(refit) = remez::fit(&rest, Degrees(fitted.0.len() - 1, 0), effort) {
             fitted = refit.numerator;
@@ -132,7 +155,7 @@ mod tests {
 
     fn sampled(low: f64, high: f64, function: fn(f64) -> f64) -> Vec<Point> {
         let us = (0..=2000).map(|step| low + (high - low) * f64::from(step) / 2000.0);
-        us.map(|u| Point { u, y: function(u), weight: 1.0 }).collect()
+        us.map(|u| Point { u, y: function(u), weight: 1.0, is_pinned: false }).collect()
     }
 
     #[test]

@@ -8,7 +8,7 @@ use super::{Call, GAME_FUNCTION, Rule, arctangent};
 use crate::base::graph::Comparison::{Equal, Greater, Less};
 use crate::base::interval::Interval;
 use crate::program::Native;
-use crate::synthesis::approx::{Approximation, CandidateSet, Problem};
+use crate::synthesis::approx::{Approximation, CandidateSet, Pin, Problem};
 use crate::synthesis::builder::{Affine, Value};
 
 /// Roughly what it costs to find the sector, divide and add its axis.
@@ -65,12 +65,14 @@ impl Rule for Atan2 {
         let results = self.range(&call.domains);
         let bases = |piece: Interval| arctangent::bases(piece, Affine::scaling(outer.scale), &options);
         let value = |t: f64| outer.scale * pxfm::f_atan(t);
+        // The diagonals, where the sectors meet.
+        let pins = [-1.0, 0.0, 1.0].map(|t| Pin::exact_if_whole(t, &value));
         let ratios = call.domains[0] / call.domains[1];
         let can_fit = ratios.magnitude() <= 1.0 || !options.is_classic() && ratios.magnitude() < WIDEST_FIT;
         if call.domains[1].low > 0.0 && can_fit {
             let allowed = |_, value: f64| candidates.allowance.at_value(value + outer.offset);
             let problem = Problem { domain: ratios, value: &value, allowed: &allowed, bases: &bases };
-            for kernel in candidates.fits(1, &problem) {
+            for kernel in candidates.fits(1, &problem, &pins) {
                 let how = format!("divide, then {}", kernel.how);
                 candidates.add(Approximation::of_two(how, move |y, x| kernel.at(y.divided_or_zero(x)) + outer.offset));
             }
@@ -80,7 +82,7 @@ impl Rule for Atan2 {
             angles.map(|angle| candidates.allowance.at_value(outer.at(angle))).into_iter().fold(f64::INFINITY, f64::min)
         };
         let problem = Problem { domain: Interval::around_zero(1.0), value: &value, allowed: &allowed, bases: &bases };
-        for kernel in candidates.fits_in(SECTOR_OPERATIONS, &problem, Some(&[])) {
+        for kernel in candidates.unbroken_fits(SECTOR_OPERATIONS, &problem, &pins) {
             let how = format!("find the sector, then {}", kernel.how);
             // A copy of the kernel in each sector is the cheapest, where there are lines to spare.
             if options.most_pieces >= 4 {

@@ -8,14 +8,15 @@ use std::f64::consts::{LN_2, LOG2_E};
 use super::series::inverse_factorial;
 use super::{Call, Rule, game_function};
 use crate::base::decimal::short_decimal;
-use crate::base::float::{LARGEST, MODERATE};
+use crate::base::float::{LARGEST, MODERATE, to_f32};
 use crate::base::graph::Comparison::{Greater, Less};
 use crate::base::interval::Interval;
 use crate::program::Native;
-use crate::synthesis::approx::{Approximation, Basis, CandidateSet, Problem, Shape};
+use crate::synthesis::approx::{Approximation, Basis, CandidateSet, Pin, Problem, Shape};
 use crate::synthesis::builder::{Affine, Value};
 use crate::synthesis::reduce::{Ladder, Linear, Octaves};
 use crate::synthesis::{Method, Reduction};
+use crate::verify::behaviour::NOISE_SHARE;
 
 /// A plain series serves for exponents up to 2. The excess lets in a range whose ends were rounded to f32.
 const TEXTBOOK_MAGNITUDE: f64 = 2.0001;
@@ -145,11 +146,9 @@ impl Growth {
         }
         let root = Self { size: pxfm::f_pow(self.size.abs(), 1.0 / power), rate: self.rate / power };
         let sign = self.size.signum();
-        let allowed = |x: f64, kernel: f64| {
-            let value = self.at(x);
-            let allowed = candidates.allowance.at(x, value + tails.offset);
-            kernel * pxfm::f_expm1(pxfm::f_log1p(allowed / value.abs()) / power)
-        };
+        let kernel_error =
+            |x: f64, error: f64| root.at(x) * pxfm::f_expm1(pxfm::f_log1p(error / self.at(x).abs()) / power);
+        let allowed = |x: f64, _: f64| kernel_error(x, candidates.allowance.at(x, self.at(x) + tails.offset));
         let problem = Problem {
             domain: tails.between,
             value: &|x| root.at(x),
@@ -165,7 +164,14 @@ impl Growth {
             let squared = kernel.wrapped(move |x, kernel| kernel.at(x).to_whole_power(1 << squarings) * sign);
             tails.around(squared.described(|how| format!("{how}{suffix}")))
         };
-        candidates.fits(2 * squarings + tails.operations(), &problem).into_iter().map(square).collect()
+        // A share of the allowance is another share of the kernel's, where the allowance exceeds the value.
+        let held = |x: f64, share: f64| {
+            let error = share * candidates.allowance.at(x, self.at(x) + tails.offset);
+            Pin { x, value: root.at(x), share: kernel_error(x, error) / allowed(x, root.at(x)) }
+        };
+        let cut = tails.faint_end().map(|x| held(x, NOISE_SHARE / 3.0));
+        let pins = Vec::from_iter(candidates.pins().iter().map(|pin| held(pin.x, pin.share)).chain(cut));
+        candidates.fits(2 * squarings + tails.operations(), &problem, &pins).into_iter().map(square).collect()
     }
 
     fn by_ladder(self, octaves: f64, tails: &Tails, candidates: &CandidateSet) -> Vec<Approximation> {
@@ -192,7 +198,11 @@ impl Growth {
                 factor * kernel.at(rest)
             }))
         };
-        candidates.fits(overhead + tails.operations(), &problem).into_iter().map(climb).collect()
+        candidates
+            .fits(overhead + tails.operations(), &problem, &ladder.pins(between, problem.value, candidates))
+            .into_iter()
+            .map(climb)
+            .collect()
     }
 }
 
@@ -224,6 +234,12 @@ impl Tails {
         }
         let outside = [(domain.low < kept.low).then_some(beyond[0]), (domain.high > kept.high).then_some(beyond[1])];
         Self { between: domain.map(|x| kept.nearest_to(x)), outside, offset }
+    }
+
+    /// Where the values that are too small to matter begin.
+    fn faint_end(&self) -> Option<f64> {
+        let ends = [self.between.low, self.between.high].map(to_f32);
+        ends.into_iter().zip(self.outside).find(|(_, beyond)| *beyond == Some(0.0)).map(|(end, _)| end)
     }
 
     fn operations(&self) -> u32 {

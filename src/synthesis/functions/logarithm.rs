@@ -83,7 +83,7 @@ impl Rule for Logarithm {
                 bases: &|_| vec![odd_about(1.0, 0, Affine::scaling(outer.scale), &options)],
             };
             let step = if looped { "halve or double toward 1 in loops" } else { "scale toward 1 by powers of two" };
-            for kernel in candidates.fits(overhead, &problem) {
+            for kernel in candidates.fits(overhead, &problem, &ladder.pins(domain, problem.value, candidates)) {
                 candidates.add(guarded(kernel.inside(step, move |x, kernel| {
                     let (rest, taken_out) = ladder.apply(x, outer.offset);
                     taken_out + kernel.at(rest)

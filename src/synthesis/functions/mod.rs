@@ -106,6 +106,11 @@ pub trait Rule {
         None
     }
 
+    /// Arguments, before `inner`, at which its value may be a round one.
+    fn landmarks(&self, call: &Call) -> Vec<f64> {
+        [0.0, 1.0, -1.0].map(|argument| call.inner.inverse_at(argument)).to_vec()
+    }
+
     /// Arguments at which its approximations are most likely to be wrong, which an even spread would miss.
     fn hard_cases(&self, _call: &Call) -> Vec<Vec<f64>> {
         Vec::new()
@@ -137,9 +142,21 @@ impl Call {
         bases: &dyn Fn(Interval) -> Vec<Basis>,
         candidates: &CandidateSet,
     ) -> Vec<Approximation> {
+        self.direct_fits_meeting(rule, (domain, breakpoints), bases, candidates, &[])
+    }
+
+    /// The same, with `joins` at which other code takes over.
+    fn direct_fits_meeting(
+        &self,
+        rule: &dyn Rule,
+        (domain, breakpoints): (Interval, Option<&[f64]>),
+        bases: &dyn Fn(Interval) -> Vec<Basis>,
+        candidates: &CandidateSet,
+        joins: &[f64],
+    ) -> Vec<Approximation> {
         let value = &|x: f64| self.value(rule, &[x]);
         let problem = Problem { domain, value, allowed: &|x, value| candidates.allowance.at(x, value), bases };
-        candidates.fits_in(0, &problem, breakpoints)
+        candidates.direct_fits(&problem, breakpoints, joins)
     }
 }
 

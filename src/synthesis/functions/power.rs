@@ -73,7 +73,9 @@ impl Rule for Power {
             if whole.low == 0.0 && !options.is_classic() {
                 candidates.extend(call.direct_fits(self, (whole, None), &bases, candidates).into_iter().map(from_zero));
             }
-            candidates.extend(call.direct_fits(self, (domain, None), &bases, candidates).into_iter().map(guarded));
+            let joins = Some(domain.low).filter(|_| has_faint_values);
+            let fits = call.direct_fits_meeting(self, (domain, None), &bases, candidates, joins.as_slice());
+            candidates.extend(fits.into_iter().map(guarded));
             if options.textbook || candidates.is_satisfied() && (is_classic_range || options.method == Method::Auto) {
                 return;
             }
@@ -139,7 +141,11 @@ impl Power {
                 factor * kernel.at(rest) + outer.offset
             })
         };
-        candidates.fits(overhead, &problem).into_iter().map(climb).collect()
+        candidates
+            .fits(overhead, &problem, &ladder.pins(domain, problem.value, candidates))
+            .into_iter()
+            .map(climb)
+            .collect()
     }
 
     fn series_about(&self, centre: f64, outer: Affine) -> Basis {

@@ -3,13 +3,13 @@
 
 use std::f64::consts::TAU;
 
-use super::sine::{MEANINGFUL_PERIODS, around_multiples, short_of_overflow, sine_of};
+use super::sine::{MEANINGFUL_PERIODS, around_multiples, quarter_turns, short_of_overflow, sine_of};
 use super::{Call, Rule, game_function, series};
 use crate::base::graph::Real;
 use crate::base::interval::Interval;
 use crate::formula::Tolerance;
 use crate::program::Native;
-use crate::synthesis::approx::{Approximation, Basis, CandidateSet, FINEST, Problem, Shape};
+use crate::synthesis::approx::{Approximation, Basis, CandidateSet, FINEST, Pin, Problem, Shape};
 use crate::synthesis::builder::{Affine, Value};
 use crate::synthesis::reduce::{Fold, Period, Wrap, is_odd, within_cap};
 use crate::synthesis::{Method, Reduction};
@@ -40,6 +40,10 @@ impl Rule for Tangent {
 
     fn absorbs(&self, inner: Affine) -> bool {
         inner.offset.abs() <= 2.0 * self.turn.0
+    }
+
+    fn landmarks(&self, call: &Call) -> Vec<f64> {
+        quarter_turns(call, self.turn.0 / 2.0)
     }
 
     fn hard_cases(&self, call: &Call) -> Vec<Vec<f64>> {
@@ -163,7 +167,8 @@ impl Reduced {
             },
             bases: &|_| vec![odd_basis(0.0, self.quarter, Affine::IDENTITY, candidates.options.method)],
         };
-        candidates.fits(overhead, &problem)
+        let pins = [-0.5, 0.0, 0.5].map(|part| Pin::exact_if_whole(part * self.quarter, problem.value));
+        candidates.fits(overhead, &problem, &pins)
     }
 
     fn finish<'b>(&self, tangent: Value<'b>, is_odd: Value<'b>) -> Value<'b> {

@@ -16,6 +16,8 @@ pub struct LoweredGraph {
     pub condition: Option<NodeId>,
     /// Values inside the formula that have a tolerance of their own.
     pub held: Vec<(NodeId, Tolerance)>,
+    /// The `clamp`, `min`, `max` and `abs` nodes that hold whatever the inputs are, in range or not.
+    pub firm_bounds: Vec<NodeId>,
     /// The user's names for values.
     pub names: Vec<(NodeId, String)>,
     /// The inputs that start a vector or a rotator.
@@ -118,6 +120,7 @@ impl LoweredGraph {
             outputs: self.outputs.iter().map(|&id| moved(id)).collect(),
             condition: self.condition.map(&moved),
             held: self.held.iter().map(|&(id, tolerance)| (moved(id), tolerance)).collect(),
+            firm_bounds: self.firm_bounds.iter().map(|&id| moved(id)).collect(),
             names: self.names.iter().map(|(id, name)| (moved(*id), name.clone())).collect(),
             first_components: self.first_components.clone(),
             rotator_outputs: self.rotator_outputs.clone(),

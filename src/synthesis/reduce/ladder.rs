@@ -6,6 +6,7 @@
 use crate::base::float::{LARGEST, TINIEST};
 use crate::base::graph::Comparison::{Greater, Less};
 use crate::base::interval::Interval;
+use crate::synthesis::approx::{CandidateSet, Pin};
 use crate::synthesis::builder::Value;
 
 /// Whether steps add or multiply.
@@ -56,6 +57,14 @@ impl Ladder {
             state = self.rung(state, (steps / 1.5 / self.unit).round().max(1.0) * self.unit);
         }
         (state[0], state[1])
+    }
+
+    /// For a kernel of this `value`: the centre, the two ends where rungs meet, and where the call's own pins land.
+    pub fn pins(&self, domain: Interval, value: &dyn Fn(f64) -> f64, candidates: &CandidateSet) -> Vec<Pin> {
+        let own = [-0.5, 0.5].map(|side| Pin::join(self.argument.place(side * self.unit), value));
+        let mut pins = candidates.pins_after(|x| self.apply(x.clamped_to(domain), 1.0).0, value);
+        pins.extend(own.into_iter().chain([Pin::exact_if_whole(self.argument.place(0.0), value)]));
+        pins
     }
 
     fn steps_from_centre(&self, range: Interval) -> f64 {

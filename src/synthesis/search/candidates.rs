@@ -1,6 +1,7 @@
 //! Gathers the candidates for every site.
 
 use super::Search;
+use super::pins::PinFinder;
 use super::plans::Plan;
 use super::region::Region;
 use super::strategy::Strategy;
@@ -50,7 +51,8 @@ impl SiteCandidates {
                 crowds[index] = crowds[index].max(calls);
             }
         }
-        let gatherer = Gatherer { search, lowering, budget: &budget, safe: &safe };
+        let pins = (options.behaves && !sites.is_empty()).then(|| PinFinder::new(search, lowering, &tolerances));
+        let gatherer = Gatherer { search, lowering, budget: &budget, safe: &safe, pins };
         let readers = lowering.lowered.readers();
         let mut all =
             Self { candidates: Vec::new(), goals: budget.goals.clone(), looks_cheaper: vec![false; sites.len()] };
@@ -120,6 +122,7 @@ struct Gatherer<'a> {
     budget: &'a Budget,
     /// For each node, what it may be off by anywhere. Empty unless the strategy is cautious.
     safe: &'a [Option<Tolerance>],
+    pins: Option<PinFinder<'a>>,
 }
 
 impl Gatherer<'_> {
@@ -204,7 +207,8 @@ impl Gatherer<'_> {
         // Where the formula's own rounding is near the tolerance, a call need be no better than its argument.
         let is_rounded = self.search.requirement.is_loosened()
             && (inner.scale != 1.0 || !self.lowering.lowered.graph[site.variables[0]].args.is_empty());
-        let mut probes = Probes { args: vec![Vec::new(); site.variables.len()], ..Probes::default() };
+        let pins = self.pins.as_ref().map_or_else(Vec::new, |pins| pins.for_call(site, &call, &allowance));
+        let mut probes = Probes::new(site.variables.len(), pins, &allowance);
         let is_reached = call.domains.iter().all(|domain| !domain.is_empty());
         for args in if is_reached { self.arguments(site, &call.domains, rule.hard_cases(&call)) } else { Vec::new() } {
             let value = call.value(rule, &args);
@@ -248,7 +252,8 @@ impl Gatherer<'_> {
         if evenly.into_iter().any(|x| !(region.value(x) as f32).is_finite()) {
             return Vec::new();
         }
-        let mut probes = Probes { args: vec![Vec::new()], ..Probes::default() };
+        let pins = self.pins.as_ref().map(|pins| pins.for_region(site, domains[0], &|x| region.value(x), &allowance));
+        let mut probes = Probes::new(1, pins.unwrap_or_default(), &allowance);
         for args in self.arguments(site, &domains, Vec::new()) {
             let value = region.value(args[0]);
             probes.push(&args, value, allowance.at(args[0], value), None);
@@ -262,7 +267,7 @@ impl Gatherer<'_> {
         };
         let as_one =
             |approximation: Approximation| approximation.described(|how| format!("all of it as one curve: {how}"));
-        candidates.extend(candidates.fits(0, &problem).into_iter().map(as_one));
+        candidates.extend(candidates.direct_fits(&problem, None, &[]).into_iter().map(as_one));
         candidates.finish().into_iter().filter(|candidate| candidate.error_ratio <= 3.0).collect()
     }
 }

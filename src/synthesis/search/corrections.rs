@@ -4,7 +4,6 @@ use super::{Found, Search, residues};
 use crate::base::graph::{Comparison, Scalar};
 use crate::formula::Formula;
 use crate::formula::jumps::{has_seam, is_step};
-use crate::languages::emit;
 use crate::program::{Expr, Program, Statement, Type, visit};
 use crate::synthesis::Method;
 use crate::verify::{Coverage, Verdict};
@@ -101,10 +100,8 @@ impl Search<'_> {
 
     /// Finishes a script whose `lowered` form has changed, unless it is too long for its game.
     fn if_exact(&self, changed: Found) -> Option<Found> {
-        let program = emit::legalise_as(changed.lowered.clone(), self.settings.target, self.settings.form).ok()?;
-        let as_read = (self.read_back)(&program).ok()?;
-        let verdict = self.verifier.judge(&as_read, &self.criteria);
-        (verdict.passes() && verdict.wrong_count() == 0).then_some(Found { program, as_read, verdict, ..changed })
+        let found = self.changed(&changed, changed.lowered.clone())?;
+        (found.verdict.passes() && found.verdict.wrong_count() == 0).then_some(found)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::base::graph::{Graph, NodeId, Real, Scalar};
 use crate::base::interval::Interval;
-use crate::formula::{Builtin, Formula, Input, Literal, Op, Output};
+use crate::formula::{Builtin, Formula, Input, Literal, Op, OutOfRange, Output};
 use crate::program::Type;
 use crate::synthesis::approx::Candidate;
 use crate::synthesis::builder::Builder;
@@ -49,6 +49,8 @@ fn site_formula(lowering: &Lowering, site: &Site, domains: &[Interval]) -> Optio
             low: domain.low,
             high: domain.high,
             declared: true,
+            exact: Vec::new(),
+            out_of_range: OutOfRange::Unspecified,
             component: None,
         });
     }

@@ -7,18 +7,23 @@ mod candidates;
 mod corrections;
 mod fit_bounds;
 mod guards;
+mod pins;
 mod plans;
 mod proposer;
 mod region;
+mod repairs;
 mod residues;
 mod shortlist;
 mod strategy;
+
+use std::collections::BTreeSet;
 
 use super::Settings;
 use crate::base::diagnostic::{Diagnostic, Span};
 use crate::formula::Formula;
 use crate::languages::emit;
 use crate::program::Program;
+use crate::verify::behaviour::{self, Property};
 use crate::verify::{Criterion, Requirement, Verdict, Verifier};
 use proposer::Proposer;
 
@@ -33,6 +38,9 @@ struct Search<'a> {
     settings: Settings,
     read_back: ReadBack<'a>,
     keeps_integers: bool,
+    /// Those of the requirement's properties that have not been given up.
+    demanded: Vec<Property>,
+    shapes_fits: bool,
 }
 
 #[derive(Clone)]
@@ -64,7 +72,8 @@ pub fn cheapest(
     // A `where` only takes inputs away, so a script that needs none serves too.
     let unconditional = Formula { condition: None, ..verifier.formula.clone() };
     let wider = Verifier::new(&unconditional, None).and_then(|wider| {
-        let mut requirement = Requirement::new(&wider, settings.terms.is_some(), requirement.only_reports);
+        let tolerances = Requirement::new(&wider, settings.terms.is_some(), requirement.only_reports);
+        let mut requirement = Requirement { properties: requirement.properties.clone(), ..tolerances };
         loosening(&wider, &mut requirement, settings, read_back)
     });
     let verified = wider.map(|wider| Found { verdict: verifier.verify(&wider.as_read, requirement), ..wider });
@@ -78,8 +87,10 @@ fn loosening(
     read_back: ReadBack,
 ) -> Result<Found, Diagnostic> {
     let search = |requirement: &Requirement| {
-        Search { verifier, requirement, criteria: requirement.criteria(), settings, read_back, keeps_integers: true }
-            .in_integers_or_floats()
+        let (criteria, demanded) = (requirement.criteria(), requirement.properties.clone());
+        let shapes_fits = demanded.contains(&Property::Landmarks) && behaviour::has_shape(verifier.sampler.reference());
+        Search { verifier, requirement, criteria, settings, read_back, keeps_integers: true, demanded, shapes_fits }
+            .best_behaved()
     };
     let mut found = search(requirement)?;
     while !found.verdict.passes() && requirement.loosen(&found.verdict, verifier) {
@@ -102,6 +113,32 @@ fn loosening(
 }
 
 impl Search<'_> {
+    /// Gives up each property that no script within the tolerance has, and at last the constraints on the fits.
+    fn best_behaved(mut self) -> Result<Found, Diagnostic> {
+        loop {
+            let outcome = self.in_integers_or_floats();
+            match outcome.as_ref().ok().filter(|found| found.verdict.passes()) {
+                Some(found) => match self.faulty(&found.verdict).first() {
+                    Some(lacking) => self.demanded.retain(|property| property != lacking),
+                    None => return outcome,
+                },
+                None if self.shapes_fits => self.shapes_fits = false,
+                None => return outcome,
+            }
+        }
+    }
+
+    /// Lacking one property is worse than lacking all that are less important.
+    fn severity(&self, verdict: &Verdict) -> u32 {
+        self.faulty(verdict).into_iter().map(|property| 1 << (Property::ALL.len() - property as usize)).sum()
+    }
+
+    /// The properties that a script should have and lacks, the most important first.
+    fn faulty(&self, verdict: &Verdict) -> Vec<Property> {
+        let faults = verdict.conduct.iter().flat_map(|conduct| self.faults(conduct));
+        Vec::from_iter(BTreeSet::from_iter(faults.map(|lapse| lapse.property)))
+    }
+
     /// Floats may stand in for exact integer arithmetic only where every input shows that they can.
     fn in_integers_or_floats(&self) -> Result<Found, Diagnostic> {
         let in_floats = Self { keeps_integers: false, ..self.clone() };
@@ -124,16 +161,30 @@ impl Search<'_> {
         Proposer::new(self).propose().ok().flatten().map(|proposal| self.judged(proposal))
     }
 
-    /// A script that traps, or is not proved safe, gets its guards back.
+    /// A script that traps, or is not proved safe, gets its guards back. One that is found to pass a limit gets a clamp.
     fn judged(&self, proposal: Found) -> Found {
-        let judged = |found: Found| Found { verdict: self.verifier.judge(&found.as_read, &self.criteria), ..found };
-        let found = judged(proposal);
+        let mut found = self.verified(proposal);
         let is_unsafe = found.verdict.trap.is_some() || found.verdict.passes() && !found.verdict.is_safe();
-        let guarded = is_unsafe.then(|| guards::guarded(self.verifier, &found.lowered)).flatten().and_then(|lowered| {
-            let program = emit::legalise_as(lowered.clone(), self.settings.target, self.settings.form).ok()?;
-            Some(Found { as_read: (self.read_back)(&program).ok()?, program, lowered, ..found.clone() })
-        });
-        guarded.map_or(found, judged)
+        let guarded = is_unsafe.then(|| guards::guarded(self.verifier, &found.lowered)).flatten();
+        found = guarded.and_then(|lowered| self.changed(&found, lowered)).unwrap_or(found);
+        let repaired = found.verdict.conduct.as_ref().and_then(|conduct| self.repaired(&found.lowered, conduct));
+        repaired
+            .and_then(|lowered| self.changed(&found, lowered))
+            .filter(|repaired| repaired.verdict.passes())
+            .unwrap_or(found)
+    }
+
+    fn verified(&self, found: Found) -> Found {
+        let verdict = self.verifier.judge(&found.as_read, &self.criteria);
+        let is_asked = verdict.passes() && !self.requirement.properties.is_empty();
+        let conduct = is_asked.then(|| self.verifier.conduct(&found.as_read, &self.criteria));
+        Found { verdict: Verdict { conduct, ..verdict }, ..found }
+    }
+
+    /// `None` if it has become too long for its game.
+    fn changed(&self, found: &Found, lowered: Program) -> Option<Found> {
+        let program = emit::legalise_as(lowered.clone(), self.settings.target, self.settings.form).ok()?;
+        Some(self.verified(Found { as_read: (self.read_back)(&program).ok()?, program, lowered, ..found.clone() }))
     }
 
     fn run(&self) -> Result<Found, Diagnostic> {
@@ -158,6 +209,6 @@ impl Search<'_> {
     }
 
     fn accepts(&self, verdict: &Verdict) -> bool {
-        verdict.passes() || self.requirement.only_reports && verdict.trap.is_none()
+        (verdict.passes() || self.requirement.only_reports && verdict.trap.is_none()) && self.faulty(verdict).is_empty()
     }
 }

@@ -114,7 +114,7 @@ impl<'a> Proposer<'a> {
     }
 
     fn has_passed(&self) -> bool {
-        self.best.as_ref().is_some_and(|best| best.verdict.passes())
+        self.best.as_ref().is_some_and(|best| best.verdict.passes() && self.search.faulty(&best.verdict).is_empty())
     }
 
     fn next_strategy(&mut self) -> Option<(Strategy, Shortlist<'a>)> {
@@ -141,7 +141,12 @@ impl<'a> Proposer<'a> {
             self.strategies.push_front(strategy);
         }
         let shortfall = |Found { verdict, .. }: &Found| {
-            (!verdict.passes(), verdict.worst_ratio().max(1.0), self.search.prospects(verdict))
+            (
+                !verdict.passes(),
+                verdict.worst_ratio().max(1.0),
+                self.search.severity(verdict),
+                self.search.prospects(verdict),
+            )
         };
         self.best = Some(self.best.take().filter(|best| shortfall(best) <= shortfall(&found)).unwrap_or(found));
     }

@@ -10,6 +10,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::languages::emit;
 use crate::program::Program;
 use crate::synthesis::lower::Lowering;
+use crate::verify::Verdict;
 
 /// These two bound the time that one strategy takes.
 const MOST_BUILT: usize = 24;
@@ -68,7 +69,7 @@ impl<'a> Shortlist<'a> {
 
     pub fn reject(&mut self, found: Found) {
         let excess = found.verdict.outputs.iter().map(|worst| worst.error_ratio).fold(1.0, f64::max);
-        if self.last_ratio > 0.0 && found.verdict.trap.is_none() {
+        if self.last_ratio > 0.0 && found.verdict.trap.is_none() && !found.verdict.passes() {
             self.hopeless_ratio = self.last_ratio / excess.min(2.0).sqrt();
         }
         self.rejected.push(found);
@@ -83,10 +84,20 @@ impl<'a> Shortlist<'a> {
     }
 
     pub fn nearest_miss(mut self) -> Result<Found, Diagnostic> {
-        let nearer = |a: &Found, b: &Found| a.verdict.worst_ratio().total_cmp(&b.verdict.worst_ratio());
+        let distance =
+            |found: &Found| (found.verdict.worst_ratio().max(1.0).to_bits(), self.search.severity(&found.verdict));
+        let nearer = |a: &Found, b: &Found| distance(a).cmp(&distance(b));
         let rejected = self.rejected.drain(..).min_by(nearer);
         let screened_out = self.screened_out.drain(..).min_by(nearer);
-        rejected.map_or_else(|| self.read_back(screened_out.expect("there is at least one plan")), Ok)
+        match (rejected, screened_out) {
+            // One that only misbehaves is nearer than one that misses its tolerance.
+            (Some(rejected), other)
+                if rejected.verdict.passes() || !other.as_ref().is_some_and(|other| other.verdict.passes()) =>
+            {
+                Ok(rejected)
+            }
+            (_, screened_out) => self.read_back(screened_out.expect("there is at least one plan")),
+        }
     }
 
     /// Builds plans up to the first that passes the screening, and those that may truly cost as little.
@@ -95,7 +106,9 @@ impl<'a> Shortlist<'a> {
         while self.plans.front().is_some_and(|plan| plan.estimate <= dearest) {
             let plan = self.plans.pop_front().expect("it has a front");
             let (found, size) = self.build(&plan)?;
-            if found.verdict.worst_ratio() <= 1.0 || self.search.requirement.only_reports {
+            if (found.verdict.passes() || self.search.requirement.only_reports)
+                && self.search.faulty(&found.verdict).is_empty()
+            {
                 dearest = dearest.min(plan.estimate + ESTIMATE_SLACK);
                 promising.push((found, size));
             } else {
@@ -117,11 +130,20 @@ impl<'a> Shortlist<'a> {
         let size = lowered.variables.len();
         let screened = |lowered: Program| {
             let program = emit::legalise_as(lowered.clone(), settings.target, settings.form)?;
-            Ok::<_, Diagnostic>((verifier.screen(&program, settings.target.costs, criteria), program, lowered))
+            let verdict = verifier.screen(&program, settings.target.costs, criteria);
+            let conduct =
+                (verdict.passes() && !self.search.demanded.is_empty()).then(|| verifier.observe(&program, criteria));
+            Ok::<_, Diagnostic>((Verdict { conduct, ..verdict }, program, lowered))
         };
         let (mut verdict, mut program, mut lowered) = screened(lowered)?;
         if let Some(guarded) = verdict.trap.is_some().then(|| guards::guarded(verifier, &lowered)).flatten() {
             (verdict, program, lowered) = screened(guarded)?;
+        }
+        if let Some(repaired) = verdict.conduct.as_ref().and_then(|conduct| self.search.repaired(&lowered, conduct)) {
+            let repaired = screened(repaired)?;
+            if repaired.0.passes() {
+                (verdict, program, lowered) = repaired;
+            }
         }
         let sites = self.lowering.sites.iter().zip(chosen);
         let choices = sites.filter_map(|(site, choice)| Some((site.span, choice?.approximation.how.clone()))).collect();

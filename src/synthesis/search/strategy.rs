@@ -10,6 +10,7 @@ use crate::synthesis::approx::FitOptions;
 use crate::synthesis::lower::{Lowering, NativeVectors, Nudge, StepOutline, Style};
 use crate::synthesis::{Method, Reduction, Settings};
 use crate::verify;
+use crate::verify::behaviour::Property;
 
 /// All are below the 0.001% from a jump within which a result may be on the wrong side. The first moves nothing,
 /// and only asks for all the accuracy there is.
@@ -59,6 +60,7 @@ pub fn strategies(search: &Search) -> VecDeque<Strategy> {
         native_powers,
         native_vectors: NativeVectors::None,
         keeps_integers: search.keeps_integers,
+        keeps_bounds: search.requirement.properties.contains(&Property::Limits),
         nudge: None,
     };
     let first = Strategy {
@@ -114,6 +116,7 @@ impl Strategy {
                 _ => 2,
             },
             has_sibling: false,
+            behaves: search.shapes_fits,
         }
     }
 

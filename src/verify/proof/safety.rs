@@ -1,4 +1,4 @@
-//! Shows that no input in range meets an obligation's path and its violation together.
+//! Shows that no input in range meets an obligation's path and its violation together, or passes a limit.
 
 use super::evaluate::{Evaluator, Halt, Subcase};
 use super::forms::Forms;
@@ -9,7 +9,7 @@ use super::symbolic::SharedSymbols;
 use super::taylor::TaylorModels;
 use super::terms::{Primitive, Terms};
 use super::{Oracle, ProofBudget, Prover};
-use crate::base::graph::NodeId;
+use crate::base::graph::{Comparison, NodeId};
 use crate::base::interval::Interval;
 
 /// The bound of a cell that may hold a violation. Any number above 1 would do.
@@ -40,13 +40,24 @@ impl Goal for Constraints {
 }
 
 impl Prover {
+    /// Whether an output stays within `limits`.
+    pub fn confines(&mut self, output: usize, limits: Interval, budget: ProofBudget, oracle: &mut dyn Oracle) -> bool {
+        let sides = [(Comparison::Less, limits.low), (Comparison::Greater, limits.high)];
+        let holds = |(comparison, limit): (Comparison, f64)| {
+            let violation = self.terms.compare_with(comparison, self.script.outputs[output], limit);
+            matches!(self.rule_out(&[violation], budget, Some(&mut *oracle)), Conclusion::Bounded(_))
+        };
+        // Both are tried, since either may find a counterexample.
+        sides.into_iter().filter(|(_, limit)| limit.is_finite()).map(holds).fold(true, |all, holds| all & holds)
+    }
+
     /// The views are tried from the cheapest: the nearest tests alone, the one value that the violation depends on,
     /// and then the inputs, with the `where`.
     pub fn discharge(
         &self,
         obligation: &Obligation,
         budget: ProofBudget,
-        mut oracle: Option<&mut dyn Oracle>,
+        oracle: Option<&mut dyn Oracle>,
     ) -> Conclusion {
         let Obligation { path, violation, .. } = obligation;
         let nearest = [&[*violation], &path[path.len().saturating_sub(NEAREST_TESTS)..]].concat();
@@ -58,10 +69,15 @@ impl Prover {
                 return Conclusion::Bounded(0.0);
             }
         }
-        let root = self.input_cell(&[&whole_path[..], self.exact.condition.as_slice()].concat());
+        self.rule_out(&whole_path, budget, oracle)
+    }
+
+    /// Shows that no input that meets the `where` passes all of `tests`.
+    fn rule_out(&self, tests: &[NodeId], budget: ProofBudget, mut oracle: Option<&mut dyn Oracle>) -> Conclusion {
+        let root = self.input_cell(&[tests, self.exact.condition.as_slice()].concat());
         let mut conclusion = Conclusion::Undecided(self.inputs.clone(), FEASIBLE);
         for by_symbols in [true, false] {
-            let goal = Constraints { condition: self.exact.condition, tests: whole_path.clone() };
+            let goal = Constraints { condition: self.exact.condition, tests: tests.to_vec() };
             let subdivider = Subdivider {
                 terms: &self.terms,
                 goal,

@@ -3,11 +3,11 @@
 mod bisect;
 mod census;
 mod columns;
+mod crossings;
 mod degenerate;
 mod domain;
 mod exhaustive;
 mod forks;
-mod landmarks;
 mod orientation;
 mod peaks;
 mod points;
@@ -22,6 +22,14 @@ mod spot_checks;
 mod tally;
 mod turns;
 mod worst_case;
+
+pub(super) use bisect::{Bracket, narrow};
+pub(super) use points::{Points, thinned};
+pub(super) use random::Random;
+pub(super) use sample::Sample;
+pub(super) use sampler::run;
+pub(super) use space::Space;
+pub(super) use turns::quarter_turn;
 
 pub use census::WrongResults;
 pub use exhaustive::{Workers, count_inputs};

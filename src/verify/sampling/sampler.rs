@@ -2,8 +2,8 @@
 
 use std::sync::OnceLock;
 
+use super::crossings::crossings;
 use super::forks::Jumps;
-use super::landmarks::landmarks;
 use super::points::Points;
 use super::random::Random;
 use super::sample::Sample;
@@ -21,8 +21,8 @@ use crate::verify::reference::Reference;
 
 const CORNERS: usize = 256;
 const PROBE_SPREAD: usize = 1280;
-const LANDMARKS: usize = 256;
-const POINTS_ROUND_A_LANDMARK: usize = 12;
+const CROSSINGS: usize = 256;
+const POINTS_ROUND_A_CROSSING: usize = 12;
 const BULK_SPREAD: usize = 1 << 16;
 /// When every point is tried, this many are held at a time.
 const BATCH: u64 = 1 << 13;
@@ -50,7 +50,7 @@ pub(super) struct Ground<'a> {
 pub struct Sampler<'a> {
     pub(super) ground: Ground<'a>,
     jumps: Option<Jumps>,
-    landmarks: Points,
+    crossings: Points,
     probes: Sample,
     bulk: OnceLock<Sample>,
     undefined: Vec<Undefined>,
@@ -62,7 +62,7 @@ impl<'a> Sampler<'a> {
         let (reference, space) = (Reference::new(formula), Space::new(formula));
         let effort = (FULL_EFFORT_NODES / reference.order.len() as f64).clamp(LEAST_EFFORT, 1.0);
         let ground = Ground { scatter: Scatter::new(&space, &reference), reference, space, effort };
-        let (probes, landmarks) = ground.probes();
+        let (probes, crossings) = ground.probes();
         let reference = &ground.reference;
         if probes.len() == 0 {
             return Err(domain::nothing_admitted_error(reference));
@@ -73,7 +73,7 @@ impl<'a> Sampler<'a> {
         }
         let undefined = domain::undefined_operations(reference, &probes, &outputs);
         let jumps = Jumps::new(reference, ground.space.is_whole() && ground.space.small_size().is_some());
-        Ok(Self { ground, jumps, landmarks, probes, bulk: OnceLock::new(), undefined })
+        Ok(Self { ground, jumps, crossings, probes, bulk: OnceLock::new(), undefined })
     }
 
     /// About 2,000 telling points that meet the `where`, as a column for each input.
@@ -109,7 +109,7 @@ impl<'a> Sampler<'a> {
     }
 
     fn bulk(&self) -> &Sample {
-        self.bulk.get_or_init(|| self.ground.bulk(&self.probes.points, &self.landmarks))
+        self.bulk.get_or_init(|| self.ground.bulk(&self.probes.points, &self.crossings))
     }
 
     /// Tries the probes only.
@@ -157,6 +157,14 @@ impl<'a> Sampler<'a> {
         &self.ground.reference
     }
 
+    pub(in crate::verify) fn space(&self) -> &Space {
+        &self.ground.space
+    }
+
+    pub(in crate::verify) fn probe_sample(&self) -> &Sample {
+        &self.probes
+    }
+
     /// About `count` of the probes.
     pub fn some_probes(&self, count: usize) -> Vec<Vec<f64>> {
         (0..self.probes.len())
@@ -184,7 +192,7 @@ impl<'a> Sampler<'a> {
             tally.verdict.in_doubt = self.probes.count_in_doubt(reference);
         } else {
             tally.verdict = tally.verdict.recounted();
-            for points in self.ground.batches(size) {
+            for points in self.ground.space.batches(BATCH) {
                 if tally.is_stuck() {
                     return tally.finish(Coverage::Sampled);
                 }
@@ -198,7 +206,7 @@ impl<'a> Sampler<'a> {
 }
 
 impl Ground<'_> {
-    /// The probes, and those of them that are landmarks.
+    /// The probes, and those of them that are crossings.
     fn probes(&self) -> (Sample, Points) {
         let Self { reference, space, scatter, .. } = self;
         let finished = |points: Points| Sample::new(reference, points).sharpened(reference, PRECISE_CALLS);
@@ -220,20 +228,20 @@ impl Ground<'_> {
             points.append(&admitted.select(&Vec::from_iter(known..admitted.len())));
         }
         points.sort();
-        let mut landmarks = landmarks(reference, space, &points, scaled(LANDMARKS, self.effort));
+        let mut crossings = crossings(reference, space, &points, scaled(CROSSINGS, self.effort));
         let base: Vec<f64> = space.axes.iter().map(|axis| axis.evenly(0.7)).collect();
-        landmarks.append(&closest_to_quarter_turns(reference, space, &base));
-        landmarks.sort();
-        points.append(&landmarks);
+        crossings.append(&closest_to_quarter_turns(reference, space, &base));
+        crossings.sort();
+        points.append(&crossings);
         points.sort();
-        (finished(points), landmarks)
+        (finished(points), crossings)
     }
 
     fn first_admitted(&self, random: &mut Random) -> Points {
         let admitted =
             |points: Points| Some(Sample::new(&self.reference, points).points).filter(|points| points.len() > 0);
         let found = match self.space.small_size() {
-            Some(size) => self.batches(size).find_map(admitted),
+            Some(_) => self.space.batches(BATCH).find_map(admitted),
             None => (0..4).find_map(|_| {
                 admitted(domain::seek_admitted(&self.reference, &self.space, &self.scatter, random))
                     .or_else(|| admitted(self.scatter.spread(scaled(BULK_SPREAD / 4, self.effort), random)))
@@ -243,7 +251,7 @@ impl Ground<'_> {
     }
 
     /// The points that a search has not seen.
-    fn bulk(&self, probes: &Points, landmarks: &Points) -> Sample {
+    fn bulk(&self, probes: &Points, crossings: &Points) -> Sample {
         let Self { reference, space, scatter, .. } = self;
         let random = &mut Random::new(2);
         let spread = scaled(BULK_SPREAD, self.effort);
@@ -254,15 +262,11 @@ impl Ground<'_> {
             domain::grow_admitted(reference, space, &mut points, spread * 3 / 4, random);
         }
         points.append(&scatter.round_numbers(random));
-        for landmark in (0..landmarks.len()).map(|index| landmarks.get(index)) {
-            space.push_beside(&mut points, &landmark, random);
-            (0..POINTS_ROUND_A_LANDMARK).for_each(|_| space.push_near(&mut points, &landmark, 6..26, random));
+        for crossing in (0..crossings.len()).map(|index| crossings.get(index)) {
+            space.push_beside(&mut points, &crossing, random);
+            (0..POINTS_ROUND_A_CROSSING).for_each(|_| space.push_near(&mut points, &crossing, 6..26, random));
         }
         Sample::new(reference, points).sharpened(reference, PRECISE_CALLS / 3)
-    }
-
-    fn batches(&self, size: u64) -> impl Iterator<Item = Points> {
-        (0..size).step_by(BATCH as usize).map(move |start| self.space.enumerate(start..size.min(start + BATCH)))
     }
 
     fn round_each_step(&self, points: &Points, to_whole_units: bool) -> Run {
@@ -284,6 +288,6 @@ impl Ground<'_> {
     }
 }
 
-pub(super) fn run(machine: &Machine, points: &Points) -> Run {
+pub fn run(machine: &Machine, points: &Points) -> Run {
     machine.run(&points.columns.iter().map(Vec::as_slice).collect::<Vec<_>>(), points.len())
 }

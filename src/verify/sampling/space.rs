@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::points::Points;
 use super::random::Random;
 use crate::base::graph::Scalar;
+use crate::base::interval::Interval;
 use crate::formula::Formula;
 
 /// With only whole inputs, this many combinations are all tried.
@@ -120,9 +121,24 @@ impl Space {
         self.axes.iter().all(|axis| axis.is_whole)
     }
 
+    pub fn within(&self, ranges: &[Interval]) -> Self {
+        let narrowed = |(axis, range): (&Axis, &Interval)| Axis { low: range.low, high: range.high, ..*axis };
+        Self { axes: self.axes.iter().zip(ranges).map(narrowed).collect() }
+    }
+
+    pub fn size(&self) -> u64 {
+        self.axes.iter().fold(1, |size, axis| size.saturating_mul(axis.count()))
+    }
+
+    /// Every point, `count` at a time.
+    pub fn batches(&self, count: u64) -> impl Iterator<Item = Points> {
+        let size = self.size();
+        (0..size).step_by(count as usize).map(move |start| self.enumerate(start..size.min(start + count)))
+    }
+
     /// How many points there are, if they are few enough to try them all.
     pub fn small_size(&self) -> Option<u64> {
-        let size = self.axes.iter().fold(1, |size: u64, axis| size.saturating_mul(axis.count()));
+        let size = self.size();
         (size <= if self.is_whole() { MOST_WHOLE_COMBINATIONS } else { MOST_FLOAT_COMBINATIONS }).then_some(size)
     }
 

@@ -3,7 +3,6 @@
 use super::points::Points;
 use super::sample::Sample;
 use super::sampler::{Sampler, run};
-use super::space::{Axis, Space};
 use crate::base::interval::Interval;
 use crate::verify::machine::Machine;
 use crate::verify::proof::Oracle;
@@ -24,11 +23,6 @@ pub struct SpotChecks<'a> {
 }
 
 impl SpotChecks<'_> {
-    fn space(&self, ranges: &[Interval]) -> Space {
-        let axes = self.sampler.ground.space.axes.iter().zip(ranges);
-        Space { axes: axes.map(|(axis, range)| Axis { low: range.low, high: range.high, ..*axis }).collect() }
-    }
-
     /// The verdict on these points alone.
     fn judge(&mut self, batches: impl Iterator<Item = Points>) -> Verdict {
         let (reference, subject) = (self.sampler.reference(), |points: &Points| run(self.machine, points));
@@ -49,7 +43,7 @@ impl SpotChecks<'_> {
 
 impl Oracle for SpotChecks<'_> {
     fn count(&self, ranges: &[Interval]) -> u64 {
-        self.space(ranges).axes.iter().fold(1, |count, axis| count.saturating_mul(axis.count()))
+        self.sampler.space().within(ranges).size()
     }
 
     fn refutes(&mut self, points: &[Vec<f64>]) -> bool {
@@ -60,9 +54,7 @@ impl Oracle for SpotChecks<'_> {
     }
 
     fn try_each(&mut self, ranges: &[Interval], output: Option<usize>) -> Option<f64> {
-        let (space, count) = (self.space(ranges), self.count(ranges));
-        let verdict = self
-            .judge((0..count).step_by(BATCH as usize).map(|start| space.enumerate(start..count.min(start + BATCH))));
+        let verdict = self.judge(self.sampler.space().within(ranges).batches(BATCH));
         if !verdict.passes() {
             return Some(f64::INFINITY);
         }

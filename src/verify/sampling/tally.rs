@@ -52,6 +52,7 @@ impl<'a> Tally<'a> {
             outputs: vec![unmeasured; criteria.len()],
             figures: Vec::new(),
             proof: Proof::default(),
+            conduct: None,
             operations: 0,
             trap: None,
             coverage: Coverage::Sampled,

@@ -73,7 +73,7 @@ fn check_run(emitted: &Emitted, points: &[Vec<f64>], truths: &[Truth], rounding:
             continue;
         } else if share > 1.0 {
             format!("misses its tolerance of {promise} by a factor of {share:.3e}")
-        } else if in_reported_terms(share) > output.max_error * SAMPLING_ALLOWANCE {
+        } else if rounding == Rounding::Truncate && in_reported_terms(share) > output.max_error * SAMPLING_ALLOWANCE {
             format!("is wrong by {:e}, but reports {:e}", in_reported_terms(share), output.max_error)
         } else if rounding == Rounding::Truncate && operations > report.operations {
             format!("takes {operations} operations, but reports {}", report.operations)

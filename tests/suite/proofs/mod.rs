@@ -5,7 +5,7 @@ mod conditions;
 mod enclosures;
 mod hidden_features;
 #[expect(dead_code, reason = "the benchmarks use the rest")]
-mod judge;
+pub mod judge;
 mod known_faults;
 mod mutants;
 mod mutation;

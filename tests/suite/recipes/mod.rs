@@ -47,7 +47,11 @@ fn compile(source: &Source, target: &str) -> Result<Emitted, String> {
     let mut options = Options::new(Target::named(target).unwrap());
     options.form = Some(Form::Script);
     let compiled = mathscribe::compile(source, None, &options).map_err(|error| error.render(target, &source.text))?;
-    if let Some(message) = compiled.misses.iter().chain(&compiled.notes).next() {
+    // Morrowind has no power function, and `exp(y * ln(x))` rounds far more than one would.
+    let has_power = target == "mwscript" && ["Power", "IntRoot"].contains(&compiled.functions[0].name.as_str());
+    let notes =
+        compiled.notes.iter().filter(|note| !(has_power && note.message.contains("is within its tolerance, but")));
+    if let Some(message) = compiled.misses.iter().chain(notes).next() {
         return Err(message.render(target, &source.text));
     }
     let globals = job::globals(&compiled);

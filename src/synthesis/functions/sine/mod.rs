@@ -54,6 +54,12 @@ pub(super) fn around_multiples(domain: Interval, origin: f64, step: f64) -> Vec<
     neighbours.map(f64::from).filter(|&x| domain.contains(x)).map(|x| vec![x]).collect()
 }
 
+/// Those of two turns, as near to zero as the domain comes.
+pub(super) fn quarter_turns(call: &Call, turn: f64) -> Vec<f64> {
+    let nearest = (call.inner.at(call.domains[0].nearest_to(call.inner.inverse_at(0.0))) / turn * 4.0).round();
+    (-8..=8).map(|quarter| call.inner.inverse_at((nearest + f64::from(quarter)) * turn / 4.0)).collect()
+}
+
 /// An argument that has overflowed has no sine, so it gives `mean`.
 pub(super) fn short_of_overflow(core: Approximation, domain: Interval, mean: f64) -> Approximation {
     let cap = (domain.magnitude() >= LARGEST).then_some(1e36); // Leaves room to scale it.
@@ -83,6 +89,10 @@ impl Rule for Sine {
 
     fn absorbs(&self, inner: Affine) -> bool {
         inner.offset.abs() <= 2.0 * self.turn.0
+    }
+
+    fn landmarks(&self, call: &Call) -> Vec<f64> {
+        quarter_turns(call, self.turn.0)
     }
 
     fn hard_cases(&self, call: &Call) -> Vec<Vec<f64>> {

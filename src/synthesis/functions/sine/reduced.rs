@@ -8,6 +8,7 @@ use crate::base::interval::Interval;
 use crate::synthesis::approx::CandidateSet;
 use crate::synthesis::reduce::{Fold, Period, Reducer, Wrap, within_cap};
 use crate::synthesis::{Method, Reduction};
+use crate::verify::behaviour::NOISE_SHARE;
 
 impl Wave {
     /// The wave about a rising zero, which every half period mirrors.
@@ -32,7 +33,7 @@ impl Wave {
         let Some(fold) = self.fold(domain, precise) else { return false };
         let (window, overhead) = candidates.dry_run(|x| fold.mirrored(x));
         let step = if fold.is_single() { "" } else { "mirror the angle into a quarter turn" };
-        for kernel in self.about_zero().kernels(window, overhead, candidates) {
+        for kernel in self.about_zero().kernels(|x| fold.mirrored(x), window, overhead, candidates) {
             let fold = fold.clone();
             candidates.add(kernel.inside(step, move |x, kernel| kernel.at(fold.mirrored(x))));
         }
@@ -46,7 +47,12 @@ impl Wave {
             (self.period, self.backward_bound(candidates), -self.phase, self.about_zero());
         let (is_looped, is_polynomial) =
             (options.reduction == Reduction::Loop, matches!(options.method, Method::Taylor | Method::Minimax));
-        let wraps = |period, window| Wrap::variants(period, window, magnitude, backward_bound, is_looped).into_iter();
+        // An error of the reduction is a step where it wraps.
+        let bounds = [Some(backward_bound), options.behaves.then_some(backward_bound * NOISE_SHARE)];
+        let wraps = |period, window| {
+            let variants = move |bound| Wrap::variants(period, window, magnitude, bound, is_looped);
+            bounds.into_iter().flatten().flat_map(variants)
+        };
         // From a quarter turn before a zero, one comparison finishes the fold.
         if is_looped {
             let loops = Reducer::Loops { start: self.place(-0.25), length: period.length };
@@ -62,11 +68,12 @@ impl Wave {
             self.add_after([Reducer::Loops { start: -period.length / 2.0, length: period.length }], cap, candidates);
         } else {
             self.add_after(wraps(period, (0.0, -0.5)).map(Reducer::Whole), cap, candidates);
-            if to_zero * 4.0 % 1.0 != 0.0 {
+            // Between zeros an arch is exact at both ends for nothing.
+            if to_zero * 4.0 % 1.0 != 0.0 || options.behaves && to_zero * 2.0 % 1.0 != 0.0 {
                 rising.add_after(wraps(period, (to_zero, -0.5)).map(Reducer::Whole), cap, candidates);
             }
             // The product that counts the turns is rounded once, by about 2^-24 of itself.
-            if !is_polynomial && magnitude * 5e-8 < backward_bound {
+            if !is_polynomial && bounds.into_iter().flatten().all(|bound| magnitude * 5e-8 < bound) {
                 self.propose_in_turns(cap, candidates);
             }
         }
@@ -97,7 +104,7 @@ impl Wave {
         let Some(cheapest) = reducers.first() else { return };
         let (_, overhead) = candidates.dry_run(|x| within_cap(x, cap, 0.0, &|x| cheapest.apply(x)));
         let window = reducers.iter().map(Reducer::window).fold(Interval::EMPTY, Interval::hull);
-        for kernel in self.kernels(window, overhead, candidates) {
+        for kernel in self.kernels(|x| within_cap(x, cap, 0.0, &|x| cheapest.apply(x)), window, overhead, candidates) {
             for reducer in reducers.clone() {
                 candidates.add(kernel.clone().inside(reducer.wording(), move |x, kernel| {
                     within_cap(x, cap, self.outer.offset, &|x| kernel.at(reducer.apply(x)))

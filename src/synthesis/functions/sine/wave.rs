@@ -3,11 +3,12 @@
 use std::f64::consts::TAU;
 
 use super::sine_of;
+use crate::base::float::to_f32;
 use crate::base::interval::Interval;
 use crate::program::Native;
 use crate::synthesis::Method;
-use crate::synthesis::approx::{Approximation, Basis, CandidateSet, Problem, Shape};
-use crate::synthesis::builder::Affine;
+use crate::synthesis::approx::{Approximation, Basis, CandidateSet, Pin, Problem, Shape, whole_at};
+use crate::synthesis::builder::{Affine, Value};
 use crate::synthesis::functions::game_function;
 use crate::synthesis::functions::series::{alternating, inverse_factorial};
 use crate::synthesis::reduce::Period;
@@ -86,23 +87,49 @@ impl Wave {
         if peak != 0.0 && peak.abs() < 2.0 * length {
             bases.push(Basis::quickly_even(peak));
         }
-        if offset == 0.0 && candidates.allowance.at_value(0.0) < candidates.allowance.at_value(amplitude) / 4.0 {
+        let is_tight_at_zero = candidates.allowance.at_value(0.0) < candidates.allowance.at_value(amplitude) / 4.0;
+        if options.behaves || offset == 0.0 && is_tight_at_zero {
             let [left, right] = [-0.25, 0.25].map(|side| Shape::from_origin(peak + side * length, is_strict));
             let arch = left * right;
-            bases.push(Basis { pivot: peak, ..Basis::plain(arch.clone(), "that is exact at both zeros") }.times(arch));
+            bases.push(
+                Basis { pivot: peak, ..Basis::plain(arch.clone(), "that is exact at both zeros") }
+                    .times(arch)
+                    .plus(offset),
+            );
         }
         bases
     }
 
-    /// The approximations of this wave on `window`, after a reduction of `overhead` operations.
-    pub(super) fn kernels(self, window: Interval, overhead: u32, candidates: &CandidateSet) -> Vec<Approximation> {
+    /// The approximations of this wave on `window`, after `reduce`, which takes `overhead` operations.
+    pub(super) fn kernels(
+        self,
+        reduce: impl for<'b> Fn(Value<'b>) -> Value<'b>,
+        window: Interval,
+        overhead: u32,
+        candidates: &CandidateSet,
+    ) -> Vec<Approximation> {
         let natives = self.natives(candidates);
+        if !natives.is_empty() {
+            return natives;
+        }
         let problem = Problem {
             domain: window,
             value: &|t| self.at(t),
             allowed: &|_, value| candidates.allowance.at_value(value),
             bases: &|piece| self.bases(piece, candidates),
         };
-        if natives.is_empty() { candidates.fits(overhead, &problem) } else { natives }
+        let quarters = (-8..=8).map(|quarter| to_f32(self.place(f64::from(quarter) / 4.0)));
+        let at_quarter = |x: f64| {
+            let bare = whole_at(x, &|t| Self { outer: Affine::IDENTITY, ..self }.at(t));
+            bare.map_or(Pin::join(x, problem.value), |bare| Pin::exact(x, self.outer.at(bare)))
+        };
+        // The ends of a whole period meet.
+        let is_period = window.width() >= self.period.length;
+        let ends = [-0.5, 0.5].map(|side| Pin::join(window.middle() + side * self.period.length, problem.value));
+        let mut pins = Vec::from_iter(quarters.map(at_quarter).chain(ends.into_iter().filter(|_| is_period)));
+        let is_new = |pin: &Pin| pins.iter().all(|known| (known.x - pin.x).abs() > 1e-4 * self.period.length);
+        let others = Vec::from_iter(candidates.pins_after(reduce, problem.value).into_iter().filter(is_new));
+        pins.extend(others);
+        candidates.fits(overhead, &problem, &pins)
     }
 }

@@ -34,6 +34,8 @@ pub struct Style {
     pub native_vectors: NativeVectors,
     /// Jumps of fractions of integers are taken in integers. Floats can be cheaper, and need every input tried.
     pub keeps_integers: bool,
+    /// A `clamp`, `min`, `max` or `abs` in the formula stays, even where the ranges say that it does nothing.
+    pub keeps_bounds: bool,
     pub nudge: Option<Nudge>,
 }
 
@@ -137,6 +139,12 @@ impl GraphExpander {
         self.float(Step::If, &[test, a, b])
     }
 
+    fn bound(&mut self, step: Step, args: &[NodeId], ty: Scalar) -> NodeId {
+        let id = self.typed(step, args, ty);
+        self.lowered.firm_bounds.extend(self.style.keeps_bounds.then_some(id));
+        id
+    }
+
     fn with_sign_of(&mut self, x: NodeId, magnitude: NodeId) -> NodeId {
         let negated = self.scale(magnitude, -1.0);
         self.pick(x, (Less, 0.0), negated, magnitude)
@@ -210,10 +218,10 @@ impl GraphExpander {
             Sinh => self.hyperbolic(Hyperbolic::Sine, x),
             Cosh => self.hyperbolic(Hyperbolic::Cosine, x),
             Tanh => self.hyperbolic(Hyperbolic::Tangent, x),
-            Abs => self.typed(Step::Abs, args, ty),
-            Min => self.typed(Step::Min, args, ty),
-            Max => self.typed(Step::Max, args, ty),
-            Clamp => self.typed(Step::Clamp, args, ty),
+            Abs => self.bound(Step::Abs, args, ty),
+            Min => self.bound(Step::Min, args, ty),
+            Max => self.bound(Step::Max, args, ty),
+            Clamp => self.bound(Step::Clamp, args, ty),
             Sign => self.sign(x),
             Floor => self.rounding(Step::Floor, x),
             Ceil => self.rounding(Step::Ceil, x),

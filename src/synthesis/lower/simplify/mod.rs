@@ -50,7 +50,8 @@ pub fn simplify(old: &LoweredGraph, ranges: &Ranges, style: Style, abilities: Ab
         let arg_ranges: Vec<Interval> = node.args.iter().map(|&arg| ranges.seen_from(id, arg)).collect();
         new.span = node.span;
         let is_reached = arg_ranges.iter().take(if node.op == Step::If { 1 } else { 3 }).all(|range| !range.is_empty());
-        let form = is_reached.then(|| new.settled(node.op, &args, &arg_ranges, ranges.of(id), node.ty)).flatten();
+        let may_settle = is_reached && (!old.firm_bounds.contains(&id) || ranges.of(id).width() == 0.0);
+        let form = may_settle.then(|| new.settled(node.op, &args, &arg_ranges, ranges.of(id), node.ty)).flatten();
         let form = form.unwrap_or_else(|| new.rewritten(node.op, &args, node.ty));
         let result = new.write(form, node.ty);
         if let (Step::Call(function), &[range]) = (node.op, arg_ranges.as_slice())

@@ -2,11 +2,14 @@
 //! and three elsewhere.
 
 use super::vectors::storage_of;
+use crate::base::float::LARGEST_IN_I32;
+use crate::base::graph::Comparison::{Greater, Less};
 use crate::base::graph::Scalar;
 use crate::base::interval::Interval;
-use crate::formula::{Component, Formula, Triple, scalar_name};
+use crate::formula::{Component, Formula, OutOfRange, Triple, scalar_name};
 use crate::program::Type;
 use crate::synthesis::builder::{Builder, Value};
+use crate::synthesis::functions::{Remainder, whole_remainder};
 
 fn storage(ty: Scalar) -> Type {
     match ty {
@@ -32,13 +35,37 @@ pub fn inputs<'b>(code: &'b Builder, formula: &Formula, clamp: bool) -> Vec<Valu
             }
             None => code.input(&scalar_name(&input.name, input.component), index, storage(input.ty), range),
         };
-        values.push(if clamp && input.ty != Scalar::Bool {
-            value.assume(Interval::ANY).clamped_to(range)
-        } else {
-            value
+        let anything = value.assume(Interval::ANY);
+        values.push(match input.out_of_range {
+            OutOfRange::Wrapped => wrapped(anything, range, input.period()),
+            OutOfRange::Clamped => anything.clamped_to(range),
+            OutOfRange::Unspecified if clamp && input.ty != Scalar::Bool => anything.clamped_to(range),
+            OutOfRange::Unspecified => value,
         });
     }
     values
+}
+
+/// A value in range is left as it is.
+fn wrapped<'b>(x: Value<'b>, range: Interval, period: f64) -> Value<'b> {
+    if x.is_int() {
+        let low = x.code.int(range.low);
+        let ints = Interval::around_zero(i32::MAX.into());
+        let inside = || {
+            whole_remainder(x.assume(ints).plus_within(-low, ints), x.code.int(period), Remainder { keeps_sign: false })
+                + low
+        };
+        let is_outside =
+            x.compare(Greater, x.code.int(range.high)).choose(|| x.code.truth(true), || x.compare(Less, low));
+        return is_outside.choose(inside, || x).assume(range);
+    }
+    // Each side counts periods from the far end, so that the count is positive, where every engine converts it alike.
+    let whole_periods =
+        |distance: Value<'b>| (distance / period).assume(Interval::new(0.0, LARGEST_IN_I32)).floor() * period;
+    let from_below = |x: Value<'b>| x.split((Less, range.low), |x| x + whole_periods(range.high - x), |x| x);
+    let moved = x.split((Greater, range.high), |x| x - whole_periods(x - range.low), from_below);
+    // Rounding may leave it a float outside, and a count past 32 bits anywhere.
+    moved.assume(Interval::ANY).clamped_to(range)
 }
 
 pub fn outputs<'b>(code: &'b Builder, formula: &Formula, mut values: Vec<Value<'b>>, careful: bool) {

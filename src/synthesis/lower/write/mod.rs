@@ -92,7 +92,13 @@ impl<'b> Writer<'b> {
                 Item::Node(id) if self.needed[id.index()] => {
                     let chosen = self.site_at[id.index()]
                         .and_then(|index| Some((&self.lowering.sites[index], self.choices[index]?)));
-                    let value = chosen.map_or_else(|| self.step(*id), |(site, candidate)| self.site(site, candidate));
+                    let earlier = &self.choices[..self.site_at[id.index()].unwrap_or(0)];
+                    let value = chosen.map_or_else(
+                        || self.step(*id),
+                        |(site, candidate)| {
+                            self.code.for_call(earlier.iter().flatten().count(), || self.site(site, candidate))
+                        },
+                    );
                     self.values.borrow_mut()[id.index()] = Some(value.assume(value.range.meet(self.computed.of(*id))));
                 }
                 Item::Node(_) => {}
@@ -156,7 +162,13 @@ impl<'b> Writer<'b> {
 
     fn step(&self, id: NodeId) -> Value<'b> {
         let node = &self.lowering.lowered.graph[id];
-        let arg = |index: usize| self.read(id, node.args[index]);
+        let is_firm = matches!(node.op, Step::Abs | Step::Min | Step::Max | Step::Clamp)
+            && self.lowering.lowered.firm_bounds.contains(&id);
+        let arg = |index: usize| {
+            let value = self.read(id, node.args[index]);
+            let anything = Interval::around_zero(if value.is_int() { i32::MAX.into() } else { f64::INFINITY });
+            if is_firm { value.assume(value.range.hull(anything)) } else { value }
+        };
         let number = |value: f64| if node.ty == Scalar::Int { self.code.int(value) } else { self.code.float(value) };
         match node.op {
             Step::Input(index) => self.inputs[index],

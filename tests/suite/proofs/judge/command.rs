@@ -27,6 +27,10 @@ pub fn emit(case: &Case) -> Answer {
     ask("emit", case, &[])
 }
 
+pub fn emit_with(case: &Case, flags: &[&str]) -> Answer {
+    ask("emit", case, flags)
+}
+
 pub fn check(case: &Case, flags: &[&str]) -> Answer {
     ask("check", case, flags)
 }

@@ -10,3 +10,4 @@ pub mod hidden;
 mod parser;
 pub mod random;
 pub mod search;
+pub mod shape;

@@ -4,7 +4,7 @@ use std::fmt;
 
 use mathscribe::games::{Conversion, Target};
 use mathscribe::languages::script;
-use mathscribe::verify::machine::{Machine, Rounding};
+use mathscribe::verify::machine::{Machine, Rounding, Run};
 use serde_json::Value;
 
 use super::case::{Axis, Case};
@@ -179,10 +179,18 @@ impl Search {
         self.axes.iter().zip(point).enumerate().map(moved).collect()
     }
 
-    fn worst_of(&self, points: &[Vec<f64>]) -> Finding {
+    pub fn run(&self, points: &[Vec<f64>]) -> Run {
+        self.runs(points).remove(0)
+    }
+
+    fn runs(&self, points: &[Vec<f64>]) -> Vec<Run> {
         let columns = Vec::from_iter(self.order.iter().map(|&axis| Vec::from_iter(points.iter().map(|p| p[axis]))));
         let columns = Vec::from_iter(columns.iter().map(Vec::as_slice));
-        let runs = Vec::from_iter(self.machines.iter().map(|machine| machine.run(&columns, points.len())));
+        self.machines.iter().map(|machine| machine.run(&columns, points.len())).collect()
+    }
+
+    fn worst_of(&self, points: &[Vec<f64>]) -> Finding {
+        let runs = self.runs(points);
         let mut stops = runs.iter().flat_map(|run| &run.traps).map(|(index, _)| &points[*index]);
         if let Some(point) = stops.find(|point| self.is_admitted(point)) {
             return Finding { point: point.clone(), error: f64::INFINITY };

@@ -12,7 +12,7 @@ use crate::verify::reference::{Batch, Reference, Seam, gather, has_seam, is_step
 const MOST_PER_NODE: usize = 96;
 
 /// The points on both sides of about `budget` crossings between neighbours in `survey`.
-pub fn landmarks(reference: &Reference, space: &Space, survey: &Points, budget: usize) -> Points {
+pub fn crossings(reference: &Reference, space: &Space, survey: &Points, budget: usize) -> Points {
     let varying = reference.nodes().filter(|(id, node)| !reference.is_constant(*id) && !node.args.is_empty());
     let (jumps, smooth): (Vec<_>, Vec<_>) = varying.partition(|(_, node)| is_step(&node.op) || has_seam(&node.op));
     let mut watched: Vec<NodeId> =
@@ -72,7 +72,7 @@ fn cross(reference: &Reference, space: &Space, survey: &Points, watched: &mut Ve
     found
 }
 
-/// Names the stretch between landmarks that a node is in.
+/// Names the stretch between crossings that a node is in.
 fn region(reference: &Reference, batch: &Batch, id: NodeId, lane: usize) -> u64 {
     use Builtin::*;
     let node = &reference.formula.graph[id];

@@ -1,0 +1,166 @@
+//! The bounds of the exact formula, which no result may pass.
+
+use super::sweeps::Sweep;
+use super::{Conduct, Lapse, Property, noise};
+use crate::base::decimal::short_decimal;
+use crate::base::float::{MODERATE, to_f32};
+use crate::base::interval::Interval;
+use crate::formula::Tolerance;
+use crate::verify::machine::{Machine, Run};
+use crate::verify::proof::Oracle;
+use crate::verify::sampling::{Points, Sample, Sampler, run};
+
+/// Each round of the search for a peak looks at this many points, in a stretch an eighth as long as the last.
+const ZOOM_POINTS: usize = 17;
+const ZOOM_ROUNDS: usize = 6;
+/// This many points stay in the processor's cache.
+const BATCH: u64 = 1 << 11;
+
+/// The round number that a curve with this `extreme` reaches or tends to: a whole number up to `noise` beyond it, or
+/// the extreme itself if it has four digits or fewer. `outward` is 1 for a maximum and -1 for a minimum.
+pub fn round_limit(extreme: f64, outward: f64, noise: f64) -> Option<f64> {
+    let rounding = 1e-7 * extreme.abs();
+    let whole = (extreme * outward - rounding.min(1e-3)).ceil() * outward + 0.0;
+    let short = short_decimal(extreme, rounding);
+    let is_short =
+        short == short_decimal(extreme, 5e-5 * extreme.abs()) && format!("{:e}", short.abs()).find('e') <= Some(5);
+    if is_short && short.abs() > noise {
+        Some(to_f32(short))
+    } else {
+        ((whole - extreme).abs() <= noise.min(0.01)).then(|| to_f32(whole))
+    }
+}
+
+/// The least and the greatest exact value of one output.
+pub(super) struct ExactBounds([Extreme; 2]);
+
+struct Extreme {
+    value: f64,
+    /// It is at a corner or on a smooth peak, and not merely the best of the samples.
+    is_settled: bool,
+    rounding_bound: f64,
+}
+
+impl ExactBounds {
+    pub fn new(sampler: &Sampler, special: &Sample, sweeps: &[Sweep], output: usize) -> Self {
+        let samples = [special, sampler.probe_sample()].into_iter().chain(sweeps.iter().map(|sweep| &sweep.sample));
+        Self([-1.0, 1.0].map(|outward| {
+            let (mut best, mut place) = (f64::NEG_INFINITY, None);
+            for sample in samples.clone() {
+                for (index, value) in sample.exact[output].iter().map(|value| value * outward).enumerate() {
+                    // A tie, to the rounding of f64, goes to the special point.
+                    if value - 1e-12 * value.abs() > best
+                        && sample.reference_errors[output][index] <= 1e-9 * value.abs().max(1.0)
+                    {
+                        (best, place) = (value, Some((sample, index)));
+                    }
+                }
+            }
+            let Some((sample, index)) = place else {
+                return Extreme { value: f64::NAN, is_settled: false, rounding_bound: 0.0 };
+            };
+            let rounding_bound = sample.rounding_bound(sampler.reference(), output)[index];
+            let (value, is_settled) = match sample.points.get(index)[..] {
+                _ if std::ptr::eq(sample, special) => (best, true),
+                [x] => peak_near(sampler, output, outward, (x, best)),
+                _ => (best, false),
+            };
+            // Beside a pole there is no greatest value, and a guard's 0 need not lie between the two.
+            Extreme { value: value * outward, is_settled: is_settled && sampler.undefined().is_empty(), rounding_bound }
+        }))
+    }
+
+    /// A round limit holds strictly, and any other to within noise.
+    pub fn limits(&self, tolerance: Tolerance) -> Interval {
+        let limit = |Extreme { value, is_settled, rounding_bound }: &Extreme, outward: f64| {
+            let noise = noise(tolerance.allowed(*value), *value);
+            // Samples that come near a round number say little about a formula that goes far.
+            let round = round_limit(*value, outward, if *is_settled { noise } else { noise.min(1e-4) });
+            let near = is_settled.then(|| to_f32(value + outward * (noise + 2.0 * rounding_bound)));
+            round.or(near).filter(|limit| limit.abs() < MODERATE.end).unwrap_or(outward * f64::INFINITY)
+        };
+        Interval::new(limit(&self.0[0], -1.0), limit(&self.0[1], 1.0))
+    }
+}
+
+/// The height of the peak of a formula of one input, and whether its top is flat.
+fn peak_near(sampler: &Sampler, output: usize, outward: f64, (mut place, mut best): (f64, f64)) -> (f64, bool) {
+    let axis = &sampler.space().axes[0];
+    let (mut reach, mut lowest) = (axis.width() / 256.0, best);
+    for _ in 0..ZOOM_ROUNDS {
+        let xs = (0..ZOOM_POINTS)
+            .map(|step| axis.snap(place + reach * (2.0 * step as f64 / (ZOOM_POINTS - 1) as f64 - 1.0)));
+        let sample = Sample::new(sampler.reference(), Points::from_columns(vec![xs.collect()], ZOOM_POINTS));
+        lowest = best;
+        for (&x, value) in sample.points.columns[0].iter().zip(sample.exact[output].iter().map(|value| value * outward))
+        {
+            lowest = lowest.min(value);
+            if value > best {
+                (place, best) = (x, value);
+            }
+        }
+        reach /= 8.0;
+    }
+    (best, best - lowest <= 1e-6 * best.abs())
+}
+
+/// Notes the first result beyond each limit. An exact value beyond one shows that it is no limit at all.
+pub(super) fn check(conduct: &mut Conduct, sample: &Sample, run: &Run) {
+    for (output, checked) in conduct.checked.iter().enumerate().filter(|(_, checked)| checked.limits != Interval::ANY) {
+        for (index, (&got, &exact)) in run.outputs[output].iter().zip(&sample.exact[output]).enumerate() {
+            let expected = checked.limits.nearest_to(got);
+            let is_noted =
+                |lapse: &Lapse| (lapse.property, lapse.output, lapse.expected) == (Property::Limits, output, expected);
+            if expected != got
+                && !got.is_nan()
+                && checked.limits.contains(to_f32(exact))
+                && !conduct.lapses.iter().any(is_noted)
+            {
+                conduct.lapses.push(Lapse {
+                    property: Property::Limits,
+                    output,
+                    input: sample.points.get(index),
+                    expected,
+                    got,
+                });
+            }
+        }
+    }
+}
+
+/// Runs a script where a proof of one output's limits asks.
+pub struct LimitChecks<'a> {
+    pub sampler: &'a Sampler<'a>,
+    pub machine: &'a Machine,
+    pub output: usize,
+    pub conduct: &'a mut Conduct,
+}
+
+impl LimitChecks<'_> {
+    fn is_beyond(&mut self, points: &Points) -> bool {
+        let limits = self.conduct.checked[self.output].limits;
+        let results = &run(self.machine, points).outputs[self.output];
+        let beyond = Vec::from_iter((0..points.len()).filter(|&index| !limits.contains(results[index])));
+        let sample = Sample::new(self.sampler.reference(), points.select(&beyond));
+        check(self.conduct, &sample, &run(self.machine, &sample.points));
+        sample.len() > 0
+    }
+}
+
+impl Oracle for LimitChecks<'_> {
+    fn count(&self, ranges: &[Interval]) -> u64 {
+        self.sampler.space().within(ranges).size()
+    }
+
+    fn refutes(&mut self, points: &[Vec<f64>]) -> bool {
+        let mut batch = self.sampler.space().no_points();
+        points.iter().for_each(|point| batch.push(point));
+        self.is_beyond(&batch)
+    }
+
+    fn try_each(&mut self, ranges: &[Interval], _: Option<usize>) -> Option<f64> {
+        let space = self.sampler.space().within(ranges);
+        let is_beyond = space.batches(BATCH).any(|points| self.is_beyond(&points));
+        Some(if is_beyond { f64::INFINITY } else { 0.0 })
+    }
+}
