@@ -27,7 +27,7 @@ use arguments::{Command, CommandLine};
 
 fn main() -> ExitCode {
     // On wrong usage clap exits by itself, with status 2.
-    let outcome = match CommandLine::parse().command {
+    let outcome = match CommandLine::parse_from(values::with_clauses_joined(std::env::args_os())).command {
         Command::Emit(arguments) => emit::execute(&arguments),
         Command::Check(arguments) => check::execute(&arguments),
         Command::Compare(arguments) => compare::execute(&arguments),

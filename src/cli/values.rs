@@ -1,6 +1,6 @@
 //! Parses the values of options. A failure here is wrong usage.
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
@@ -106,4 +106,17 @@ pub fn meaning<T: Copy>(words: Words<T>, given: &str) -> Option<T> {
 pub fn one_of<T: Copy + Send + Sync + 'static>(words: Words<T>) -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(words.iter().map(|(word, _)| *word))
         .map(move |given| meaning(words, &given).expect("clap accepts only the listed words"))
+}
+
+/// `--in a=0..360 wrapped` reaches a program as three words when it is typed without quotes.
+pub fn with_clauses_joined(words: impl Iterator<Item = OsString>) -> Vec<OsString> {
+    let mut joined: Vec<OsString> = Vec::new();
+    for word in words {
+        let is_clause = word == "clamped" || word == "wrapped" || word.to_string_lossy().starts_with("exact(");
+        match joined.as_mut_slice() {
+            [.., flag, input] if is_clause && flag == "--in" => input.extend([" ".into(), word]),
+            _ => joined.push(word),
+        }
+    }
+    joined
 }

@@ -3,6 +3,9 @@
 use crate::driver::proofs;
 use crate::driver::report::{BehaviourReport, Coverage, ErrorKind, FunctionReport, InputReport, OutputReport};
 
+/// From here on, a multiple is easier to read than a percentage.
+pub(crate) const MANY_TIMES: f64 = 3.0;
+
 pub fn range(input: &InputReport) -> String {
     let assumed = if input.range_assumed { " (assumed, since no range was given)" } else { "" };
     let words = Vec::from_iter(std::iter::once(&input.range).chain(&input.clauses).map(String::as_str));
@@ -13,6 +16,9 @@ pub fn range(input: &InputReport) -> String {
 pub fn output_rows(output: &OutputReport) -> Vec<(&'static str, String)> {
     let size = |error: f64| match output.error_kind {
         ErrorKind::Relative => format!("{}% (relative)", figure(error * 100.0)),
+        ErrorKind::Mixed if error >= MANY_TIMES * output.held_to.absolute => {
+            format!("{} times the tolerance", figure(error / output.held_to.absolute))
+        }
         ErrorKind::Mixed => format!("{}% of the tolerance", figure(100.0 * error / output.held_to.absolute)),
         _ => format!("{} (absolute)", figure(error)),
     };

@@ -15,8 +15,8 @@ scenario("a faulty script gets its error, its cost and the line at fault", async
 
   await visit.box("Bindings").fill('"result=sine", angle = angle');
   const measurement = await visit.measurement();
-  // Its series at 3.14 is 0.524, where the sine is 0.
-  assert.match(measurement, /21 operations, out of tolerance.*largest error\s+0\.524.*angle = 180/s);
+  // Its series at 3.14 is 0.524, where the sine is 0 and the tolerance 0.0001.
+  assert.match(measurement, /21 operations, out of tolerance.*largest error\s+5240 times.*angle = 180/s);
   assert.doesNotMatch(measurement, /CRLF|--/);
   assert.deepEqual(await visit.page.locator("#own-marks mark").allTextContents(), ["1 / 5040"]);
   await visit.page.getByRole("region", { name: "Measurement" }).getByRole("img").waitFor();

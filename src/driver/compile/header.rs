@@ -7,6 +7,7 @@ use crate::base::decimal::rough;
 use crate::base::graph::Scalar;
 use crate::driver::entries::held_by_variables;
 use crate::driver::report::{Coverage, ErrorKind};
+use crate::driver::wording::MANY_TIMES;
 use crate::driver::wrong_results::{self, may_miss_jumps};
 use crate::driver::{figures, proofs};
 use crate::formula::{Input, OutOfRange};
@@ -81,6 +82,7 @@ fn accuracy(function: &Synthesised, held: Range<usize>) -> String {
         bound.map_or(("worst error", worst.error_ratio), |bound| ("error at most", bound.max(worst.error_ratio)));
     let error = match criterion.error_kind() {
         _ if ratio.is_infinite() => "unbounded".to_owned(),
+        ErrorKind::Mixed if ratio >= MANY_TIMES => format!("{} times that", rough(ratio)),
         // It is absolute for small results and relative for large ones, so only a share of it is one number.
         ErrorKind::Mixed if ratio > 0.0 => format!("{}% of that", rough(100.0 * ratio)),
         kind => figures::error(if bound.is_some() { ratio * criterion.unit() } else { worst.error }, kind),

@@ -11,7 +11,8 @@ const IF_FORM: &str = "a choice is written `if x > 0 then a else b`";
 const FN_FORM: &str = "a function is written `fn Name(x in 0..1) = x * x`";
 const BLOCK_FORM: &str = "each line between `{` and `}` is `let name = ...` or `out name = ...`";
 const RANGE_FORM: &str = "a range is written `0..360`";
-const INPUT_FORMS: &str = "write `--in angle=0..360`, `--in level:int=1..50` or `--in armed:bool`";
+const INPUT_FORMS: &str = "write `--in angle=0..360`, `--in level:int=1..50` or `--in armed:bool`; a range may be \
+    followed by `clamped`, `wrapped` or `exact(30, 60)`";
 const CLAUSE_FORMS: &str = "after a range may come `clamped`, `wrapped` or `exact(30, 60)`";
 
 /// `start` is the rule that the whole text should have matched.

@@ -146,6 +146,11 @@ impl<'b> Value<'b> {
         self.arithmetic(Operator::Add, other, range)
     }
 
+    /// The same for a difference.
+    pub fn minus_within(self, other: Self, range: Interval) -> Self {
+        self.arithmetic(Operator::Subtract, other, range)
+    }
+
     /// The quotient of two integers without its fraction, for a target that divides them so.
     pub fn integer_division(self, divisor: Self) -> Self {
         let range = (self.range / divisor.range).meet(Interval::around_zero(self.range.magnitude())).map(f64::trunc);

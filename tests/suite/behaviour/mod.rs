@@ -4,6 +4,7 @@ mod clauses;
 mod known_faults;
 mod tidy_code;
 
+use crate::command_line::Project;
 use crate::proofs::judge::case::Case;
 use crate::proofs::judge::command::{self, Answer};
 use crate::proofs::judge::search::Search;
@@ -80,4 +81,22 @@ fn the_report_lists_what_was_kept() {
     assert_eq!(sine.output()["kept"], serde_json::json!(["landmarks", "limits", "direction", "no steps"]));
     assert_eq!(sine.output()["limits"], serde_json::json!([-1.0, 1.0]));
     assert_eq!(sine.output()["limits_method"], "proved");
+}
+
+#[test]
+fn a_clause_may_follow_in_without_quotes_and_a_manifest_may_be_loose() {
+    let project = Project::new();
+    let emit = |input: &[&str]| {
+        project.feed_words(&[&["emit", "-e", "sind(a)", "-t", "udk", "--in"], input].concat(), b"").stdout
+    };
+    assert!(emit(&["a=0..360 wrapped"]).contains("0..360 wrapped"));
+    assert_eq!(emit(&["a=0..360", "wrapped"]), emit(&["a=0..360 wrapped"]));
+
+    project.write("sine.math", "fn Sine(a in 0..360) = sind(a)");
+    project.write(
+        "mathscribe.toml",
+        "[[output]]\nsource = 'sine.math'\ntarget = 'papyrus'\npath = 'Sine.psc'\nloose = true\n",
+    );
+    assert_eq!(project.run("build").status, 0);
+    assert!(project.read("Sine.psc").contains("Sine takes 2 operations"));
 }

@@ -48,22 +48,22 @@ pub fn inputs<'b>(code: &'b Builder, formula: &Formula, clamp: bool) -> Vec<Valu
 
 /// A value in range is left as it is.
 fn wrapped<'b>(x: Value<'b>, range: Interval, period: f64) -> Value<'b> {
+    // Each side is measured from the far end, so that it is positive, where every engine divides and converts alike.
+    let sides = |above: &dyn Fn(Value<'b>) -> Value<'b>, below: &dyn Fn(Value<'b>) -> Value<'b>| {
+        x.split((Greater, range.high), above, |x| x.split((Less, range.low), below, |x| x))
+    };
     if x.is_int() {
-        let low = x.code.int(range.low);
-        let ints = Interval::around_zero(i32::MAX.into());
-        let inside = || {
-            whole_remainder(x.assume(ints).plus_within(-low, ints), x.code.int(period), Remainder { keeps_sign: false })
-                + low
+        let [low, high, period] = [range.low, range.high, period].map(|value| x.code.int(value));
+        let (ints, distances) = (Interval::around_zero(i32::MAX.into()), Interval::new(0.0, i32::MAX.into()));
+        let rest = |to: Value<'b>, from: Value<'b>| {
+            let distance = to.assume(ints).minus_within(from.assume(ints), distances).assume(distances);
+            whole_remainder(distance, period, Remainder { keeps_sign: true })
         };
-        let is_outside =
-            x.compare(Greater, x.code.int(range.high)).choose(|| x.code.truth(true), || x.compare(Less, low));
-        return is_outside.choose(inside, || x).assume(range);
+        return sides(&|x| low + rest(x, low), &|x| high - rest(high, x)).assume(range);
     }
-    // Each side counts periods from the far end, so that the count is positive, where every engine converts it alike.
     let whole_periods =
         |distance: Value<'b>| (distance / period).assume(Interval::new(0.0, LARGEST_IN_I32)).floor() * period;
-    let from_below = |x: Value<'b>| x.split((Less, range.low), |x| x + whole_periods(range.high - x), |x| x);
-    let moved = x.split((Greater, range.high), |x| x - whole_periods(x - range.low), from_below);
+    let moved = sides(&|x| x - whole_periods(x - range.low), &|x| x + whole_periods(range.high - x));
     // Rounding may leave it a float outside, and a count past 32 bits anywhere.
     moved.assume(Interval::ANY).clamped_to(range)
 }
