@@ -21,11 +21,11 @@ impl Interval {
     pub const ZERO: Self = Self { low: 0.0, high: 0.0, mignitude: 0.0 };
     pub const TRUTH: Self = Self { low: 0.0, high: 1.0, mignitude: 0.0 };
 
-    /// A NaN end is taken as unbounded.
+    /// A NaN end is taken as unbounded. No end is -0, since processors differ on which zero is the smaller.
     #[inline]
     pub fn new(low: f64, high: f64) -> Self {
-        let (low, high) = (low.max(f64::NEG_INFINITY), high.min(f64::INFINITY));
-        if low > high { Self::EMPTY } else { Self { low, high, mignitude: low.max(-high).max(0.0) } }
+        let (low, high) = (low.max(f64::NEG_INFINITY) + 0.0, high.min(f64::INFINITY) + 0.0);
+        if low > high { Self::EMPTY } else { Self { low, high, mignitude: low.max(0.0 - high).max(0.0) } }
     }
 
     #[inline]
@@ -202,7 +202,7 @@ impl Neg for Interval {
 
     #[inline]
     fn neg(self) -> Self {
-        Self { low: -self.high, high: -self.low, mignitude: self.mignitude }
+        Self { low: 0.0 - self.high, high: 0.0 - self.low, mignitude: self.mignitude }
     }
 }
 

@@ -146,8 +146,7 @@ impl<'a> Lemmas<'a> {
                 tables.len() - 1
             });
         let table = &mut tables[place];
-        // Adding 0 turns -0 into 0. Which of them `min` gives differs between processors.
-        let key = [range.low, range.high].map(|end| (end + 0.0).to_bits());
+        let key = [range.low, range.high].map(f64::to_bits);
         if let Some(answer) = table.answers.get(&key) {
             return answer.clone();
         }
