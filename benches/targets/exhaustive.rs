@@ -38,7 +38,8 @@ pub fn report() -> bool {
 }
 
 fn time(table: &Table, formula: &str, range: &str, snippet: Snippet) {
-    let text = format!("fn F(a in {range}) within 0.001 = {formula}");
+    // A script that misses its tolerance is rejected by samples alone.
+    let text = format!("fn F(a in {range}) within 10 = {formula}");
     let parsed = &formulas(&source(&text), None).unwrap()[0];
     let (script, criteria) = (snippet.program(), [Criterion::new(parsed.outputs[0].within.unwrap())]);
     let (mut count, mut seconds) = (0, f64::INFINITY);

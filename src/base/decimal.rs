@@ -40,3 +40,8 @@ pub fn short_decimal(value: f64, slack: f64) -> f64 {
     };
     (0..15).map(rounded_to).find(|rounded| (rounded - value).abs() <= slack).unwrap_or(value)
 }
+
+/// The decimal of at most four digits that a value is, to the precision of f32.
+pub fn as_short(value: f64) -> Option<f64> {
+    format!("{value:.3e}").parse().ok().filter(|short: &f64| (short - value).abs() <= 1e-7 * value.abs())
+}

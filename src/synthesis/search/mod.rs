@@ -20,10 +20,11 @@ use std::collections::BTreeSet;
 
 use super::Settings;
 use crate::base::diagnostic::{Diagnostic, Span};
+use crate::base::interval::Interval;
 use crate::formula::Formula;
 use crate::languages::emit;
 use crate::program::Program;
-use crate::verify::behaviour::{self, Property};
+use crate::verify::behaviour::{self, Conduct, Lapse, Property};
 use crate::verify::{Criterion, Requirement, Verdict, Verifier};
 use proposer::Proposer;
 
@@ -56,6 +57,10 @@ pub struct Found {
     pub choices: Vec<(Span, String)>,
     /// For each site, the place of its candidate.
     pub picks: Vec<Option<usize>>,
+    /// Encloses each exact output.
+    pub ranges: Vec<Interval>,
+    /// The lapses that its closing clamps mend, unless it cannot be proved with them.
+    pub sampled_limits: Vec<Lapse>,
 }
 
 /// The cheapest program that passes, or else the nearest miss. A default that f32 rules out is loosened.
@@ -161,30 +166,41 @@ impl Search<'_> {
         Proposer::new(self).propose().ok().flatten().map(|proposal| self.judged(proposal))
     }
 
-    /// A script that traps, or is not proved safe, gets its guards back. One that is found to pass a limit gets a clamp.
+    /// A script that is found to pass a limit gets a clamp. One that traps, or is not proved safe, gets its guards back.
     fn judged(&self, proposal: Found) -> Found {
-        let mut found = self.verified(proposal);
+        let conduct = self.conduct(&proposal);
+        let repaired = conduct.as_ref().and_then(|conduct| {
+            let lowered = self.repaired(&proposal.lowered, conduct)?;
+            let sampled_limits =
+                [&proposal.sampled_limits[..], &self.sampled_limits(conduct, &proposal.ranges)].concat();
+            self.changed(&Found { sampled_limits, ..proposal.clone() }, lowered)
+        });
+        let found =
+            repaired.filter(|repaired| repaired.verdict.passes()).unwrap_or_else(|| self.verified(proposal, conduct));
         let is_unsafe = found.verdict.trap.is_some() || found.verdict.passes() && !found.verdict.is_safe();
         let guarded = is_unsafe.then(|| guards::guarded(self.verifier, &found.lowered)).flatten();
-        found = guarded.and_then(|lowered| self.changed(&found, lowered)).unwrap_or(found);
-        let repaired = found.verdict.conduct.as_ref().and_then(|conduct| self.repaired(&found.lowered, conduct));
-        repaired
-            .and_then(|lowered| self.changed(&found, lowered))
-            .filter(|repaired| repaired.verdict.passes())
-            .unwrap_or(found)
+        guarded.and_then(|lowered| self.changed(&found, lowered)).unwrap_or(found)
     }
 
-    fn verified(&self, found: Found) -> Found {
+    fn conduct(&self, found: &Found) -> Option<Conduct> {
+        (!self.requirement.properties.is_empty()).then(|| self.verifier.conduct(&found.as_read, &self.criteria))
+    }
+
+    fn verified(&self, found: Found, conduct: Option<Conduct>) -> Found {
         let verdict = self.verifier.judge(&found.as_read, &self.criteria);
-        let is_asked = verdict.passes() && !self.requirement.properties.is_empty();
-        let conduct = is_asked.then(|| self.verifier.conduct(&found.as_read, &self.criteria));
+        let mut conduct = conduct.filter(|_| verdict.passes());
+        if let Some(conduct) = conduct.as_mut().filter(|_| !verdict.is_certain()) {
+            conduct.lapses.extend_from_slice(&found.sampled_limits);
+        }
         Found { verdict: Verdict { conduct, ..verdict }, ..found }
     }
 
     /// `None` if it has become too long for its game.
     fn changed(&self, found: &Found, lowered: Program) -> Option<Found> {
         let program = emit::legalise_as(lowered.clone(), self.settings.target, self.settings.form).ok()?;
-        Some(self.verified(Found { as_read: (self.read_back)(&program).ok()?, program, lowered, ..found.clone() }))
+        let changed = Found { as_read: (self.read_back)(&program).ok()?, program, lowered, ..found.clone() };
+        let conduct = self.conduct(&changed);
+        Some(self.verified(changed, conduct))
     }
 
     fn run(&self) -> Result<Found, Diagnostic> {

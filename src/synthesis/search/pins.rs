@@ -9,12 +9,13 @@ use crate::formula::Tolerance;
 use crate::synthesis::approx::{Allowance, Pin, whole_at};
 use crate::synthesis::functions::{Call, Family};
 use crate::synthesis::lower::{Budget, Lowering, Site, SiteKind};
-use crate::verify::behaviour::{Landmark, Property, SLOPE_TOLERANCE, as_whole};
+use crate::verify::behaviour::{Landmark, Property, SLOPE_TOLERANCE, as_whole, wraps_round};
 
 /// A function's value is round if it is whole in one of these units: its own, degrees, octaves or decades.
 const UNITS: [f64; 4] = [1.0, 180.0 / PI, LOG2_E, LOG10_E];
 /// Between these exponents, an exponential's slope is held. Below the first, rounding outweighs it.
 const SMALL_EXPONENTS: [f64; 4] = [-0.03, -0.001, 0.001, 0.03];
+/// A value that may be wrong by this many times its size has been multiplied by zero, but for the rounding of f64.
 const MULTIPLIED_AWAY: f64 = 1e6;
 /// A fit may use this part of what the verifier allows a slope.
 const SLOPE_MARGIN: f64 = 0.75;
@@ -47,6 +48,7 @@ impl<'a> PinFinder<'a> {
             return Vec::new();
         };
         let rule = function.rule();
+        // It is an identity, with no fit in it.
         if matches!(function, Family::Modulo(_)) {
             return Vec::new();
         }
@@ -102,7 +104,6 @@ impl<'a> PinFinder<'a> {
         let mut pins = Vec::new();
         for ((landmark, &x), &allowed) in self.landmarks.iter().zip(arguments).zip(allowances) {
             let x = to_f32(x);
-            // A value that may be far more wrong than it is large has been multiplied by zero.
             if allowed * scale.abs() > MULTIPLIED_AWAY * value(x).abs().max(allowance.at_value(0.0))
                 || allowed.is_infinite()
             {
@@ -118,9 +119,7 @@ impl<'a> PinFinder<'a> {
             });
         }
         let everywhere = self.lowering.exact.of(site.variables[0]);
-        let step = 0.13 * domain.width();
-        let [a, b, c, d] = [domain.low, domain.high, domain.low + step, domain.high + step].map(value);
-        let wraps = (a - b).abs().max((c - d).abs()) < 1e-5 * (a - c).abs();
+        let wraps = wraps_round(domain, value);
         let is_join = |&end: &f64| wraps || everywhere.low < end && end < everywhere.high;
         pins.extend([domain.low, domain.high].into_iter().filter(is_join).map(|end| Pin::join(end, value)));
         pins

@@ -1,7 +1,7 @@
 //! The last resorts for a script that nearly behaves: a closing clamp, and a test for a landmark.
 
 use super::Search;
-use crate::base::decimal::short_decimal;
+use crate::base::decimal::{as_short, short_decimal};
 use crate::base::graph::Comparison::{Equal, GreaterOrEqual, LessOrEqual};
 use crate::base::interval::Interval;
 use crate::formula::OutOfRange;
@@ -34,12 +34,7 @@ impl Search<'_> {
             let mut bounds = Interval::ANY;
             for lapse in own().filter(|lapse| lapse.property == Property::Limits) {
                 // A limit that is not round has noise to spare, which buys a shorter number.
-                let spare =
-                    if short_decimal(lapse.expected, 1e-4 * lapse.expected.abs()) as f32 == lapse.expected as f32 {
-                        0.0
-                    } else {
-                        self.noise(lapse) / 2.0
-                    };
+                let spare = as_short(lapse.expected).map_or(self.noise(lapse) / 2.0, |_| 0.0);
                 let limit = short_decimal(lapse.expected + spare.copysign(lapse.expected - lapse.got), spare);
                 bounds =
                     bounds.meet(if lapse.got < limit { Interval::at_least(limit) } else { Interval::at_most(limit) });
@@ -64,6 +59,18 @@ impl Search<'_> {
             }
         }
         Some(code.finish())
+    }
+
+    /// The faults that a clamp would mend at a limit which only samples vouch for. The formula may pass it in some
+    /// small place, so such a clamp needs a proof of the whole script.
+    pub(super) fn sampled_limits(&self, conduct: &Conduct, ranges: &[Interval]) -> Vec<Lapse> {
+        let may_be_passed = |lapse: &&Lapse| {
+            let range = ranges[lapse.output];
+            let excess =
+                if lapse.got < lapse.expected { lapse.expected - range.low } else { range.high - lapse.expected };
+            lapse.property == Property::Limits && excess > self.noise(lapse)
+        };
+        self.faults(conduct).filter(may_be_passed).cloned().collect()
     }
 
     fn can_mend(&self, lapse: &Lapse) -> bool {

@@ -139,11 +139,14 @@ impl<'a> Shortlist<'a> {
         if let Some(guarded) = verdict.trap.is_some().then(|| guards::guarded(verifier, &lowered)).flatten() {
             (verdict, program, lowered) = screened(guarded)?;
         }
-        if let Some(repaired) = verdict.conduct.as_ref().and_then(|conduct| self.search.repaired(&lowered, conduct)) {
-            let repaired = screened(repaired)?;
-            if repaired.0.passes() {
-                (verdict, program, lowered) = repaired;
-            }
+        let ranges = Vec::from_iter(self.lowering.lowered.outputs.iter().map(|&output| self.lowering.exact.of(output)));
+        let mut sampled_limits = Vec::new();
+        if let Some(conduct) = &verdict.conduct
+            && let Some(repaired) = self.search.repaired(&lowered, conduct).map(screened).transpose()?
+            && repaired.0.passes()
+        {
+            sampled_limits = self.search.sampled_limits(conduct, &ranges);
+            (verdict, program, lowered) = repaired;
         }
         let sites = self.lowering.sites.iter().zip(chosen);
         let choices = sites.filter_map(|(site, choice)| Some((site.span, choice?.approximation.how.clone()))).collect();
@@ -157,6 +160,8 @@ impl<'a> Shortlist<'a> {
                 choices,
                 has_exact_jumps,
                 picks: plan.picks.clone(),
+                ranges,
+                sampled_limits,
             },
             size,
         ))

@@ -2,7 +2,7 @@
 
 use super::sweeps::Sweep;
 use super::{Conduct, Lapse, Property, noise};
-use crate::base::decimal::short_decimal;
+use crate::base::decimal::as_short;
 use crate::base::float::{MODERATE, to_f32};
 use crate::base::interval::Interval;
 use crate::formula::Tolerance;
@@ -19,16 +19,10 @@ const BATCH: u64 = 1 << 11;
 /// The round number that a curve with this `extreme` reaches or tends to: a whole number up to `noise` beyond it, or
 /// the extreme itself if it has four digits or fewer. `outward` is 1 for a maximum and -1 for a minimum.
 pub fn round_limit(extreme: f64, outward: f64, noise: f64) -> Option<f64> {
-    let rounding = 1e-7 * extreme.abs();
-    let whole = (extreme * outward - rounding.min(1e-3)).ceil() * outward + 0.0;
-    let short = short_decimal(extreme, rounding);
-    let is_short =
-        short == short_decimal(extreme, 5e-5 * extreme.abs()) && format!("{:e}", short.abs()).find('e') <= Some(5);
-    if is_short && short.abs() > noise {
-        Some(to_f32(short))
-    } else {
-        ((whole - extreme).abs() <= noise.min(0.01)).then(|| to_f32(whole))
-    }
+    // The rounding of f32 must not carry a whole extreme on to the next whole number.
+    let whole = (extreme * outward - (1e-7 * extreme.abs()).min(1e-3)).ceil() * outward + 0.0;
+    let is_near = (whole - extreme).abs() <= noise.min(0.01);
+    as_short(extreme).filter(|short| short.abs() > noise).or(is_near.then_some(whole)).map(to_f32)
 }
 
 /// The least and the greatest exact value of one output.

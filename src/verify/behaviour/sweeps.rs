@@ -3,6 +3,7 @@
 use super::special::ordinary_point;
 use super::{Conduct, Lapse, Property, limits, noise};
 use crate::base::graph::Scalar;
+use crate::base::interval::Interval;
 use crate::verify::Criterion;
 use crate::verify::machine::{Machine, Run};
 use crate::verify::reference::Reference;
@@ -52,14 +53,27 @@ pub(super) fn along_each_input(reference: &Reference, space: &Space, special: &S
         values.dedup();
         for base in (0..variants).map(|variant| ordinary_point(space, variant)) {
             let sample_at = |values: &[f64]| Sample::new(reference, line(space, &base, moved, values));
-            let step = 0.13 * axis.width();
-            let ends = sample_at(&[axis.low, axis.high, axis.low + step, axis.high + step]);
-            let repeats = |exact: &Vec<f64>| matches!(exact[..], [a, b, c, d] if (a - b).abs().max((c - d).abs()) < 1e-5 * (a - c).abs());
-            let wraps = ends.exact.iter().map(repeats).collect();
+            let ends = sample_at(&wrap_points(axis.low, axis.high));
+            let wraps = ends.exact.iter().map(|exact| exact[..].try_into().is_ok_and(is_repeated)).collect();
             sweeps.push(Sweep { moved, is_whole: axis.is_whole, sample: sample_at(&values), wraps });
         }
     }
     sweeps
+}
+
+/// Whether a function goes on past the end of a range as it does from the start.
+pub fn wraps_round(range: Interval, function: &dyn Fn(f64) -> f64) -> bool {
+    is_repeated(wrap_points(range.low, range.high).map(function))
+}
+
+fn wrap_points(low: f64, high: f64) -> [f64; 4] {
+    let step = 0.13 * (high - low); // Irregular, so that no symmetry fakes a period.
+    [low, high, low + step, high + step]
+}
+
+/// The ends were rounded to f32, so the values need only agree to five digits of their change.
+fn is_repeated([start, end, after_start, after_end]: [f64; 4]) -> bool {
+    (start - end).abs().max((after_start - after_end).abs()) < 1e-5 * (start - after_start).abs()
 }
 
 fn line(space: &Space, base: &[f64], moved: usize, values: &[f64]) -> Points {

@@ -26,6 +26,8 @@ const SUSPECT_FACTOR: f64 = 4.0;
 const COARSEST: f64 = 3.0;
 /// The ratio of a piece's largest value to its smallest, beyond which it is uneven.
 const UNEVEN: f64 = 1.2;
+/// Half this many reach a single float, so a piece that is still unsettled would only use up budget and memory.
+const MOST_HALVINGS: usize = 128;
 /// A budget is for this many lemmas, and more get more.
 const USUAL_PAIRS: usize = 8;
 
@@ -206,7 +208,7 @@ impl<'a> Lemmas<'a> {
         while let Some(entry) = pending.pop_front() {
             let (leaf, is_settled) = &entry;
             let children = match is_settled {
-                _ if subdivider.budget == 0 || !needs_work(&entry) => None,
+                _ if subdivider.budget == 0 || !needs_work(&entry) || leaf.history.len() >= MOST_HALVINGS => None,
                 true => Some(
                     subdivider.halved::<TaylorModels>(leaf, source, leaf.cell.cuts[0].1, leaf.history.len()).concat(),
                 ),

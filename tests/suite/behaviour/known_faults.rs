@@ -3,6 +3,8 @@
 use super::Behaved;
 use crate::openmw;
 use crate::proofs::judge::case::Case;
+use crate::proofs::judge::command;
+use crate::proofs::judge::search::Search;
 
 const TARGETS: [&str; 4] = ["mwscript", "papyrus", "ut99", "udk"];
 
@@ -122,5 +124,18 @@ fn drag_does_not_depend_on_the_frame_rate_in_openmw() {
     let (inputs, outputs) = (["F_v", "F_dt", "steps"].map(String::from).to_vec(), vec!["F_result".to_owned()]);
     for row in openmw::run(&[openmw::Case { text, inputs, outputs, rows, ..Default::default() }]).remove(0) {
         assert_is_left_after_ten_seconds(f32::from_bits(row.unwrap()[0]).into());
+    }
+}
+
+/// No sample finds the zone, so the corner of the ranges looks like the formula's greatest value.
+#[test]
+fn no_clamp_at_a_sampled_limit_cuts_off_a_hidden_zone() {
+    let zone = "3 * max(0, 1 - distance(p, vec(3000, -5000, 2000)) / 64)";
+    for power in ["b^e", "exp(b * e / 9)", "(b * e)^1.7"] {
+        let case = Case::new(&format!("{power} * (1 + {zone})"), "b=1..9 e=0.5..2.5 p:vec=-8192..8192", "mwscript")
+            .within("1%");
+        let (emitted, centre) = (command::emit(&case).accepted(&case), vec![9.0, 2.5, 3000.0, -5000.0, 2000.0]);
+        let got = Search::new(&case, &emitted).run(std::slice::from_ref(&centre)).outputs[0][0];
+        assert!((got / case.exact().value(&centre) - 1.0).abs() <= 0.01, "{case} gives {got}");
     }
 }
