@@ -1,12 +1,12 @@
 //! What a fit must keep besides its allowance: pinned values, limits and direction.
 
-use super::grid::{GridNode, Problem, spread};
+use super::grid::{Grid, GridNode, Problem, spread};
 use crate::base::float::{ULP, to_f32};
 use crate::base::interval::Interval;
 use crate::verify::behaviour::{NOISE_SHARE, as_whole, noise, round_limit};
 
 /// Where two pieces meet, each may use this share of the allowance. Together that is half of the noise.
-const JOIN_SHARE: f64 = NOISE_SHARE / 4.0;
+pub(super) const JOIN_SHARE: f64 = NOISE_SHARE / 4.0;
 /// How many nodes look for a function's extremes.
 const LIMIT_NODES: usize = 128;
 
@@ -32,6 +32,14 @@ impl Pin {
     /// Exact if the function is whole there, and otherwise a join.
     pub fn exact_if_whole(x: f64, function: &dyn Fn(f64) -> f64) -> Self {
         whole_at(to_f32(x), function).map_or(Self::join(x, function), |whole| Self::exact(to_f32(x), whole))
+    }
+
+    /// The strictest at each argument in `domain`, in order.
+    pub fn strictest(mut pins: Vec<Self>, domain: Interval) -> Vec<Self> {
+        pins.retain(|pin| domain.rounded().contains(pin.x));
+        pins.sort_by(|a, b| a.x.total_cmp(&b.x).then(a.share.total_cmp(&b.share)));
+        pins.dedup_by_key(|pin| pin.x);
+        pins
     }
 
     pub fn is_exact(&self) -> bool {
@@ -71,10 +79,8 @@ pub(super) enum Trouble {
 impl FitConstraints {
     /// A limit that is not a round number matters only where a fit `is_result`, with no reduction around it.
     pub fn new(problem: &Problem, pins: &[Pin], is_result: bool) -> Self {
-        let mut pins = Vec::from_iter(pins.iter().copied().filter(|pin| (pin.value as f32).is_finite()));
-        pins.retain(|pin| problem.domain.rounded().contains(pin.x));
-        pins.sort_by(|a, b| a.x.total_cmp(&b.x).then(a.share.total_cmp(&b.share)));
-        pins.dedup_by_key(|pin| pin.x);
+        let finite = pins.iter().copied().filter(|pin| (pin.value as f32).is_finite());
+        let pins = Pin::strictest(finite.collect(), problem.domain);
         let nodes = spread(problem.domain, LIMIT_NODES).into_iter().map(|x| (x, (problem.value)(x)));
         let mut nodes =
             Vec::from_iter(nodes.chain(pins.iter().map(|pin| (pin.x, pin.value))).filter(|node| node.1.is_finite()));
@@ -107,9 +113,10 @@ impl FitConstraints {
     }
 
     /// The first level near which `results`, one for each node, pass a limit or go the wrong way.
-    pub fn fault(&self, nodes: &[GridNode], results: &[f64]) -> Option<Trouble> {
+    pub fn fault(&self, grid: &Grid, results: &[f64]) -> Option<Trouble> {
+        let nodes = &grid.nodes;
         // What rounding alone adds is dealt with once the coefficients are final.
-        let rounding = 2.0 * ULP * nodes.iter().map(|node| node.value.abs()).fold(0.0, f64::max);
+        let rounding = 2.0 * ULP * grid.largest;
         let is_beyond = |&(node, &result): &(&GridNode, &f64)| {
             (result - self.limits.nearest_to(result)).abs() > rounding.min(node.allowed / 4.0)
         };

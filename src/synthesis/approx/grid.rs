@@ -34,6 +34,8 @@ pub(super) struct Zero {
 pub(super) struct Grid {
     pub domain: Interval,
     pub nodes: Vec<GridNode>,
+    /// The largest size of their values.
+    pub largest: f64,
     /// The zeros at which a fit gains by being exact.
     pub zeros: Vec<Zero>,
 }
@@ -73,7 +75,7 @@ impl Grid {
         let beside = pins.iter().filter(|pin| pin.is_exact()).flat_map(beside).filter(|&x| domain.contains(x));
         let mut nodes = Vec::from_iter(spread(domain, count).into_iter().chain(beside).filter_map(node));
         nodes.extend(pins.iter().map(|pin| with_value(pin.x, pin.value, pin.share)));
-        let mut grid = Self { domain, nodes, zeros: Vec::new() }.in_order();
+        let mut grid = Self { domain, nodes, largest: 0.0, zeros: Vec::new() }.in_order();
         grid.zeros = grid.find_zeros(problem);
         grid.nodes.extend(grid.zeros.iter().filter_map(|zero| node(to_f32(zero.at))));
         grid.in_order()
@@ -82,13 +84,13 @@ impl Grid {
     fn in_order(mut self) -> Self {
         self.nodes.sort_by(|a, b| a.x.total_cmp(&b.x).then(a.share.total_cmp(&b.share)));
         self.nodes.dedup_by_key(|node| node.x);
+        self.largest = self.nodes.iter().map(|node| node.value.abs()).fold(0.0, f64::max);
         self
     }
 
     /// Whether rounding errors are a fair part of what is allowed.
     pub fn is_demanding(&self) -> bool {
-        let largest = self.nodes.iter().map(|node| node.value.abs()).fold(0.0, f64::max);
-        self.nodes.iter().all(|node| node.allowed < largest * 2e-5) // Under about 170 ulps.
+        self.nodes.iter().all(|node| node.allowed < self.largest * 2e-5) // Under about 170 ulps.
     }
 
     fn find_zeros(&self, problem: &Problem) -> Vec<Zero> {

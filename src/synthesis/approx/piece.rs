@@ -1,6 +1,6 @@
 //! Fits one stretch of a function with one formula.
 
-use super::constraints::{FitConstraints, jitters};
+use super::constraints::{FitConstraints, JOIN_SHARE, jitters};
 use super::grid::{Grid, GridNode, Problem};
 use super::polish::polish;
 use super::{Basis, FitOptions, basis};
@@ -8,7 +8,6 @@ use crate::base::float::ULP;
 use crate::base::interval::Interval;
 use crate::synthesis::Method;
 use crate::synthesis::fit::{self, Degrees, Effort, Kernel, Point};
-use crate::verify::behaviour::NOISE_SHARE;
 
 /// Past these sizes f32 rounding outweighs what another term gains.
 const MOST_POLYNOMIAL_TERMS: usize = 16;
@@ -189,7 +188,7 @@ impl<'a> Fitter<'a> {
         let (basis, nodes) = (&self.bases[form.basis], &self.grid.nodes);
         let fault = |piece: &Piece| {
             let results = || Vec::from_iter(nodes.iter().map(|node| basis.result(&piece.kernel, node.x)));
-            (piece.error_ratio <= promising).then(|| constraints.fault(nodes, &results())).flatten()
+            (piece.error_ratio <= promising).then(|| constraints.fault(&self.grid, &results())).flatten()
         };
         let mut aims = Vec::new();
         for refit in 0..=MOST_REFITS {
@@ -243,11 +242,10 @@ impl<'a> Fitter<'a> {
 
     /// A pin counts by its own share, though not below what rounding does to the fit.
     fn error_ratio(&self, basis: &Basis, kernel: &Kernel) -> f64 {
-        let rounding = 4.0 * ULP * self.grid.nodes.iter().map(|node| node.value.abs()).fold(0.0, f64::max);
+        let rounding = 4.0 * ULP * self.grid.largest;
         self.grid.nodes.iter().fold(0.0, |worst: f64, node| {
             let error = (basis.result(kernel, node.x) - node.value).abs();
-            let at_pin =
-                (error - rounding) / (if node.share == 0.0 { NOISE_SHARE / 4.0 } else { node.share } * node.allowed);
+            let at_pin = (error - rounding) / (if node.share == 0.0 { JOIN_SHARE } else { node.share } * node.allowed);
             if error.is_nan() { f64::INFINITY } else { worst.max(error / node.allowed).max(at_pin) }
         })
     }

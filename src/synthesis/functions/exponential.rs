@@ -146,9 +146,13 @@ impl Growth {
         }
         let root = Self { size: pxfm::f_pow(self.size.abs(), 1.0 / power), rate: self.rate / power };
         let sign = self.size.signum();
-        let kernel_error =
-            |x: f64, error: f64| root.at(x) * pxfm::f_expm1(pxfm::f_log1p(error / self.at(x).abs()) / power);
-        let allowed = |x: f64, _: f64| kernel_error(x, candidates.allowance.at(x, self.at(x) + tails.offset));
+        // What the kernel may be off by, for the result to use this share of its allowance.
+        let kernel_error = |x: f64, kernel: f64, share: f64| {
+            let value = self.at(x);
+            let error = share * candidates.allowance.at(x, value + tails.offset);
+            kernel * pxfm::f_expm1(pxfm::f_log1p(error / value.abs()) / power)
+        };
+        let allowed = |x: f64, kernel: f64| kernel_error(x, kernel, 1.0);
         let problem = Problem {
             domain: tails.between,
             value: &|x| root.at(x),
@@ -166,8 +170,8 @@ impl Growth {
         };
         // A share of the allowance is another share of the kernel's, where the allowance exceeds the value.
         let held = |x: f64, share: f64| {
-            let error = share * candidates.allowance.at(x, self.at(x) + tails.offset);
-            Pin { x, value: root.at(x), share: kernel_error(x, error) / allowed(x, root.at(x)) }
+            let value = root.at(x);
+            Pin { x, value, share: kernel_error(x, value, share) / allowed(x, value) }
         };
         let cut = tails.faint_end().map(|x| held(x, NOISE_SHARE / 3.0));
         let pins = Vec::from_iter(candidates.pins().iter().map(|pin| held(pin.x, pin.share)).chain(cut));

@@ -130,10 +130,8 @@ fn exact(x: f64, value: &dyn Fn(f64) -> f64) -> Pin {
     Pin::exact(x, whole_at(x, value).or(as_whole(value(x), 1e-13).filter(|_| x == 0.0)).unwrap_or_else(|| value(x)))
 }
 
-/// The strictest pin at each argument in range.
+/// A pin that allows as much as the allowance holds nothing.
 fn tidied(mut pins: Vec<Pin>, domain: Interval) -> Vec<Pin> {
-    pins.retain(|pin| domain.rounded().contains(pin.x) && pin.share < 1.0);
-    pins.sort_by(|a, b| a.x.total_cmp(&b.x).then(a.share.total_cmp(&b.share)));
-    pins.dedup_by_key(|pin| pin.x);
-    pins
+    pins.retain(|pin| pin.share < 1.0);
+    Pin::strictest(pins, domain)
 }

@@ -118,9 +118,7 @@ fn slopes_at(reference: &Reference, space: &Space, landmark: &Landmark) -> Vec<L
         for distance in
             SMALL_EXPONENTS.map(|exponent| exponent * unit).into_iter().filter(|distance| distance.is_finite())
         {
-            let mut points = space.no_points();
-            [distance, distance / 2.0].into_iter().for_each(|distance| points.push(&beside(distance)));
-            let sample = Sample::new(reference, points);
+            let sample = Sample::new(reference, space.points(&[distance, distance / 2.0].map(beside)));
             let &[value, halfway] = sample.exact[landmark.output].as_slice() else { continue };
             let rise = value - landmark.value;
             // Anything but a straight start, such as a Gaussian's, has no slope to keep.
@@ -135,8 +133,7 @@ fn slopes_at(reference: &Reference, space: &Space, landmark: &Landmark) -> Vec<L
 }
 
 pub(super) fn missed(landmarks: &[Landmark], space: &Space, machine: &Machine) -> Vec<Lapse> {
-    let mut points = space.no_points();
-    landmarks.iter().for_each(|landmark| points.push(&landmark.input));
+    let points = space.points(landmarks.iter().map(|landmark| &landmark.input));
     let results = run(machine, &points).outputs;
     let lapse = |(index, landmark): (usize, &Landmark)| {
         let Landmark { property, output, value, slack, .. } = *landmark;

@@ -147,9 +147,7 @@ impl Oracle for LimitChecks<'_> {
     }
 
     fn refutes(&mut self, points: &[Vec<f64>]) -> bool {
-        let mut batch = self.sampler.space().no_points();
-        points.iter().for_each(|point| batch.push(point));
-        self.is_beyond(&batch)
+        self.is_beyond(&self.sampler.space().points(points))
     }
 
     fn try_each(&mut self, ranges: &[Interval], _: Option<usize>) -> Option<f64> {

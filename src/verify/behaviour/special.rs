@@ -49,9 +49,7 @@ pub fn sample(reference: &Reference, space: &Space) -> Sample {
     }
     all.sort_by(|a, b| a.partial_cmp(b).expect("inputs are numbers"));
     all.dedup();
-    let mut points = space.no_points();
-    all.iter().for_each(|point| points.push(point));
-    Sample::new(reference, points).sharpened(reference, PRECISE_CALLS)
+    Sample::new(reference, space.points(&all)).sharpened(reference, PRECISE_CALLS)
 }
 
 /// Of a vector or a rotator, only zero is special.

@@ -126,9 +126,7 @@ fn seams(sweeps: &[Sweep], runs: &[Run], space: &Space, machine: &Machine) -> Po
         brackets.extend(thinned(&changes, MOST_BRACKETS).into_iter().map(bracket));
     }
     narrow(space, &mut brackets, |points, _| paths(&run(machine, points)));
-    let mut points = space.no_points();
-    brackets.iter().flat_map(|bracket| [&bracket.near, &bracket.far]).for_each(|point| points.push(point));
-    points
+    space.points(brackets.iter().flat_map(|bracket| [&bracket.near, &bracket.far]))
 }
 
 /// One output of a script beside its exact values.

@@ -141,8 +141,7 @@ impl<'a> Sampler<'a> {
         suspects: &[Vec<f64>],
     ) -> Verdict {
         let subject = |points: &Points| run(machine, points);
-        let mut points = self.ground.space.no_points();
-        suspects.iter().chain(verdict.outputs.iter().map(|worst| &worst.input)).for_each(|point| points.push(point));
+        let points = self.space().points(suspects.iter().chain(verdict.outputs.iter().map(|worst| &worst.input)));
         let is_close = verdict.passes() && verdict.worst_ratio() > CLOSE_TO_TOLERANCE;
         let (rounds, effort) = if is_close { (HOT_ROUNDS_UNPROVED, 1.0) } else { (HOT_ROUNDS, 0.5) };
         let mut tally = self.tally(criteria, &subject);

@@ -117,6 +117,12 @@ impl Space {
         Points::new(self.axes.len())
     }
 
+    pub fn points<'p>(&self, each: impl IntoIterator<Item = &'p Vec<f64>>) -> Points {
+        let mut points = self.no_points();
+        each.into_iter().for_each(|point| points.push(point));
+        points
+    }
+
     pub fn is_whole(&self) -> bool {
         self.axes.iter().all(|axis| axis.is_whole)
     }

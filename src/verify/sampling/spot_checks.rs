@@ -47,8 +47,7 @@ impl Oracle for SpotChecks<'_> {
     }
 
     fn refutes(&mut self, points: &[Vec<f64>]) -> bool {
-        let mut batch = self.sampler.ground.space.no_points();
-        points.iter().for_each(|point| batch.push(point));
+        let batch = self.sampler.space().points(points);
         self.suspects.extend_from_slice(points);
         !self.judge(std::iter::once(batch)).passes()
     }
