@@ -7,6 +7,7 @@ use std::f64::consts::{FRAC_PI_2, PI};
 use super::directed::{around, keeping_sign};
 use super::graph::Real;
 use super::interval::Interval;
+use super::tail::Tail;
 
 /// The most Taylor coefficients that are asked for.
 pub const MOST_COEFFICIENTS: usize = 8;
@@ -27,6 +28,7 @@ pub enum Elementary {
     Reciprocal,
     /// Of a number that is not negative, with an exponent between these two, which have one sign.
     Power(Real, Real),
+    Tail(Tail),
 }
 
 impl Interval {
@@ -67,6 +69,7 @@ impl Elementary {
                 .meet(Interval::at_least(1.0)),
             Self::Tanh => rising(x, |x| odd(x, pxfm::f_tanh)).meet(unit),
             Self::Reciprocal => Interval::point(1.0) / x,
+            Self::Tail(tail) => tail.range(x),
             _ if self == Self::SQRT => x.sqrt(),
             Self::Power(_, high) if high.0 < 0.0 && x.high <= 0.0 => Interval::EMPTY,
             Self::Power(low, high) if low == high => power(x, low.0),
@@ -76,8 +79,13 @@ impl Elementary {
 
     /// Encloses the first `count` Taylor coefficients at every point of `x`. They are unbounded where it is not smooth.
     pub fn series(self, x: Interval, count: usize) -> [Interval; MOST_COEFFICIENTS] {
+        if let Self::Tail(tail) = self { tail.series(x, count) } else { self.long_series(x, count) }
+    }
+
+    /// For any function but a tail.
+    pub(super) fn long_series<const ROOM: usize>(self, x: Interval, count: usize) -> [Interval; ROOM] {
         let (one, whole) = (Interval::point(1.0), |k: usize| Interval::point(k as f64));
-        let mut terms = [Interval::ANY; MOST_COEFFICIENTS];
+        let mut terms = [Interval::ANY; ROOM];
         terms[0] = self.range(x);
         let is_smooth = match self {
             Self::Ln | Self::Power(..) => x.low > 0.0,
@@ -90,7 +98,7 @@ impl Elementary {
         }
         // Each coefficient of a power only rises or only falls, which the recurrence would lose.
         if matches!(self, Self::Power(..)) && x.width() > 0.0 && x.high.is_finite() {
-            let [at_low, at_high] = [x.low, x.high].map(|end| self.series(Interval::point(end), count));
+            let [at_low, at_high] = [x.low, x.high].map(|end| self.long_series::<ROOM>(Interval::point(end), count));
             return std::array::from_fn(|k| at_low[k].hull(at_high[k])).map(|hull| Interval::new(hull.low, hull.high));
         }
         // Each recurrence comes from the function's differential equation, and this is the factor that it repeats.
@@ -103,6 +111,7 @@ impl Elementary {
         for k in 1..count {
             let (last, before) = (terms[k - 1], terms[k.saturating_sub(2)]);
             terms[k] = match (self, k) {
+                (Self::Tail(_), _) => Interval::ANY,
                 (Self::Exp, _) => last / whole(k),
                 (Self::Reciprocal, _) => -last * factor,
                 (Self::Power(low, high), _) => {

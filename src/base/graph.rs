@@ -60,6 +60,10 @@ impl<Op> Graph<Op> {
         self.nodes.len()
     }
 
+    pub fn set_span(&mut self, id: NodeId, span: Span) {
+        self.nodes[id.index()].span = span;
+    }
+
     pub fn is_empty(&self) -> bool {
         self.nodes.is_empty()
     }

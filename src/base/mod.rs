@@ -7,3 +7,4 @@ pub mod elementary;
 pub mod float;
 pub mod graph;
 pub mod interval;
+pub mod tail;

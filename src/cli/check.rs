@@ -40,6 +40,10 @@ fn describe(function: &FunctionReport, target: &str) -> String {
     lines.extend(function.inputs.iter().map(|input| format!("  input {} in {}", input.name, wording::range(input))));
     lines.extend(function.outputs.iter().flat_map(describe_output));
     lines.extend(wording::caveats(function).iter().map(|caveat| format!("  {caveat}")));
+    if let Some(form) = &function.form {
+        lines.push("  rewritten as".to_owned());
+        lines.extend(form.iter().map(|line| format!("    {line}")));
+    }
     if !function.choices.is_empty() {
         lines.push("  computed as".to_owned());
         lines.extend(function.choices.iter().map(|choice| format!("    {}: {}", choice.call, choice.how)));

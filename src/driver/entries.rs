@@ -6,7 +6,7 @@ use super::compile::Synthesised;
 use super::{conduct, figures, proofs, wrong_results};
 use crate::base::diagnostic::Span;
 use crate::driver::report::{Choice, Coverage, FunctionReport, InputReport, OutputReport};
-use crate::formula::{Formula, syntax};
+use crate::formula::Formula;
 use crate::languages::emit::Placed;
 use crate::verify::{Requirement, Verdict, worst_of};
 
@@ -25,9 +25,9 @@ fn with_variables(groups: Vec<Range<usize>>, names: &[String]) -> impl Iterator<
     })
 }
 
-pub(super) fn report(function: &Synthesised, placed: &Placed, source: &str) -> FunctionReport {
+pub(super) fn report(function: &Synthesised, placed: &Placed) -> FunctionReport {
     let Synthesised { formula, requirement, found, .. } = function;
-    let choice = |(span, how): &(Span, String)| Choice { call: syntax::plain_text(span.of(source)), how: how.clone() };
+    let choice = |((_, how), call): (&(Span, String), &String)| Choice { call: call.clone(), how: how.clone() };
     FunctionReport {
         name: formula.name.clone(),
         symbol: placed.symbol.clone(),
@@ -37,7 +37,8 @@ pub(super) fn report(function: &Synthesised, placed: &Placed, source: &str) -> F
         outputs: outputs(formula, &placed.outputs, requirement, &found.verdict),
         assumes: proofs::assumptions(&found.verdict, function.options.target),
         proved_safe: found.verdict.is_safe(),
-        choices: found.choices.iter().map(choice).collect(),
+        form: found.form.as_ref().map(|form| form.text.clone()),
+        choices: found.choices.iter().zip(&function.calls).map(choice).collect(),
     }
 }
 

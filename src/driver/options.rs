@@ -9,6 +9,7 @@ pub use crate::languages::emit::Form;
 use crate::languages::emit::{PrintOptions, Templates};
 pub use crate::synthesis::{Method, Reduction};
 pub use crate::verify::Workers;
+use crate::synthesis::{Settings, algebra};
 use crate::verify::behaviour::Property;
 use crate::verify::{Requirement, Verifier};
 
@@ -85,7 +86,13 @@ impl Options {
     pub(crate) fn verifier<'a>(&'a self, formula: &'a Formula) -> Result<Verifier<'a>, Diagnostic> {
         let mut verifier = Verifier::new(formula, self.exhaustive.as_deref())?;
         verifier.insists = self.proved;
+        algebra::equip(&mut verifier, self.settings());
         Ok(verifier)
+    }
+
+    pub(crate) fn settings(&self) -> Settings {
+        let Self { target, form, method, terms, reduction, natives, clamp, .. } = *self;
+        Settings { target, form, method, terms, reduction, natives, clamp }
     }
 
     /// Whoever asks for a series or a number of terms wants to see just that, so those are loose.

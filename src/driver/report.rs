@@ -62,6 +62,8 @@ pub struct FunctionReport {
     pub operations: u32,
     pub inputs: Vec<InputReport>,
     pub outputs: Vec<OutputReport>,
+    /// The lines of the formula that the script computes, if algebra gave another than the one written.
+    pub form: Option<Vec<String>>,
     pub choices: Vec<Choice>,
     /// The natives that a proof takes to give the nearest float, though the game does not promise that.
     pub assumes: Vec<String>,

@@ -1,8 +1,10 @@
 //! One `fn` as the user wrote it: typed, with helpers inlined, and with nothing folded or rewritten.
 
+mod editing;
 pub mod elaborate;
 pub(crate) mod jumps;
 mod op;
+mod print;
 pub mod recipes;
 mod spatial;
 pub mod syntax;
@@ -36,6 +38,9 @@ pub struct Formula {
     pub condition: Option<Condition>,
     pub bindings: Vec<Binding>,
     pub spatial_calls: Vec<SpatialCall>,
+    /// Where algebra has changed what a comparison compares: how far each side may be off, so that the comparison as
+    /// it was written stays within its slack.
+    pub slacks: Vec<(NodeId, Tolerance)>,
 }
 
 impl Formula {
@@ -47,6 +52,27 @@ impl Formula {
     /// For each output as it was written, its positions in `outputs`.
     pub fn output_groups(&self) -> Vec<Range<usize>> {
         spatial::groups(self.outputs.iter().map(|output| output.component))
+    }
+
+    /// The first component of the vector or rotator input that three nodes are.
+    pub fn whole_input(&self, parts: &[NodeId]) -> Option<&Input> {
+        let Op::Input(first) = self.graph[parts[0]].op else { return None };
+        let is_in_order = parts.iter().zip(first..).all(|(&part, index)| self.graph[part].op == Op::Input(index));
+        Some(&self.inputs[first]).filter(|input| is_in_order && input.component.is_some_and(|part| part.axis == 0))
+    }
+
+    /// For each node, the first `wanted` call that gives it, with its place among that call's results.
+    /// A result that is older than an argument is left out, since that argument may need it.
+    pub fn spatial_results(&self, wanted: impl Fn(Spatial) -> bool) -> Vec<Option<(usize, usize)>> {
+        let mut results = vec![None; self.graph.len()];
+        for (index, call) in self.spatial_calls.iter().enumerate().filter(|(_, call)| wanted(call.operation)) {
+            for (axis, &result) in call.results.iter().enumerate() {
+                if !self.graph[result].args.is_empty() && call.args.iter().all(|&arg| arg < result) {
+                    results[result.index()].get_or_insert((index, axis));
+                }
+            }
+        }
+        results
     }
 }
 

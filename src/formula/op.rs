@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::base::graph::{Comparison, Real};
+use crate::base::graph::{Comparison, Real, Scalar};
+use crate::base::tail::Tail;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Op {
@@ -23,6 +24,24 @@ pub enum Op {
     /// and `a or b` is `if a then true else b`.
     If,
     Call(Builtin),
+    /// Only algebra makes one. It has no name in the language.
+    Tail(Tail),
+}
+
+impl Op {
+    /// The type of its result, for arguments of types that suit it.
+    pub fn result(&self, args: &[Scalar]) -> Scalar {
+        use Builtin::*;
+        let widest = if args.contains(&Scalar::Float) { Scalar::Float } else { Scalar::Int };
+        match self {
+            Self::Compare(_) | Self::Not => Scalar::Bool,
+            Self::If if args[1] == Scalar::Bool => Scalar::Bool,
+            Self::Call(Floor | Ceil | Round | Trunc | Sign) => Scalar::Int,
+            Self::If | Self::Negate | Self::Add | Self::Subtract | Self::Multiply | Self::Remainder => widest,
+            Self::Call(Mod | Abs | Min | Max | Clamp) => widest,
+            _ => Scalar::Float,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -39,6 +58,16 @@ pub enum Literal {
 }
 
 impl Literal {
+    pub fn text(&self) -> String {
+        match self {
+            Self::Decimal { digits, .. } => digits.to_string(),
+            Self::Pi => "pi".to_owned(),
+            Self::Tau => "tau".to_owned(),
+            Self::E => "e".to_owned(),
+            Self::Bool(truth) => truth.to_string(),
+        }
+    }
+
     pub fn value(&self) -> f64 {
         match self {
             Self::Decimal { value, .. } => value.0,
@@ -53,7 +82,7 @@ impl Literal {
 macro_rules! builtins {
     ($($variant:ident $name:literal($($parameter:ident),+);)+) => {
         /// A built-in function of numbers. `^` is [`Builtin::Pow`].
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
         pub enum Builtin {
             $($variant,)+
         }

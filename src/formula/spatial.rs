@@ -8,7 +8,7 @@ use crate::base::graph::NodeId;
 /// The units in a whole turn of a rotator.
 pub const TURN: f64 = 65536.0;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Triple {
     Vector,
     Rotator,
@@ -59,7 +59,7 @@ pub(super) fn groups(components: impl Iterator<Item = Option<Component>>) -> Vec
     components.enumerate().filter_map(group).collect()
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Spatial {
     /// (vector, vector)
     Add,
@@ -88,6 +88,22 @@ pub enum Spatial {
 }
 
 impl Spatial {
+    /// `None` for a number.
+    pub fn parameters(self) -> &'static [Option<Triple>] {
+        use Spatial::*;
+        const VEC: Option<Triple> = Some(Triple::Vector);
+        const ROT: Option<Triple> = Some(Triple::Rotator);
+        match self {
+            Add | Subtract | Multiply | Cross | Dot => &[VEC, VEC],
+            Negate | Normalize | Length | Rotation => &[VEC],
+            Scale | Divide => &[VEC, None],
+            Direction => &[ROT],
+            Rotate | Unrotate => &[VEC, ROT],
+            Compose => &[ROT, ROT],
+            Slerp => &[ROT, ROT, None],
+        }
+    }
+
     /// `None` for a number.
     pub fn result(self) -> Option<Triple> {
         match self {

@@ -23,6 +23,11 @@ impl Tolerance {
         self.absolute.max(self.relative * exact.abs()).max(Self::NEGLIGIBLE)
     }
 
+    /// Allows no more than either does.
+    pub fn meet(self, other: Self) -> Self {
+        Self { absolute: self.absolute.min(other.absolute), relative: self.relative.min(other.relative) }
+    }
+
     pub fn scaled(self, factor: f64) -> Self {
         Self { absolute: self.absolute * factor, relative: self.relative * factor }
     }

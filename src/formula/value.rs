@@ -28,6 +28,7 @@ pub fn value(op: &Op, args: &[f64]) -> f64 {
         (Op::Compare(comparison), &[a, b]) => f64::from(comparison.holds(a, b)),
         (Op::Not, &[x]) => 1.0 - x,
         (Op::Call(builtin), _) => call(*builtin, args),
+        (Op::Tail(tail), &[x]) => tail.value(x),
         _ => f64::NAN,
     }
 }

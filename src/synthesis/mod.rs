@@ -1,5 +1,6 @@
 //! Finds the cheapest program for a formula.
 
+pub mod algebra;
 pub mod approx;
 mod builder;
 mod fit;

@@ -16,6 +16,6 @@ mod verifier;
 pub use proving::hazardous_inputs;
 pub use requirement::{Loosening, OutputRequirement, Requirement, worst_of};
 pub use sampling::{CLOSE_TO_TOLERANCE, Profile, Workers, WrongResults, count_inputs};
-pub use slack::jump_feeds;
+pub use slack::{Hold, holds, jump_feeds};
 pub use verdict::{Claim, Coverage, Criterion, Doubt, ErrorKind, Proof, Undefined, Verdict, Worst};
 pub use verifier::Verifier;

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::behaviour::{Conduct, LimitChecks, Property};
 use super::proof::{Conclusion, LiftOptions, Oracle, ProofBudget, Prover, Semantics};
+use super::reference::Reference;
 use super::sampling::SpotChecks;
 use super::{Claim, Criterion, Doubt, Proof, Verdict, Verifier};
 use crate::base::float::LARGEST;
@@ -30,6 +31,8 @@ const INPUTS_ON_PEAKS: u64 = 1 << 18;
 const TIGHT_ENOUGH: f64 = 1.1;
 /// How many probes suggest the lemmas.
 const LEMMA_SAMPLES: usize = 160;
+const LIKENESS_SAMPLES: usize = 48;
+const MOST_FORMS_TRIED: usize = 3;
 
 impl Verifier<'_> {
     pub(super) fn semantics(&self) -> Semantics {
@@ -50,19 +53,37 @@ impl Verifier<'_> {
         ProofBudget { boxes: self.budget().boxes / SAFETY_PART, polish: 0, ..self.budget() }
     }
 
+    /// One for the form that a script is most like, which depends on the script alone. A curve of one input may be like
+    /// none, and its proofs are quick, so the next forms follow.
+    fn provers(&self, script: &Program, semantics: Semantics) -> Vec<Prover> {
+        let forms = std::iter::once(self.formula).chain(&self.forms);
+        let mut provers = Vec::from_iter(forms.map(|form| Prover::new(&Reference::new(form), script, semantics)));
+        if provers.len() > 1 {
+            let samples = self.sampler.some_probes(LIKENESS_SAMPLES);
+            provers.sort_by_cached_key(|prover| prover.unlikeness(&samples).to_bits());
+            provers.truncate(if self.formula.inputs.len() == 1 || self.insists { MOST_FORMS_TRIED } else { 1 });
+        }
+        provers
+    }
+
     /// Adds what can be proved to the verdict of samples that found nothing wrong. It may find something itself.
     pub(super) fn prove(&self, script: &Program, criteria: &[Criterion], sampled: Verdict) -> Verdict {
         let machine = self.machine(script, Costs::UNIFORM);
         let mut checks =
             SpotChecks { sampler: &self.sampler, machine: &machine, criteria, verdict: sampled, suspects: Vec::new() };
-        let prover = Prover::new(self.sampler.reference(), script, self.semantics());
-        let mut proof = Proof { assumes: prover.assumed_natives().to_vec(), ..Proof::default() };
-        proof.doubt = self.doubts_of_safety(&prover, Some(&mut checks)).next().map(|(_, doubt)| doubt);
+        let provers = self.provers(script, self.semantics());
+        let mut proof = Proof { assumes: provers[0].assumed_natives().to_vec(), ..Proof::default() };
+        proof.doubt = self.doubts_of_safety(&provers[0], Some(&mut checks)).next().map(|(_, doubt)| doubt);
         proof.is_safe = proof.doubt.is_none();
         if proof.is_safe {
             let goals = self.goals(criteria, &checks.verdict);
-            let conclusions =
-                prover.bound_errors(&goals, &self.sampler.some_probes(LEMMA_SAMPLES), self.budget(), Some(&mut checks));
+            let (samples, mut conclusions) = (self.sampler.some_probes(LEMMA_SAMPLES), Vec::new());
+            for prover in &provers {
+                conclusions = prover.bound_errors(&goals, &samples, self.budget(), Some(&mut checks));
+                if !conclusions.iter().any(|conclusion| matches!(conclusion, Conclusion::Undecided(..))) {
+                    break;
+                }
+            }
             for (output, conclusion) in conclusions.into_iter().enumerate() {
                 // No bound is below an error that was seen, but for the reference's own, unless the prover is at fault.
                 let seen = checks.verdict.outputs[output].error_ratio;
@@ -120,7 +141,7 @@ impl Verifier<'_> {
     }
 
     fn meets(&self, script: &Program, criteria: &[Criterion], semantics: Semantics) -> bool {
-        let prover = Prover::new(self.sampler.reference(), script, semantics);
+        let prover = self.provers(script, semantics).remove(0);
         let goal =
             |(criterion, output): (&Criterion, &Output)| (!output.is_rotator()).then_some((criterion.tolerance, 1.0));
         let goals = Vec::from_iter(criteria.iter().zip(&self.formula.outputs).map(goal));

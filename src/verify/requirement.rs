@@ -88,7 +88,7 @@ impl Requirement {
         let formula = verifier.formula;
         let is_default = |output: &Output| !output.is_exact() && output.within.is_none();
         let limits = if !has_terms && formula.outputs.iter().any(is_default) {
-            shared_within_vectors(formula, verifier.sampler.rounding_limits(&defaults(formula)))
+            shared_within_vectors(formula, verifier.rounding_limits(&defaults(formula), false))
         } else {
             Vec::new()
         };
@@ -145,8 +145,8 @@ impl Requirement {
         if !missed.contains(&true) {
             return false;
         }
-        // The first look at the limits was a quick one.
-        let limits = shared_within_vectors(formula, verifier.sampler.thorough_rounding_limits(&defaults(formula)));
+        // The first look at the limits was a quick one, and counted on the form that rounds least.
+        let limits = shared_within_vectors(formula, verifier.sampler.rounding_limits(formula, &defaults(formula), true));
         for ((required, is_missed), found) in self.outputs.iter_mut().zip(missed).zip(limits) {
             let (OutputRequirement::Default { limit, loosening, .. }, true) = (required, is_missed) else { continue };
             let has_grown = found.error_ratio > limit.error_ratio * 1.1;

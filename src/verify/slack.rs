@@ -11,7 +11,7 @@ pub const SEAM_REACH: f64 = 0.05;
 pub enum Hold {
     /// An input, a whole number or a constant, or a choice among them: nothing but a constant's rounding is allowed.
     Exact,
-    /// A `let` with a `within`.
+    /// A `let` with a `within`, or a side of a comparison that algebra has changed.
     Within(Tolerance),
     /// A choice among other values, as in `abs(yaw)`, which is as good as they are.
     Inherited,
@@ -42,6 +42,13 @@ pub fn holds(reference: &Reference) -> Vec<Hold> {
         };
         follows_within[id.index()] = hold != Hold::Exact && (is_carried || stated[id.index()].is_some());
         holds[id.index()] = hold;
+    }
+    for &(id, slack) in &formula.slacks {
+        holds[id.index()] = match holds[id.index()] {
+            Hold::Exact => Hold::Exact,
+            Hold::Within(within) => Hold::Within(slack.meet(within)),
+            _ => Hold::Within(slack.meet(Tolerance::DEFAULT)),
+        };
     }
     holds
 }

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use super::behaviour::{Behaviour, Conduct};
 use super::machine::Machine;
 use super::sampling::Sampler;
-use super::{Coverage, Criterion, Requirement, Verdict, Workers, count_inputs};
+use super::{Coverage, Criterion, Requirement, Verdict, Workers, Worst, count_inputs};
 use crate::base::diagnostic::Diagnostic;
 use crate::formula::Formula;
 use crate::games::Costs;
@@ -14,6 +14,8 @@ use crate::program::Program;
 /// Judges scripts against one formula. A script's inputs and outputs are the formula's, in order.
 pub struct Verifier<'a> {
     pub formula: &'a Formula,
+    /// Formulas with the same value wherever that has one, and no more slack. A proof may use any of them.
+    pub forms: Vec<Formula>,
     pub sampler: Sampler<'a>,
     /// With these, every input is tried.
     workers: Option<&'a dyn Workers>,
@@ -29,7 +31,8 @@ impl<'a> Verifier<'a> {
         if workers.is_some() {
             count_inputs(formula)?;
         }
-        Ok(Self { formula, sampler: Sampler::new(formula)?, workers, insists: false, behaviour: OnceLock::new() })
+        let (forms, sampler) = (Vec::new(), Sampler::new(formula)?);
+        Ok(Self { formula, forms, sampler, workers, insists: false, behaviour: OnceLock::new() })
     }
 
     /// The game that a script is judged in. A tolerance that the user stated must hold even if rotators take their
@@ -56,6 +59,15 @@ impl<'a> Verifier<'a> {
             _ if self.workers.is_some() => self.exhausted(script, criteria, verdict),
             _ => self.prove(script, criteria, verdict),
         }
+    }
+
+    /// The rounding limit of each output, in the form that rounds least.
+    pub fn rounding_limits(&self, criteria: &[Criterion], is_thorough: bool) -> Vec<Worst> {
+        let worst = |limits: &[Worst]| limits.iter().map(|limit| limit.error_ratio).fold(0.0, f64::max);
+        let of = |form: &Formula| self.sampler.rounding_limits(form, criteria, is_thorough);
+        self.forms.iter().fold(of(self.formula), |least, form| {
+            (worst(&least) > 0.5).then(|| of(form)).filter(|own| worst(own) < worst(&least)).unwrap_or(least)
+        })
     }
 
     pub fn behaviour(&self) -> &Behaviour {

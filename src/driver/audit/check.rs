@@ -73,6 +73,7 @@ fn check(verifier: &Verifier, audited: &Audited, text: &str, options: &Options) 
         operations: verdict.operations,
         inputs: entries::inputs(formula, &audited.inputs),
         outputs: entries::outputs(formula, &audited.outputs, &requirement, &verdict),
+        form: None,
         choices: Vec::new(),
         assumes: proofs::assumptions(&verdict, options.target),
         proved_safe: verdict.is_safe(),

@@ -28,8 +28,8 @@ pub fn compare(
         return Err(Diagnostic::error("`compare` does not take `--exhaustive`")
             .help("choose a row, and give its flags to `check --exhaustive`"));
     }
-    let verifier = options.verifier(formula)?;
     let unforced = Options { method: Method::Auto, terms: None, textbook: false, ..options.clone() };
+    let verifier = unforced.verifier(formula)?;
     let auto = Synthesised::compile(&verifier, source, &unforced).map_err(|error| error.or_at(formula.span))?;
     let contest = Contest {
         formula,

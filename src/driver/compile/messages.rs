@@ -113,7 +113,7 @@ pub fn misses(
     let mut missed = formula.output_groups();
     missed.retain(|group| !requirement.is_met(group.clone(), verdict));
     let criteria = requirement.reported();
-    let limits = if missed.is_empty() { Vec::new() } else { verifier.sampler.thorough_rounding_limits(&criteria) };
+    let limits = if missed.is_empty() { Vec::new() } else { verifier.rounding_limits(&criteria, true) };
     missed
         .into_iter()
         .map(|group| worst_of(&verdict.outputs, group))

@@ -16,7 +16,6 @@ use crate::formula::{Formula, Tolerance, syntax};
 use crate::games::Costs;
 use crate::languages::emit::{self, Instrument, Templates, TestCase, Unit};
 use crate::program::Program;
-use crate::synthesis::Settings;
 use crate::synthesis::search::{self, Found};
 use crate::verify::{self, Requirement, Verifier};
 
@@ -56,7 +55,7 @@ pub fn compile(source: &Source, within: Option<Tolerance>, options: &Options) ->
     };
     for ((function, placed), program) in functions.iter().zip(&rendered.functions).zip(programs) {
         read_back::require_same(&program, &function.found.as_read, options)?;
-        compiled.functions.push(entries::report(function, placed, &source.text));
+        compiled.functions.push(entries::report(function, placed));
         compiled.programs.push(program);
         compiled.notes.extend(function.notes.iter().cloned());
         compiled.misses.extend(function.misses.iter().cloned());
@@ -80,7 +79,7 @@ pub(crate) struct Synthesised<'a> {
     pub found: Found,
     guards: Vec<String>,
     /// The source text of each of the choices.
-    calls: Vec<String>,
+    pub calls: Vec<String>,
     /// Only for `--debug` and `--self-test`.
     test_cases: Vec<TestCase>,
     notes: Vec<Diagnostic>,
@@ -94,10 +93,8 @@ impl<'a> Synthesised<'a> {
         // A user's template may need the header, which exists only once the search is over.
         let plain = Options { templates: Templates::default(), ..options.clone() };
         let read_back = |program: &Program| read_back::alone(formula, program, &plain);
-        let Options { target, form, method, terms, reduction, natives, clamp, .. } = *options;
-        let settings = Settings { target, form, method, terms, reduction, natives, clamp };
         let mut requirement = options.requirement(verifier);
-        let found = search::cheapest(verifier, &mut requirement, settings, &read_back)?;
+        let found = search::cheapest(verifier, &mut requirement, options.settings(), &read_back)?;
         let function = Self::describe(verifier, source, options, requirement, found);
         if options.templates.are_custom() && function.misses.is_empty() {
             return custom_templates::verify(function, verifier, source);
@@ -135,7 +132,8 @@ impl<'a> Synthesised<'a> {
         } else {
             Vec::new()
         };
-        let calls = found.choices.iter().map(|(span, _)| syntax::plain_text(span.of(&source.text))).collect();
+        let text = found.form.as_ref().map_or_else(|| source.text.clone(), |form| form.text.join("\n"));
+        let calls = found.choices.iter().map(|(span, _)| syntax::plain_text(span.of(&text))).collect();
         Self { formula, options, requirement, found, guards, calls, test_cases, notes, misses }
     }
 

@@ -49,6 +49,20 @@ pub fn spatial_function(name: &str) -> Option<(&'static str, &'static [&'static 
     SPATIAL_FUNCTIONS.into_iter().find(|(known, ..)| known.eq_ignore_ascii_case(name))
 }
 
+fn plain_spatial_functions() -> impl Iterator<Item = (&'static str, Spatial)> {
+    let plain = |(name, _, function)| if let SpatialFunction::Plain(own) = function { Some((name, own)) } else { None };
+    SPATIAL_FUNCTIONS.into_iter().filter_map(plain)
+}
+
+pub fn spatial_named(name: &str) -> Option<Spatial> {
+    plain_spatial_functions().find(|&(known, _)| known == name).map(|(_, operation)| operation)
+}
+
+/// Empty for an operator.
+pub fn spatial_name(operation: Spatial) -> &'static str {
+    plain_spatial_functions().find(|&(_, own)| own == operation).map_or("", |(name, _)| name)
+}
+
 pub fn function_names<'a>() -> impl Iterator<Item = &'a str> {
     Builtin::ALL.iter().map(|builtin| builtin.name()).chain(SPATIAL_FUNCTIONS.map(|(name, ..)| name))
 }

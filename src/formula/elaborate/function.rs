@@ -62,6 +62,7 @@ pub fn formula(
         condition,
         bindings,
         spatial_calls: expander.nodes.spatial_calls,
+        slacks: Vec::new(),
     }))
 }
 
@@ -87,7 +88,7 @@ fn parts(operand: &Operand) -> Result<Vec<(Single, Option<Component>)>, Diagnost
     })
 }
 
-fn without_unused_nodes(mut formula: Formula) -> Formula {
+pub fn without_unused_nodes(mut formula: Formula) -> Formula {
     let whole = std::mem::take(&mut formula.graph);
     let inputs = whole.ids().take(formula.inputs.len());
     let outputs = formula.outputs.iter().map(|output| output.node);
@@ -109,6 +110,7 @@ fn without_unused_nodes(mut formula: Formula) -> Formula {
     formula.outputs.retain_mut(|output| follow(&mut output.node));
     formula.bindings.retain_mut(|binding| follow(&mut binding.node));
     formula.spatial_calls.retain_mut(|call| call.args.iter_mut().chain(&mut call.results).all(follow));
+    formula.slacks.retain_mut(|(node, _)| follow(node));
     formula.condition.take_if(|clause| !follow(&mut clause.node));
     formula
 }

@@ -22,6 +22,10 @@ use routine::Definitions;
 
 pub use bare::expression_inputs;
 pub use builtins::function_names;
+pub(crate) use builtins::{function as builtin_named, spatial_name, spatial_named};
+pub(super) use function::without_unused_nodes;
+pub(crate) use nodes::write_out;
+pub(crate) use vector::SHORTEST;
 
 #[derive(Clone, Debug)]
 pub struct Source {

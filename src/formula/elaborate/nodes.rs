@@ -108,7 +108,7 @@ impl Nodes {
 
     /// Writes an operation out for its components, and records which nodes these are.
     fn spatial(&mut self, operation: Spatial, operands: &[Operand], span: Span) -> Made {
-        let (parameters, result) = (typing::parameters(operation), operation.result());
+        let (parameters, result) = (operation.parameters(), operation.result());
         let mut args = Vec::new();
         for (operand, shape) in operands.iter().zip(parameters) {
             match shape {
@@ -125,6 +125,15 @@ impl Nodes {
         }
         Ok(Operand { value, span })
     }
+}
+
+/// Adds the arithmetic of an operation to a graph, and gives the nodes of its result.
+pub fn write_out(graph: &mut Graph<Op>, operation: Spatial, args: &[NodeId]) -> Vec<NodeId> {
+    let (span, shared) = (graph[args[0]].span, RefCell::new(std::mem::take(graph)));
+    let terms = Vec::from_iter(args.iter().map(|&node| Symbolic { graph: &shared, node, span }));
+    let results = written_out(operation, &terms).iter().map(|term| term.node).collect();
+    *graph = shared.into_inner();
+    results
 }
 
 fn written_out<'g>(operation: Spatial, args: &[Symbolic<'g>]) -> Vec<Symbolic<'g>> {

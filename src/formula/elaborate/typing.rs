@@ -3,39 +3,14 @@
 use super::value::{Operand, Single, ValueShape};
 use crate::base::diagnostic::{Diagnostic, Span};
 use crate::base::graph::{Comparison, Scalar};
-use crate::formula::{Builtin, Op, Spatial, Triple};
+use crate::formula::{Builtin, Op, Triple};
 
 pub fn result(op: &Op, operands: &[Operand]) -> Result<Scalar, Diagnostic> {
     match (op, operands) {
         (Op::Not, [operand]) => Ok(operand.truth()?.ty),
         (Op::If, [condition, arms @ ..]) => condition.truth().and_then(|_| alike(arms)),
         (Op::Compare(Comparison::Equal | Comparison::NotEqual), _) => alike(operands).map(|_| Scalar::Bool),
-        _ => {
-            use Builtin::*;
-            let widest = widest_number(operands)?;
-            Ok(match op {
-                Op::Compare(_) => Scalar::Bool,
-                Op::Call(Floor | Ceil | Round | Trunc | Sign) => Scalar::Int,
-                Op::Negate | Op::Add | Op::Subtract | Op::Multiply | Op::Remainder => widest,
-                Op::Call(Mod | Abs | Min | Max | Clamp) => widest,
-                _ => Scalar::Float,
-            })
-        }
-    }
-}
-
-pub fn parameters(operation: Spatial) -> &'static [ValueShape] {
-    use Spatial::*;
-    const VEC: ValueShape = Some(Triple::Vector);
-    const ROT: ValueShape = Some(Triple::Rotator);
-    match operation {
-        Add | Subtract | Multiply | Cross | Dot => &[VEC, VEC],
-        Negate | Normalize | Length | Rotation => &[VEC],
-        Scale | Divide => &[VEC, None],
-        Direction => &[ROT],
-        Rotate | Unrotate => &[VEC, ROT],
-        Compose => &[ROT, ROT],
-        Slerp => &[ROT, ROT, None],
+        _ => Ok(op.result(&[widest_number(operands)?])),
     }
 }
 

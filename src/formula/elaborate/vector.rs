@@ -3,7 +3,7 @@
 use super::symbolic::Symbolic;
 
 /// A shorter vector has no direction, as in Unreal's own `Normal`.
-const SHORTEST: f64 = 1e-4;
+pub const SHORTEST: f64 = 1e-4;
 
 pub type Vector<'g> = [Symbolic<'g>; 3];
 

@@ -13,6 +13,7 @@ mod quotient;
 mod remainder;
 mod series;
 mod sine;
+mod tail;
 mod tangent;
 
 pub use arcsine::Arcsine;
@@ -25,6 +26,7 @@ pub use tangent::Tangent;
 
 use crate::base::graph::Real;
 use crate::base::interval::Interval;
+use crate::base::tail::Tail;
 use crate::program::Native;
 use crate::synthesis::approx::{Approximation, Basis, CandidateSet, Problem};
 use crate::synthesis::builder::Affine;
@@ -41,6 +43,7 @@ pub enum Family {
     Power(Power),
     NativePower,
     Hyperbolic(Hyperbolic),
+    Tail(Tail),
     Modulo(modulo::Modulo),
     Remainder(Remainder),
 }
@@ -62,6 +65,7 @@ impl Family {
             Self::Power(rule) => rule,
             Self::NativePower => &power::NativePower,
             Self::Hyperbolic(rule) => rule,
+            Self::Tail(rule) => rule,
             Self::Modulo(rule) => rule,
             Self::Remainder(rule) => rule,
         }

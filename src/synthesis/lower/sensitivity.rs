@@ -16,11 +16,7 @@ pub fn safe_allowances(lowering: &Lowering, tolerances: &[Tolerance]) -> Vec<Opt
     let lowered = &lowering.lowered;
     let mut allowances: Vec<Option<Tolerance>> = vec![None; lowered.graph.len()];
     let limit = |allowances: &mut [Option<Tolerance>], id: NodeId, new: Tolerance| {
-        let least = |old: Tolerance| Tolerance {
-            absolute: old.absolute.min(new.absolute),
-            relative: old.relative.min(new.relative),
-        };
-        allowances[id.index()] = Some(allowances[id.index()].map_or(new, least));
+        allowances[id.index()] = Some(allowances[id.index()].map_or(new, |old| old.meet(new)));
     };
     for (id, tolerance) in
         lowered.outputs.iter().copied().zip(tolerances.iter().copied()).chain(lowered.held.iter().copied())

@@ -73,7 +73,7 @@ fn site_formula(lowering: &Lowering, site: &Site, domains: &[Interval]) -> Optio
         within: None,
         component: None,
     };
-    let (docs, text, bindings, spatial_calls) = Default::default();
+    let (docs, text, bindings, spatial_calls, slacks) = Default::default();
     Some(Formula {
         name: String::new(),
         span,
@@ -85,6 +85,7 @@ fn site_formula(lowering: &Lowering, site: &Site, domains: &[Interval]) -> Optio
         condition: None,
         bindings,
         spatial_calls,
+        slacks,
     })
 }
 
@@ -120,6 +121,7 @@ impl SiteCopier<'_> {
             Step::Offset(offset) => return Some(self.with_number(Op::Add, args[0], offset.0)),
             Step::WholePower(exponent) => return Some(self.with_number(Op::Call(Pow), args[0], exponent.into())),
             Step::Call(Family::Power(power)) => return Some(self.with_number(Op::Call(Pow), args[0], power.0.0)),
+            Step::Call(Family::Tail(tail)) => return Some(self.add(Op::Tail(tail), args)),
             Step::Add => return Some(self.add(Op::Add, args)),
             Step::Subtract => return Some(self.add(Op::Subtract, args)),
             Step::Multiply => return Some(self.add(Op::Multiply, args)),

@@ -13,12 +13,13 @@ mod proposer;
 mod region;
 mod repairs;
 mod residues;
+mod rivals;
 mod shortlist;
 mod strategy;
 
 use std::collections::BTreeSet;
 
-use super::Settings;
+use super::{Settings, algebra};
 use crate::base::diagnostic::{Diagnostic, Span};
 use crate::base::interval::Interval;
 use crate::formula::Formula;
@@ -42,6 +43,9 @@ struct Search<'a> {
     /// Those of the requirement's properties that have not been given up.
     demanded: Vec<Property>,
     shapes_fits: bool,
+    /// Which of the verifier's forms is lowered, unless it is the formula as written.
+    form: Option<usize>,
+    starts_with_series: bool,
 }
 
 #[derive(Clone)]
@@ -53,6 +57,10 @@ pub struct Found {
     pub program: Program,
     pub as_read: Program,
     pub verdict: Verdict,
+    /// Its operations, weighted by the target's costs.
+    pub cost: u32,
+    /// The form that it computes, unless that is the formula as written. The spans of `choices` point into its text.
+    pub form: Option<Formula>,
     /// Where each call is, and how it is computed.
     pub choices: Vec<(Span, String)>,
     /// For each site, the place of its candidate.
@@ -76,7 +84,8 @@ pub fn cheapest(
     }
     // A `where` only takes inputs away, so a script that needs none serves too.
     let unconditional = Formula { condition: None, ..verifier.formula.clone() };
-    let wider = Verifier::new(&unconditional, None).and_then(|wider| {
+    let wider = Verifier::new(&unconditional, None).and_then(|mut wider| {
+        algebra::equip(&mut wider, settings);
         let tolerances = Requirement::new(&wider, settings.terms.is_some(), requirement.only_reports);
         let mut requirement = Requirement { properties: requirement.properties.clone(), ..tolerances };
         loosening(&wider, &mut requirement, settings, read_back)
@@ -94,7 +103,8 @@ fn loosening(
     let search = |requirement: &Requirement| {
         let (criteria, demanded) = (requirement.criteria(), requirement.properties.clone());
         let shapes_fits = demanded.contains(&Property::Landmarks) && behaviour::has_shape(verifier.sampler.reference());
-        Search { verifier, requirement, criteria, settings, read_back, keeps_integers: true, demanded, shapes_fits }
+        let (keeps_integers, form, starts_with_series) = (true, None, false);
+        Search { verifier, requirement, criteria, settings, read_back, keeps_integers, demanded, shapes_fits, form, starts_with_series }
             .best_behaved()
     };
     let mut found = search(requirement)?;
@@ -117,7 +127,19 @@ fn loosening(
     Ok(Found { verdict: Verdict { allows_slack, ..verdict }, ..found })
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
+    fn formula(&self) -> &'a Formula {
+        self.form.map_or(self.verifier.formula, |index| &self.verifier.forms[index])
+    }
+
+    /// Whether a script comes nearer than another to what is asked.
+    fn is_nearer(&self, found: &Found, other: &Found) -> bool {
+        let shortfall = |Found { verdict, .. }: &Found| {
+            (!verdict.passes(), verdict.worst_ratio().max(1.0), self.severity(verdict), self.prospects(verdict))
+        };
+        shortfall(found) < shortfall(other)
+    }
+
     /// Gives up each property that no script within the tolerance has, and at last the constraints on the fits.
     fn best_behaved(mut self) -> Result<Found, Diagnostic> {
         loop {
@@ -163,7 +185,7 @@ impl Search<'_> {
     }
 
     fn first_proposal(&self) -> Option<Found> {
-        Proposer::new(self).propose().ok().flatten().map(|proposal| self.judged(proposal))
+        Proposer::new(self).propose(true).ok().flatten().map(|proposal| self.judged(proposal))
     }
 
     /// A script that is found to pass a limit gets a clamp. One that traps, or is not proved safe, gets its guards back.
@@ -198,25 +220,10 @@ impl Search<'_> {
     /// `None` if it has become too long for its game.
     fn changed(&self, found: &Found, lowered: Program) -> Option<Found> {
         let program = emit::legalise_as(lowered.clone(), self.settings.target, self.settings.form).ok()?;
-        let changed = Found { as_read: (self.read_back)(&program).ok()?, program, lowered, ..found.clone() };
+        let cost = self.verifier.screen(&program, self.settings.target.costs, &self.criteria).operations;
+        let changed = Found { as_read: (self.read_back)(&program).ok()?, program, lowered, cost, ..found.clone() };
         let conduct = self.conduct(&changed);
         Some(self.verified(changed, conduct))
-    }
-
-    fn run(&self) -> Result<Found, Diagnostic> {
-        let mut proposer = Proposer::new(self);
-        while let Some(proposal) = proposer.propose()? {
-            let found = proposer.repeated(&proposal).unwrap_or_else(|| self.judged(proposal));
-            if self.is_settled(&found.verdict) && !found.verdict.could_be_bettered() {
-                let is_better = |other: &Found| {
-                    other.verdict.wrong_count() == 0 && other.verdict.operations < found.verdict.operations
-                };
-                let corrected = proposer.runner_up().map(|other| self.corrected(other));
-                return Ok(corrected.filter(is_better).unwrap_or(found));
-            }
-            proposer.learn(found);
-        }
-        Ok(self.corrected(proposer.best()))
     }
 
     /// Whether nothing more could be known of a script that is accepted.

@@ -22,7 +22,7 @@ pub struct Proposer<'a> {
     best: Option<Found>,
     /// The best script that no input is known to break, but that is not proved.
     unproved: Option<Found>,
-    doubts: usize,
+    pub doubts: usize,
 }
 
 impl<'a> Proposer<'a> {
@@ -41,8 +41,8 @@ impl<'a> Proposer<'a> {
     }
 
     /// A proposal's verdict is only that of the screening.
-    pub fn propose(&mut self) -> Result<Option<Found>, Diagnostic> {
-        while let Some((strategy, mut shortlist)) = self.current.take().or_else(|| self.next_strategy()) {
+    pub fn propose(&mut self, may_be_thorough: bool) -> Result<Option<Found>, Diagnostic> {
+        while let Some((strategy, mut shortlist)) = self.current.take().or_else(|| self.next_strategy(may_be_thorough)) {
             let outcome = match shortlist.next() {
                 Ok(Some(proposal)) => {
                     self.current = Some((strategy, shortlist));
@@ -109,20 +109,21 @@ impl<'a> Proposer<'a> {
         self.best.filter(|best| best.verdict.passes() && best.verdict.wrong_count() > 0)
     }
 
-    pub fn best(self) -> Found {
-        self.unproved.or(self.best).expect("there is at least one strategy")
+    pub fn best(self) -> Option<Found> {
+        self.unproved.or(self.best)
     }
 
     fn has_passed(&self) -> bool {
         self.best.as_ref().is_some_and(|best| best.verdict.passes() && self.search.faulty(&best.verdict).is_empty())
     }
 
-    fn next_strategy(&mut self) -> Option<(Strategy, Shortlist<'a>)> {
-        let Search { verifier, settings, .. } = self.search;
+    fn next_strategy(&mut self, may_be_thorough: bool) -> Option<(Strategy, Shortlist<'a>)> {
+        let settings = self.search.settings;
         loop {
+            self.strategies.front().filter(|next| may_be_thorough || !next.is_thorough)?;
             // What passes with misses beside a jump is only bettered by a nudge.
             let strategy = self.strategies.pop_front().filter(|next| !(next.is_thorough && self.has_passed()))?;
-            let lowering = Lowering::new(verifier.formula, strategy.style, settings.abilities(), settings.clamp);
+            let lowering = Lowering::new(self.search.formula(), strategy.style, settings.abilities(), settings.clamp);
             // A style that concerns nothing in this formula would only repeat the last strategy.
             let outline = strategy.is_thorough.then(|| lowering.outline());
             if outline.is_none() || outline != self.last_outline {
@@ -140,14 +141,6 @@ impl<'a> Proposer<'a> {
         if was_blind && is_news && !self.counterexamples.is_empty() {
             self.strategies.push_front(strategy);
         }
-        let shortfall = |Found { verdict, .. }: &Found| {
-            (
-                !verdict.passes(),
-                verdict.worst_ratio().max(1.0),
-                self.search.severity(verdict),
-                self.search.prospects(verdict),
-            )
-        };
-        self.best = Some(self.best.take().filter(|best| shortfall(best) <= shortfall(&found)).unwrap_or(found));
+        self.best = Some(self.best.take().filter(|best| !self.search.is_nearer(&found, best)).unwrap_or(found));
     }
 }

@@ -156,6 +156,8 @@ impl<'a> Shortlist<'a> {
                 lowered,
                 program,
                 as_read: Program::default(),
+                cost: verdict.operations,
+                form: None,
                 verdict,
                 choices,
                 has_exact_jumps,
@@ -168,6 +170,7 @@ impl<'a> Shortlist<'a> {
     }
 
     fn read_back(&self, built: Found) -> Result<Found, Diagnostic> {
-        Ok(Found { as_read: (self.search.read_back)(&built.program)?, ..built })
+        let form = self.search.form.map(|_| self.search.formula().clone());
+        Ok(Found { as_read: (self.search.read_back)(&built.program)?, form, ..built })
     }
 }

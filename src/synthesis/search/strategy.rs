@@ -47,7 +47,8 @@ fn calls(formula: &Formula) -> usize {
             Abs | Sign | Floor | Ceil | Round | Trunc | Min | Max | Clamp | Lerp | Smoothstep | Sqrt | Deg | Rad
         )
     };
-    formula.graph.ids().filter(|&id| matches!(formula.graph[id].op, Op::Call(builtin) if !is_plain(builtin))).count()
+    let is_fitted = |op: &Op| matches!(op, Op::Tail(_)) || matches!(*op, Op::Call(builtin) if !is_plain(builtin));
+    formula.graph.ids().filter(|&id| is_fitted(&formula.graph[id].op)).count()
 }
 
 pub fn strategies(search: &Search) -> VecDeque<Strategy> {
@@ -56,7 +57,7 @@ pub fn strategies(search: &Search) -> VecDeque<Strategy> {
     let thrifty = Style {
         rearranges: true,
         careful: false,
-        series_near_zero: !is_auto,
+        series_near_zero: !is_auto || search.starts_with_series,
         native_powers,
         native_vectors: NativeVectors::None,
         keeps_integers: search.keeps_integers,
@@ -67,30 +68,33 @@ pub fn strategies(search: &Search) -> VecDeque<Strategy> {
         style: thrifty,
         is_thorough: false,
         is_cautious: false,
-        is_compact: calls(search.verifier.formula) > MOST_CALLS_IN_PIECES,
+        is_compact: calls(search.formula()) > MOST_CALLS_IN_PIECES,
     };
     let mut strategies = VecDeque::new();
-    if search.settings.abilities().has(Native::Length) && !search.verifier.formula.spatial_calls.is_empty() {
+    if search.settings.abilities().has(Native::Length) && !search.formula().spatial_calls.is_empty() {
         let choices = [NativeVectors::All, NativeVectors::WithoutRotators].into_iter().skip(usize::from(!is_auto));
         strategies
             .extend(choices.map(|native_vectors| Strategy { style: Style { native_vectors, ..thrifty }, ..first }));
     }
     strategies.push_back(first);
-    let has_whole_inputs = search.verifier.formula.inputs.iter().all(|input| input.ty != Scalar::Float);
-    if has_whole_inputs && !verify::jump_feeds(search.verifier.formula).is_empty() {
+    let has_whole_inputs = search.formula().inputs.iter().all(|input| input.ty != Scalar::Float);
+    if has_whole_inputs && !verify::jump_feeds(search.formula()).is_empty() {
         strategies.extend(NUDGES.map(|nudge| Strategy { style: Style { nudge: Some(nudge), ..thrifty }, ..first }));
     }
     let exact_near_zero = Style { series_near_zero: true, ..thrifty };
     let last_resorts =
         [exact_near_zero, Style { careful: true, ..exact_near_zero }, Style { rearranges: false, ..exact_near_zero }];
-    strategies.extend(last_resorts.map(|style| Strategy { style, is_thorough: true, ..first }));
+    // The search of the same form that starts the other way has these too.
+    if !search.starts_with_series {
+        strategies.extend(last_resorts.map(|style| Strategy { style, is_thorough: true, ..first }));
+    }
     strategies
 }
 
 /// Equal for searches that start from the same steps.
 pub fn outline(search: &Search) -> StepOutline {
-    let Search { verifier, settings, .. } = search;
-    Lowering::new(verifier.formula, strategies(search)[0].style, settings.abilities(), settings.clamp).outline()
+    let settings = search.settings;
+    Lowering::new(search.formula(), strategies(search)[0].style, settings.abilities(), settings.clamp).outline()
 }
 
 impl Strategy {
@@ -110,7 +114,7 @@ impl Strategy {
             } else {
                 0.6
             },
-            most_pieces: match calls(search.verifier.formula) {
+            most_pieces: match calls(search.formula()) {
                 _ if self.is_compact || settings.fit_method() != Method::Auto => 1,
                 0..=MOST_CALLS_IN_FOUR_PIECES => 4,
                 _ => 2,

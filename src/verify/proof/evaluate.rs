@@ -315,6 +315,7 @@ impl<'a, F: Forms> Evaluator<'a, F> {
         self.has_gaps |= match op {
             Primitive::Divide | Primitive::Apply(Elementary::Reciprocal) => ranges[1].contains(0.0),
             Primitive::Apply(Elementary::Ln) => ranges[0].low <= 0.0,
+            Primitive::Apply(Elementary::Tail(tail)) => tail.function() == Elementary::Ln && ranges[0].low <= -1.0,
             Primitive::Apply(Elementary::Power(low, _)) => low.0 < 0.0 && ranges[0].low <= 0.0,
             _ => false,
         };

@@ -138,6 +138,7 @@ impl Translator<'_> {
             Op::Not => terms.not(args[0]),
             Op::If => terms.select(args[0], args[1], args[2]),
             Op::Call(builtin) => self.call(id, *builtin, args, fed[0]),
+            Op::Tail(tail) => terms.apply(Elementary::Tail(*tail), args[0]),
         }
     }
 

@@ -15,6 +15,8 @@ const LOOSEST_FIT: f64 = 0.2;
 const RIVAL_FITS: f64 = 3.0;
 /// Rounding alone leaves no more than this.
 const CLOSE_FIT: f64 = 1e-5;
+/// Steps that are closer than this, as a part of their spread, may be one step and its fit.
+const SAME_STEP: f64 = 0.02;
 const FEWEST_SAMPLES: usize = 3;
 /// Pairs of constants are tried as factors up to this many constants.
 const MOST_CONSTANTS: usize = 48;
@@ -113,6 +115,28 @@ pub fn pairs(terms: &Terms, [computed, exact]: [&[NodeId]; 2], samples: &[Vec<f6
     };
     pairs.retain(|pair| !is_step_of_better(&pair.results));
     pairs
+}
+
+/// Roughly how many steps of either side are no multiple of a step of the other. The inside of a fit does not count.
+pub fn unlikeness(terms: &Terms, [computed, exact]: [&[NodeId]; 2], samples: &[Vec<f64>]) -> f64 {
+    let traces = Traces::new(terms, &[computed, exact].concat(), samples);
+    let [script, formula] = [computed, exact].map(|outputs| Parts::new(terms, outputs, true));
+    let steps = |parts: &Parts| {
+        let is_step = |term: &NodeId| {
+            let is_arithmetic = matches!(terms[*term].op, Primitive::Add | Primitive::Subtract | Primitive::Multiply);
+            let is_function = matches!(terms[*term].op, Primitive::Divide | Primitive::Apply(_) | Primitive::Max);
+            parts.is_used[term.index()] && (is_arithmetic || is_function) && affine_operand(terms, *term).is_none()
+        };
+        Vec::from_iter(terms.graph.ids().filter(is_step).take(4 * MOST_PARTS))
+    };
+    let (own, theirs) = (steps(&script), steps(&formula));
+    let lack = |term: &NodeId, others: &[NodeId]| {
+        let misfits = others.iter().filter_map(|&other| traces.misfit(*term, other));
+        misfits.fold(SAME_STEP, f64::min) / SAME_STEP
+    };
+    let joins_values = |term: &&NodeId| script.sources[term.index()] == **term;
+    let unmatched = own.iter().filter(joins_values).map(|term| lack(term, &theirs));
+    unmatched.chain(theirs.iter().map(|term| lack(term, &own))).fold(0.0, |sum, lack| sum + lack)
 }
 
 /// For each term, a bit for each input that it depends on. Inputs past the 64th share bits.

@@ -122,6 +122,11 @@ impl Prover {
         &self.script.assumed
     }
 
+    /// How much of the script and of the formula has no counterpart in the other.
+    pub fn unlikeness(&self, samples: &[Vec<f64>]) -> f64 {
+        matching::unlikeness(&self.terms, [&self.script.outputs, &self.exact.outputs], samples)
+    }
+
     /// The inputs that a term depends on.
     pub fn inputs_of(&self, term: NodeId) -> impl Iterator<Item = usize> {
         let index = |(cut, _): (NodeId, Interval)| {

@@ -26,6 +26,7 @@ pub fn spread(op: &Op, args: Arguments, errors: Arguments, result: f64) -> f64 {
         Op::Multiply => dx * y.abs() + dy * x.abs() + dx * dy,
         Op::Divide => over(dx + dy * result.abs(), y, dy),
         _ if errors == [0.0; 3] => 0.0,
+        Op::Tail(tail) => dx * (tail.slope(x).abs() + dx * result.abs()),
         Op::Remainder => through_call(Builtin::Mod, args, errors, result),
         Op::Call(builtin) => through_call(*builtin, args, errors, result),
     };

@@ -90,18 +90,11 @@ impl<'a> Sampler<'a> {
         &self.undefined
     }
 
-    /// The errors of the formula as written, with every literal and operation correctly rounded to f32.
-    pub fn rounding_limits(&self, criteria: &[Criterion]) -> Vec<Worst> {
-        self.search_rounding(criteria, false)
-    }
-
-    /// The same, hunted as hard as a script's error is, and with a `rot` rounded to whole units too.
-    pub fn thorough_rounding_limits(&self, criteria: &[Criterion]) -> Vec<Worst> {
-        self.search_rounding(criteria, true)
-    }
-
-    fn search_rounding(&self, criteria: &[Criterion], is_thorough: bool) -> Vec<Worst> {
-        let subject = |points: &Points| self.ground.round_each_step(points, is_thorough);
+    /// The errors of a form of the formula, with every literal and operation correctly rounded to f32. If it
+    /// `is_thorough`, they are hunted as hard as a script's error is, and a `rot` is rounded to whole units too.
+    pub fn rounding_limits(&self, form: &Formula, criteria: &[Criterion], is_thorough: bool) -> Vec<Worst> {
+        let form = Reference::new(form);
+        let subject = |points: &Points| round_each_step(&form, points, is_thorough);
         let mut tally = self.tally(criteria, &subject);
         tally.needs_guards = false;
         let effort = if is_thorough { 1.0 } else { ROUNDING_LIMIT_EFFORT };
@@ -267,13 +260,14 @@ impl Ground<'_> {
         }
         Sample::new(reference, points).sharpened(reference, PRECISE_CALLS / 3)
     }
+}
 
-    fn round_each_step(&self, points: &Points, to_whole_units: bool) -> Run {
-        let formula = self.reference.formula;
+fn round_each_step(form: &Reference, points: &Points, to_whole_units: bool) -> Run {
+        let formula = form.formula;
         let mut outputs = vec![Vec::with_capacity(points.len()); formula.outputs.len()];
         let mut values = vec![0.0; formula.graph.len()];
         for index in 0..points.len() {
-            self.reference.round_each_step(&points.get(index), &mut values);
+            form.round_each_step(&points.get(index), &mut values);
             for (column, output) in outputs.iter_mut().zip(&formula.outputs) {
                 let value = values[output.node.index()];
                 column.push(match output.ty {
@@ -284,7 +278,6 @@ impl Ground<'_> {
             }
         }
         Run { outputs, ..Run::default() }
-    }
 }
 
 pub fn run(machine: &Machine, points: &Points) -> Run {

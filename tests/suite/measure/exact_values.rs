@@ -119,7 +119,7 @@ fn a_formula_with_no_value_is_an_error_that_marks_the_cause() {
 #[test]
 fn the_rounding_limit_is_half_a_unit_for_one_operation() {
     let formula = formula("fn F(v in 1..3.9) within 1e-7 = sqrt(v)");
-    let limit = Verifier::new(&formula, None).unwrap().sampler.rounding_limits(&criteria(&formula)).remove(0);
+    let limit = Verifier::new(&formula, None).unwrap().rounding_limits(&criteria(&formula), false).remove(0);
     let half_unit = f64::from(f32::EPSILON) / 2.0;
     assert!((0.99 * half_unit..=half_unit).contains(&limit.error), "{limit:?}");
 }

@@ -2,6 +2,7 @@
 
 mod growth;
 mod pieces;
+mod tails;
 mod vectors;
 mod whole;
 
@@ -27,7 +28,7 @@ pub struct Style {
     pub rearranges: bool,
     /// Takes the longer forms of `hypot`, `lerp` and `wrap`, which stay accurate at extreme sizes.
     pub careful: bool,
-    /// The hyperbolic functions have a piece of their own near zero, where their forms in `exp` cancel.
+    /// The hyperbolic functions and the tails are a fit near zero, and further out the forms that would cancel there.
     pub series_near_zero: bool,
     /// Powers may go to the game's own function.
     pub native_powers: bool,
@@ -166,6 +167,7 @@ impl GraphExpander {
             (Op::Not, _) => self.typed(Step::Not, args, ty),
             (Op::If | Op::Literal(_), _) => self.typed(Step::If, args, ty),
             (&Op::Call(builtin), _) => self.call(builtin, args, ty),
+            (&Op::Tail(tail), _) => self.tail(tail, args[0]),
         }
     }
 
