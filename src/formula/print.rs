@@ -4,7 +4,6 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::elaborate::spatial_name;
 use super::{Builtin, Formula, Literal, Op, Spatial, Triple};
-use crate::base::decimal::{number, short_decimal};
 use crate::base::diagnostic::Span;
 use crate::base::graph::{NodeId, Scalar};
 use crate::base::tail::Tail;
@@ -68,7 +67,7 @@ impl<'a> FormulaPrinter<'a> {
         }
         let live = Vec::from_iter(graph.ids().filter(|id| readers[id.index()] > 0));
         let tail_of = |id: &NodeId| if let Op::Tail(tail) = graph[*id].op { Some(tail) } else { None };
-        BTreeSet::from_iter(live.iter().filter_map(tail_of)).into_iter().for_each(|tail| self.define(tail));
+        let tails = BTreeSet::from_iter(live.iter().filter_map(tail_of));
         for id in live {
             match self.calls[id.index()].map(|(call, _)| &spatial_calls[call]) {
                 Some(call) if call.results.len() > 1 => {
@@ -99,6 +98,7 @@ impl<'a> FormulaPrinter<'a> {
             }
             self.text.push('\n');
         }
+        tails.into_iter().for_each(|tail| self.explain(tail));
     }
 
     fn is_short(&self, id: NodeId) -> bool {
@@ -107,10 +107,9 @@ impl<'a> FormulaPrinter<'a> {
         node.args.iter().all(is_literal) || node.op == Op::Negate && self.is_short(node.args[0])
     }
 
-    fn define(&mut self, tail: Tail) {
-        let ((name, quotient), at_zero) = (tail.definition(), tail.value(0.0));
-        let limit = if short_decimal(at_zero, 1e-4) == at_zero { number(at_zero) } else { format!("1 / {}", (1.0 / at_zero).round()) };
-        self.text += &format!("let {name}(x) = if x == 0 then {limit} else {quotient}\n");
+    fn explain(&mut self, tail: Tail) {
+        let (name, quotient) = tail.definition();
+        self.text += &format!("# {name}(x) is {quotient}, or its limit at 0\n");
     }
 
     fn bind(&mut self, key: (NodeId, bool), value: impl FnOnce(&mut Self)) {

@@ -21,6 +21,11 @@ impl Settings {
         Abilities { target: self.target, natives: self.natives }
     }
 
+    /// Whoever asks for a series or a number of terms wants to see it for the calls that they wrote.
+    pub(super) fn rewrites(&self) -> bool {
+        self.terms.is_none() && self.method != Method::Taylor
+    }
+
     /// How functions are approximated. A number of terms asks for a polynomial, whatever the game has.
     pub(super) fn fit_method(&self) -> Method {
         match self.method {

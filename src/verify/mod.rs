@@ -18,4 +18,4 @@ pub use requirement::{Loosening, OutputRequirement, Requirement, worst_of};
 pub use sampling::{CLOSE_TO_TOLERANCE, Profile, Workers, WrongResults, count_inputs};
 pub use slack::{Hold, holds, jump_feeds};
 pub use verdict::{Claim, Coverage, Criterion, Doubt, ErrorKind, Proof, Undefined, Verdict, Worst};
-pub use verifier::Verifier;
+pub use verifier::{Merit, OtherForm, Verifier};

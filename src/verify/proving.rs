@@ -6,11 +6,11 @@ use super::behaviour::{Conduct, LimitChecks, Property};
 use super::proof::{Conclusion, LiftOptions, Oracle, ProofBudget, Prover, Semantics};
 use super::reference::Reference;
 use super::sampling::SpotChecks;
-use super::{Claim, Criterion, Doubt, Proof, Verdict, Verifier};
+use super::{Claim, Criterion, Doubt, Merit, Proof, Verdict, Verifier};
 use crate::base::float::LARGEST;
 use crate::base::graph::Scalar;
 use crate::base::interval::Interval;
-use crate::formula::{Output, Tolerance};
+use crate::formula::{Formula, Output, Tolerance};
 use crate::games::Costs;
 use crate::program::{Program, Statement, Type};
 
@@ -53,17 +53,22 @@ impl Verifier<'_> {
         ProofBudget { boxes: self.budget().boxes / SAFETY_PART, polish: 0, ..self.budget() }
     }
 
-    /// One for the form that a script is most like, which depends on the script alone. A curve of one input may be like
-    /// none, and its proofs are quick, so the next forms follow.
+    /// One for each form that a script may compute, the likeliest first. That depends on the script alone, so that every
+    /// command finds the same proof. Forms that differ only inside a fit look alike, and the steadiest goes first.
     fn provers(&self, script: &Program, semantics: Semantics) -> Vec<Prover> {
-        let forms = std::iter::once(self.formula).chain(&self.forms);
-        let mut provers = Vec::from_iter(forms.map(|form| Prover::new(&Reference::new(form), script, semantics)));
-        if provers.len() > 1 {
-            let samples = self.sampler.some_probes(LIKENESS_SAMPLES);
-            provers.sort_by_cached_key(|prover| prover.unlikeness(&samples).to_bits());
-            provers.truncate(if self.formula.inputs.len() == 1 || self.insists { MOST_FORMS_TRIED } else { 1 });
+        let prover = |form: &Formula| Prover::new(&Reference::new(form), script, semantics);
+        if self.forms.is_empty() {
+            return vec![prover(self.formula)];
         }
-        provers
+        let (samples, others) = (self.sampler.some_probes(LIKENESS_SAMPLES), self.forms.iter().map(|form| (&form.formula, Some(form.merit))));
+        let forms = [(self.formula, None)].into_iter().chain(others).map(|(form, merit)| (prover(form), merit));
+        let mut ranked = Vec::from_iter(forms.map(|(prover, merit)| (prover.unlikeness(&samples), merit, prover)));
+        let least = ranked.iter().map(|([joints, _], ..)| *joints).fold(f64::INFINITY, f64::min);
+        ranked.retain(|([joints, _], ..)| *joints < least + 0.5);
+        ranked.sort_by_key(|([joints, insides], merit, _)| (*merit != Some(Merit::RoundsLess), (joints + insides).to_bits()));
+        let has_one_input = self.formula.inputs.len() == 1;
+        let count = if has_one_input || self.insists { MOST_FORMS_TRIED } else { 1 + usize::from(ranked[0].1 == Some(Merit::RoundsLess)) };
+        ranked.into_iter().take(count).map(|(.., prover)| prover).collect()
     }
 
     /// Adds what can be proved to the verdict of samples that found nothing wrong. It may find something itself.

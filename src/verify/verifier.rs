@@ -11,11 +11,25 @@ use crate::formula::Formula;
 use crate::games::Costs;
 use crate::program::Program;
 
+/// Has a formula's value wherever that has one, and no more slack at any jump.
+pub struct OtherForm {
+    pub formula: Formula,
+    pub merit: Merit,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Merit {
+    RoundsLess,
+    CostsLess,
+    /// It is the formula as written, but for its values at poles.
+    HasLimits,
+}
+
 /// Judges scripts against one formula. A script's inputs and outputs are the formula's, in order.
 pub struct Verifier<'a> {
     pub formula: &'a Formula,
-    /// Formulas with the same value wherever that has one, and no more slack. A proof may use any of them.
-    pub forms: Vec<Formula>,
+    /// A proof may use any of these in its place.
+    pub forms: Vec<OtherForm>,
     pub sampler: Sampler<'a>,
     /// With these, every input is tried.
     workers: Option<&'a dyn Workers>,
@@ -65,8 +79,8 @@ impl<'a> Verifier<'a> {
     pub fn rounding_limits(&self, criteria: &[Criterion], is_thorough: bool) -> Vec<Worst> {
         let worst = |limits: &[Worst]| limits.iter().map(|limit| limit.error_ratio).fold(0.0, f64::max);
         let of = |form: &Formula| self.sampler.rounding_limits(form, criteria, is_thorough);
-        self.forms.iter().fold(of(self.formula), |least, form| {
-            (worst(&least) > 0.5).then(|| of(form)).filter(|own| worst(own) < worst(&least)).unwrap_or(least)
+        self.forms.iter().filter(|form| form.merit == Merit::RoundsLess).fold(of(self.formula), |least, form| {
+            (worst(&least) > 0.5).then(|| of(&form.formula)).filter(|own| worst(own) < worst(&least)).unwrap_or(least)
         })
     }
 

@@ -10,16 +10,20 @@ use crate::driver::report::{Coverage, ErrorKind};
 use crate::driver::wording::MANY_TIMES;
 use crate::driver::wrong_results::{self, may_miss_jumps};
 use crate::driver::{figures, proofs};
-use crate::formula::{Input, OutOfRange};
+use crate::formula::{Formula, Input, OutOfRange};
 use crate::languages;
 use crate::languages::emit::{Header, InputNote, OutputNote};
 use crate::verify::{self, OutputRequirement, worst_of};
+
+/// In characters: two lines of a comment.
+const LONGEST_FORM: usize = 200;
 
 pub(super) fn header(function: &Synthesised) -> Header {
     let formula = function.formula;
     let inputs = held_by_variables(formula.input_groups(), function.found.program.inputs.len());
     let outputs = held_by_variables(formula.output_groups(), function.found.program.outputs.len());
-    let mut remarks = function.guards.clone();
+    let mut remarks = Vec::from_iter(function.found.form.as_ref().and_then(form_remark));
+    remarks.extend_from_slice(&function.guards);
     if function.found.verdict.wrong.is_empty() && may_miss_jumps(formula, &function.found.verdict) {
         remarks.push("Very close to a jump (a comparison or a rounding), either side's result can appear.".to_owned());
     }
@@ -61,6 +65,14 @@ pub(super) fn header(function: &Synthesised) -> Header {
             && formula.condition.is_none()
             && formula.inputs.iter().all(is_tamed),
     }
+}
+
+/// Helps a reader to match the code with the formula, unless it would be as long as the code.
+fn form_remark(form: &Formula) -> Option<String> {
+    let (notes, statements): (Vec<&String>, Vec<&String>) = form.text.iter().partition(|line| line.starts_with('#'));
+    let statements = Vec::from_iter(statements.iter().map(|line| line.trim_start_matches("out result = "))).join("; ");
+    let notes = String::from_iter(notes.iter().map(|note| format!(", where {}", note.trim_start_matches("# "))));
+    (statements.len() <= LONGEST_FORM).then(|| format!("It is computed as {statements}{notes}."))
 }
 
 fn accuracy(function: &Synthesised, held: Range<usize>) -> String {

@@ -52,6 +52,10 @@ impl Appraisal {
         self.troubles().into_iter().map(|probe| 1.0 + pxfm::f_log10(self.ratios[probe] / TOO_MUCH).min(4.0)).sum()
     }
 
+    pub fn may_break(&self) -> bool {
+        self.ratios.iter().any(|&ratio| ratio > 1.0)
+    }
+
     pub fn is_sound(&self) -> bool {
         self.troubles().is_empty() && self.gaps.is_empty()
     }

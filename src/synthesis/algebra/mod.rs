@@ -29,7 +29,7 @@ use super::builder::Abilities;
 use super::{Method, Settings};
 use crate::formula::Formula;
 use crate::program::Native;
-use crate::verify::Verifier;
+use crate::verify::{Merit, OtherForm, Verifier};
 use crate::verify::reference::Reference;
 use import::import;
 use prices::Prices;
@@ -49,12 +49,10 @@ const LEAST_SAVING: f64 = 0.3;
 /// Gives a verifier the forms of its formula that are worth a script.
 pub fn equip(verifier: &mut Verifier, settings: Settings) {
     // egg times its work for a log. The real clock takes up to 0.2 s to calibrate, and a web page has none.
-    let forms = quanta::with_clock(&quanta::Clock::mock().0, || forms(verifier, settings));
-    verifier.forms = forms.into_iter().map(Formula::printed).collect();
+    verifier.forms = quanta::with_clock(&quanta::Clock::mock().0, || forms(verifier, settings));
 }
 
-/// Those that round least come first.
-fn forms(verifier: &Verifier, settings: Settings) -> Vec<Formula> {
+fn forms(verifier: &Verifier, settings: Settings) -> Vec<OtherForm> {
     let formula = verifier.formula;
     if formula.graph.len() > MOST_NODES {
         return Vec::new();
@@ -62,16 +60,13 @@ fn forms(verifier: &Verifier, settings: Settings) -> Vec<Formula> {
     let natives = settings.natives && settings.fit_method() == Method::Auto;
     let algebra = Algebra { verifier, abilities: Abilities { natives, ..settings.abilities() } };
     let mut forms = Vec::new();
-    // Whoever asks for a series or a number of terms wants to see it for the calls that they wrote.
-    if settings.terms.is_none() && settings.method != Method::Taylor && operations(formula) > 1 {
-        forms.extend(algebra.accurate_forms());
-        forms.extend(algebra.cheaper_forms(formula).into_iter().rev().take(2));
+    if settings.rewrites() && operations(formula) > 1 {
+        forms.extend(algebra.accurate_forms().into_iter().map(|form| (form, Merit::RoundsLess)));
+        forms.extend(algebra.cheaper_forms(formula).into_iter().rev().take(2).map(|form| (form, Merit::CostsLess)));
     }
-    for form in &mut forms {
-        *form = poles::with_limits(verifier, form).unwrap_or_else(|| form.clone());
-    }
-    forms.extend(poles::with_limits(verifier, formula));
-    forms
+    let limited = forms.into_iter().map(|(form, merit)| (poles::with_limits(verifier, &form).unwrap_or(form), merit));
+    let as_written = poles::with_limits(verifier, formula).map(|form| (form, Merit::HasLimits));
+    limited.chain(as_written).map(|(form, merit)| OtherForm { formula: form.printed(), merit }).collect()
 }
 
 fn operations(formula: &Formula) -> usize {
@@ -144,7 +139,7 @@ impl Algebra<'_> {
         for start in 0..MOST_STARTS {
             points.extend(self.telling_points(&best.1, start == 0));
             let pick = |imported: &import::Imported, bares_zeros: bool| {
-                export::export(imported, &steadiest::steadiest(imported, &points, bares_zeros)?)
+                export::export(imported, &steadiest::steadiest(imported, Prices { abilities: self.abilities, formula }, &points, bares_zeros)?)
             };
             let appraised = |form: Formula| {
                 let own = Appraisal::new(&form, self.verifier);

@@ -15,6 +15,9 @@ const FIT: f64 = 8.0;
 /// A smooth function of one value may be one curve, so what it costs beyond a fit counts only by this part.
 const BEYOND_A_FIT: f64 = 0.5;
 
+/// At equal cost a product is preferred: a divisor needs more accuracy, and may need a guard.
+const DIVISION_RISK: f64 = 0.05;
+
 #[derive(Clone, Copy)]
 pub struct Prices<'a> {
     pub abilities: Abilities,
@@ -40,7 +43,7 @@ impl Prices<'_> {
     }
 
     fn division(self) -> f64 {
-        self.abilities.target.costs.division.into()
+        f64::from(self.abilities.target.costs.division) + DIVISION_RISK
     }
 
     fn root(self) -> f64 {
@@ -100,7 +103,7 @@ impl Prices<'_> {
         }
     }
 
-    /// Of one term, and whether that is a fit's. `is_in_place` says whether its vector is put together already.
+    /// Of one term, and whether that is a fit's.
     pub fn own(self, classes: &Classes, node: &ENode) -> (f64, bool) {
         let [first, second, _] = super::classes::Building::facts_of(classes, node.children());
         let or_fit = |cost: Option<f64>, fits: f64| (cost.unwrap_or(fits * FIT), cost.is_none());
@@ -115,6 +118,7 @@ impl Prices<'_> {
                 let fits = match builtin {
                     Builtin::Atan2 | Builtin::Atan2d => 1.5,
                     Builtin::Sinh | Builtin::Cosh | Builtin::Tanh | Builtin::Cbrt => 1.25,
+                    Builtin::Asin | Builtin::Acos | Builtin::Asind | Builtin::Acosd => 1.25,
                     Builtin::Ln if self.abilities.has(Native::Pow) => 0.5,
                     _ => 1.0,
                 };
@@ -170,6 +174,7 @@ impl Prices<'_> {
         for (place, (_, node)) in terms.iter().enumerate().rev() {
             let reads = match node.head {
                 Head::Power if costs[place].0 > 0.0 && facts(node.children()[1]).whole().is_some() => 2,
+                Head::Spatial(Spatial::Length | Spatial::Cross | Spatial::Normalize) | Head::UnitScale if !self.abilities.has(Native::Length) => 2,
                 Head::Pack(_) | Head::Axis(..) => 1,
                 _ if costs[place].0 == 0.0 => readers[place],
                 _ => 1,

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use egg::{Id, Language};
 
 use super::export::{self, Picked};
-use super::facts::own_size;
 use super::import::Imported;
+use super::prices::Prices;
 use super::saturate::reachable;
 use super::term::{ENode, Head, approximately};
 use crate::base::float::{LARGEST, UNIT_ROUNDOFF, binade};
@@ -19,8 +19,8 @@ const MOST_PASSES: usize = 12;
 const HARMLESS_ROUNDINGS: f64 = 8.0;
 /// The bits that count as lost where there is no value, or no digit of it is right.
 const ALL_BITS: i32 = 48;
-/// A bit that is lost at every input is as bad as this many more terms.
-const TERMS_FOR_A_BIT: f64 = 8.0;
+/// A bit that is lost at every input is as bad as this many more operations.
+const OPERATIONS_FOR_A_BIT: f64 = 8.0;
 /// Below this, a function that is zero at zero is little more than its argument.
 const NEARLY_ZERO: f64 = 1e-3;
 
@@ -38,10 +38,10 @@ struct Traced {
 }
 
 /// `bares_zeros` writes a function that reaches zero as its argument times a tail, so that such factors can cancel.
-pub fn steadiest(imported: &Imported, points: &[Vec<f64>], bares_zeros: bool) -> Option<Picked> {
+pub fn steadiest(imported: &Imported, prices: Prices, points: &[Vec<f64>], bares_zeros: bool) -> Option<Picked> {
     let classes = &imported.classes;
     let live = reachable(classes, &imported.roots);
-    let mut tracer = Tracer { imported, points, bares_zeros, written_out: BTreeMap::new() };
+    let mut tracer = Tracer { imported, prices, points, bares_zeros, written_out: BTreeMap::new() };
     let (mut all, mut best) = (Vec::<Traced>::new(), vec![None; classes.nodes().len()]);
     let mut tried = BTreeMap::new();
     for _ in 0..MOST_PASSES {
@@ -86,6 +86,7 @@ fn needed(all: &[Traced], roots: &[Id]) -> Picked {
 
 struct Tracer<'a> {
     imported: &'a Imported<'a>,
+    prices: Prices<'a>,
     points: &'a [Vec<f64>],
     bares_zeros: bool,
     /// The arithmetic of each operation on vectors, with its results.
@@ -124,10 +125,11 @@ impl Tracer<'_> {
             head => vec![self.applied(head.op().expect("the rest are functions of numbers"), Scalar::Float, &args)],
         };
         let is_hidden_zero = self.bares_zeros && is_odd(node.head) && args[0].iter().any(|x| x.0.abs() < NEARLY_ZERO);
-        let own = f64::from(own_size(node.head)) * if is_hidden_zero { 8.0 } else { 1.0 };
-        let size = if facts.is_constant { 1.0 + 0.01 * children.len() as f64 } else { own + children.iter().map(|child| child.size).sum::<f64>() };
+        let price = self.prices.own(&self.imported.classes, &node.map_children(|child| all[usize::from(child)].class)).0;
+        let own = 0.1 + if is_hidden_zero { f64::from(ALL_BITS) } else { price };
+        let size = if facts.is_constant { 0.01 + children.iter().map(|child| child.size).sum::<f64>() } else { own + children.iter().map(|child| child.size).sum::<f64>() };
         let lost: i32 = values.iter().flatten().map(|&value| bits_lost(value)).sum();
-        let score = size + TERMS_FOR_A_BIT * f64::from(lost) / self.points.len() as f64;
+        let score = size + OPERATIONS_FOR_A_BIT * f64::from(lost) / self.points.len() as f64;
         Traced { class, node, values, size, score }
     }
 

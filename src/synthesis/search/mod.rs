@@ -129,7 +129,7 @@ fn loosening(
 
 impl<'a> Search<'a> {
     fn formula(&self) -> &'a Formula {
-        self.form.map_or(self.verifier.formula, |index| &self.verifier.forms[index])
+        self.form.map_or(self.verifier.formula, |index| &self.verifier.forms[index].formula)
     }
 
     /// Whether a script comes nearer than another to what is asked.

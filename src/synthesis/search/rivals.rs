@@ -4,8 +4,8 @@ use super::proposer::Proposer;
 use super::{Found, Search};
 use crate::base::diagnostic::Diagnostic;
 use crate::formula::{Builtin, Formula, Op};
-use crate::synthesis::Method;
 use crate::synthesis::algebra::Appraisal;
+use crate::verify::Merit;
 
 /// A failed proof takes longer than all else. After this many, only the formula as written gets another.
 const MOST_DOUBTS: usize = 2;
@@ -14,17 +14,18 @@ struct Rival<'a> {
     proposer: Proposer<'a>,
     pending: Option<Found>,
     is_written: bool,
+    /// Rounding may break its tolerance where no sample shows it, and another form is clear of that.
+    is_shaky: bool,
     error: Option<Diagnostic>,
 }
 
 impl Search<'_> {
     /// A form that has a value where the formula has none gives its limit there, so such forms go first.
     pub(super) fn run(&self) -> Result<Found, Diagnostic> {
-        let is_classic = self.settings.terms.is_some() || self.settings.method == Method::Taylor;
-        let forms = self.verifier.forms.iter().enumerate().filter(|_| !is_classic);
+        let forms = self.verifier.forms.iter().enumerate();
         let mut searches = Vec::new();
-        for (index, form) in forms {
-            let ways = [false, true].into_iter().take(1 + usize::from(has_series(form)));
+        for (index, form) in forms.filter(|(_, form)| self.settings.rewrites() || form.merit == Merit::HasLimits) {
+            let ways = [false, true].into_iter().take(1 + usize::from(form.merit != Merit::HasLimits && has_series(&form.formula)));
             searches.extend(ways.map(|starts_with_series| Search { form: Some(index), starts_with_series, ..self.clone() }));
         }
         searches.push(self.clone());
@@ -39,9 +40,23 @@ impl Search<'_> {
         }
     }
 
+    fn merit(&self) -> Option<Merit> {
+        self.form.map(|index| self.verifier.forms[index].merit)
+    }
+
     fn contest(&self, searches: &[Search]) -> Result<Found, Diagnostic> {
-        let rival = |search| Rival { proposer: Proposer::new(search), pending: None, is_written: search.form.is_none(), error: None };
-        let mut rivals = Vec::from_iter(searches.iter().map(rival));
+        let has_steadier = searches.iter().any(|search| search.merit() == Some(Merit::RoundsLess));
+        let may_break = |search: &Search| has_steadier && Appraisal::new(search.formula(), self.verifier).may_break();
+        let mut rivals = Vec::from_iter(searches.iter().map(|search| Rival {
+            proposer: Proposer::new(search),
+            pending: None,
+            is_written: search.merit().is_none_or(|merit| merit == Merit::HasLimits),
+            is_shaky: may_break(search),
+            error: None,
+        }));
+        if rivals.iter().all(|rival| rival.is_shaky) {
+            rivals.iter_mut().for_each(|rival| rival.is_shaky = false);
+        }
         while let Some((index, proposal)) = self.next_proposal(&mut rivals) {
             let proposer = &mut rivals[index].proposer;
             let found = proposer.repeated(&proposal).unwrap_or_else(|| self.judged(proposal));
@@ -54,8 +69,9 @@ impl Search<'_> {
         }
         let error = rivals.iter_mut().rev().find_map(|rival| rival.error.take().map(Err));
         let (unproved, others): (Vec<Rival>, _) = rivals.into_iter().partition(|rival| rival.proposer.doubts > 0);
-        let unproved = unproved.into_iter().rev().filter_map(|rival| rival.proposer.best());
-        let unproved = unproved.min_by_key(|found| (!found.verdict.proof.bounds_approximations, found.cost));
+        let unproved = unproved.into_iter().rev().filter_map(|rival| Some((rival.is_shaky, rival.proposer.best()?)));
+        let unproved = unproved.min_by_key(|(is_shaky, found)| (*is_shaky, !found.verdict.proof.bounds_approximations, found.cost));
+        let unproved = unproved.map(|(_, found)| found);
         let others = others.into_iter().rev().filter_map(|rival| rival.proposer.best());
         let best = unproved.or_else(|| others.reduce(|best, found| if self.is_nearer(&found, &best) { found } else { best }));
         match (best, error) {
@@ -68,8 +84,13 @@ impl Search<'_> {
     fn next_proposal(&self, rivals: &mut [Rival]) -> Option<(usize, Found)> {
         let doubts: usize = rivals.iter().map(|rival| rival.proposer.doubts).sum();
         let is_alone = rivals.len() == 1 || self.verifier.insists;
-        let may_go_on = |rival: &Rival| is_alone || doubts < MOST_DOUBTS || rival.is_written && rival.proposer.doubts == 0;
-        for is_thorough in [false, true].into_iter().filter(|&is_thorough| !is_thorough || doubts == 0 || is_alone) {
+        let steady_doubts: usize = rivals.iter().filter(|rival| !rival.is_shaky).map(|rival| rival.proposer.doubts).sum();
+        let may_go_on = |rival: &Rival| match rival.is_shaky {
+            _ if is_alone => true,
+            true => doubts == 0,
+            false => steady_doubts < MOST_DOUBTS || rival.is_written && rival.proposer.doubts == 0,
+        };
+        for is_thorough in [false, true].into_iter().filter(|&is_thorough| !is_thorough || steady_doubts == 0 || is_alone) {
             for rival in rivals.iter_mut().filter(|rival| rival.error.is_none() && rival.pending.is_none() && may_go_on(rival)) {
                 match rival.proposer.propose(is_thorough) {
                     Ok(proposal) => rival.pending = proposal,

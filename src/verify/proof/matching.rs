@@ -117,8 +117,9 @@ pub fn pairs(terms: &Terms, [computed, exact]: [&[NodeId]; 2], samples: &[Vec<f6
     pairs
 }
 
-/// Roughly how many steps of either side are no multiple of a step of the other. The inside of a fit does not count.
-pub fn unlikeness(terms: &Terms, [computed, exact]: [&[NodeId]; 2], samples: &[Vec<f64>]) -> f64 {
+/// Roughly how many steps are no multiple of a step of the other side: those of either side that join several values,
+/// and those inside the formula's functions of one value.
+pub fn unlikeness(terms: &Terms, [computed, exact]: [&[NodeId]; 2], samples: &[Vec<f64>]) -> [f64; 2] {
     let traces = Traces::new(terms, &[computed, exact].concat(), samples);
     let [script, formula] = [computed, exact].map(|outputs| Parts::new(terms, outputs, true));
     let steps = |parts: &Parts| {
@@ -134,9 +135,11 @@ pub fn unlikeness(terms: &Terms, [computed, exact]: [&[NodeId]; 2], samples: &[V
         let misfits = others.iter().filter_map(|&other| traces.misfit(*term, other));
         misfits.fold(SAME_STEP, f64::min) / SAME_STEP
     };
-    let joins_values = |term: &&NodeId| script.sources[term.index()] == **term;
-    let unmatched = own.iter().filter(joins_values).map(|term| lack(term, &theirs));
-    unmatched.chain(theirs.iter().map(|term| lack(term, &own))).fold(0.0, |sum, lack| sum + lack)
+    let sum = |steps: &[NodeId], others: &[NodeId], parts: &Parts, joins: bool| {
+        let counted = steps.iter().filter(|&&term| (parts.sources[term.index()] == term) == joins);
+        counted.fold(0.0, |sum, term| sum + lack(term, others))
+    };
+    [sum(&own, &theirs, &script, true) + sum(&theirs, &own, &formula, true), sum(&theirs, &own, &formula, false)]
 }
 
 /// For each term, a bit for each input that it depends on. Inputs past the 64th share bits.

@@ -122,8 +122,8 @@ impl Prover {
         &self.script.assumed
     }
 
-    /// How much of the script and of the formula has no counterpart in the other.
-    pub fn unlikeness(&self, samples: &[Vec<f64>]) -> f64 {
+    /// See [`matching::unlikeness`].
+    pub fn unlikeness(&self, samples: &[Vec<f64>]) -> [f64; 2] {
         matching::unlikeness(&self.terms, [&self.script.outputs, &self.exact.outputs], samples)
     }
 
