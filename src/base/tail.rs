@@ -120,7 +120,9 @@ impl Tail {
         let x = x.meet(domain);
         let (near, far) = (x.meet(Interval::around_zero(steady)), x.beyond(steady));
         let at = |x: f64| match self.series(Interval::point(x), 1)[0] {
-            value if value.is_empty() => Interval::point(if self == Self::Ln { f64::INFINITY } else { f64::NEG_INFINITY }),
+            value if value.is_empty() => {
+                Interval::point(if self == Self::Ln { f64::INFINITY } else { f64::NEG_INFINITY })
+            }
             value => value,
         };
         let mut range = Interval::EMPTY;

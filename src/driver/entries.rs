@@ -33,6 +33,7 @@ pub(super) fn report(function: &Synthesised, placed: &Placed) -> FunctionReport 
         symbol: placed.symbol.clone(),
         file: placed.file.clone(),
         operations: found.verdict.operations,
+        instructions: function.instructions,
         inputs: inputs(formula, &placed.inputs),
         outputs: outputs(formula, &placed.outputs, requirement, &found.verdict),
         assumes: proofs::assumptions(&found.verdict, function.options.target),

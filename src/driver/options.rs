@@ -8,8 +8,8 @@ use crate::games::Target;
 pub use crate::languages::emit::Form;
 use crate::languages::emit::{PrintOptions, Templates};
 pub use crate::synthesis::{Method, Reduction};
-pub use crate::verify::Workers;
 use crate::synthesis::{Settings, algebra};
+pub use crate::verify::Workers;
 use crate::verify::behaviour::Property;
 use crate::verify::{Requirement, Verifier};
 

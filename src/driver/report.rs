@@ -60,6 +60,8 @@ pub struct FunctionReport {
     pub symbol: String,
     pub file: String,
     pub operations: u32,
+    /// Only for Papyrus: the operations, and the jumps and casts that its compiler adds.
+    pub instructions: Option<u32>,
     pub inputs: Vec<InputReport>,
     pub outputs: Vec<OutputReport>,
     /// The lines of the formula that the script computes, if algebra gave another than the one written.

@@ -6,6 +6,11 @@ use crate::driver::report::{BehaviourReport, Coverage, ErrorKind, FunctionReport
 /// From here on, a multiple is easier to read than a percentage.
 pub(crate) const MANY_TIMES: f64 = 3.0;
 
+pub fn cost(function: &FunctionReport) -> String {
+    let instructions = function.instructions.map(|count| format!(", {}", counted(count.into(), "instruction")));
+    counted(function.operations.into(), "operation") + &instructions.unwrap_or_default()
+}
+
 pub fn range(input: &InputReport) -> String {
     let assumed = if input.range_assumed { " (assumed, since no range was given)" } else { "" };
     let words = Vec::from_iter(std::iter::once(&input.range).chain(&input.clauses).map(String::as_str));

@@ -78,6 +78,12 @@ impl Target {
         Self::all().iter().find(|target| matches(&target.name) || target.aliases.iter().any(matches))
     }
 
+    /// The prices that count executed instructions, for a game that runs more of those than a script has operations.
+    #[doc(hidden)]
+    pub fn instruction_costs(&self) -> Option<Costs> {
+        Some(self.costs).filter(|costs| *costs == Costs::INSTRUCTIONS)
+    }
+
     /// The game's own come first, and are preferred to an extender's.
     #[doc(hidden)]
     pub fn natives(&self) -> impl Iterator<Item = (Native, &'static str)> {

@@ -11,3 +11,4 @@ pub mod search;
 mod settings;
 
 pub use settings::{Method, Reduction, Settings};
+pub use functions::EXACT_ZEROS;

@@ -60,14 +60,23 @@ impl Verifier<'_> {
         if self.forms.is_empty() {
             return vec![prover(self.formula)];
         }
-        let (samples, others) = (self.sampler.some_probes(LIKENESS_SAMPLES), self.forms.iter().map(|form| (&form.formula, Some(form.merit))));
+        let (samples, others) = (
+            self.sampler.some_probes(LIKENESS_SAMPLES),
+            self.forms.iter().map(|form| (&form.formula, Some(form.merit))),
+        );
         let forms = [(self.formula, None)].into_iter().chain(others).map(|(form, merit)| (prover(form), merit));
         let mut ranked = Vec::from_iter(forms.map(|(prover, merit)| (prover.unlikeness(&samples), merit, prover)));
         let least = ranked.iter().map(|([joints, _], ..)| *joints).fold(f64::INFINITY, f64::min);
         ranked.retain(|([joints, _], ..)| *joints < least + 0.5);
-        ranked.sort_by_key(|([joints, insides], merit, _)| (*merit != Some(Merit::RoundsLess), (joints + insides).to_bits()));
+        ranked.sort_by_key(|([joints, insides], merit, _)| {
+            (*merit != Some(Merit::RoundsLess), (joints + insides).to_bits())
+        });
         let has_one_input = self.formula.inputs.len() == 1;
-        let count = if has_one_input || self.insists { MOST_FORMS_TRIED } else { 1 + usize::from(ranked[0].1 == Some(Merit::RoundsLess)) };
+        let count = if has_one_input || self.insists {
+            MOST_FORMS_TRIED
+        } else {
+            1 + usize::from(ranked[0].1 == Some(Merit::RoundsLess))
+        };
         ranked.into_iter().take(count).map(|(.., prover)| prover).collect()
     }
 

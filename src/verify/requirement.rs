@@ -146,7 +146,8 @@ impl Requirement {
             return false;
         }
         // The first look at the limits was a quick one, and counted on the form that rounds least.
-        let limits = shared_within_vectors(formula, verifier.sampler.rounding_limits(formula, &defaults(formula), true));
+        let limits =
+            shared_within_vectors(formula, verifier.sampler.rounding_limits(formula, &defaults(formula), true));
         for ((required, is_missed), found) in self.outputs.iter_mut().zip(missed).zip(limits) {
             let (OutputRequirement::Default { limit, loosening, .. }, true) = (required, is_missed) else { continue };
             let has_grown = found.error_ratio > limit.error_ratio * 1.1;

@@ -5,10 +5,10 @@ use std::sync::OnceLock;
 use super::behaviour::{Behaviour, Conduct};
 use super::machine::Machine;
 use super::sampling::Sampler;
-use super::{Coverage, Criterion, Requirement, Verdict, Workers, Worst, count_inputs};
+use super::{Coverage, Criterion, OutputRequirement, Requirement, Verdict, Workers, Worst, count_inputs};
 use crate::base::diagnostic::Diagnostic;
 use crate::formula::Formula;
-use crate::games::Costs;
+use crate::games::{Costs, Target};
 use crate::program::Program;
 
 /// Has a formula's value wherever that has one, and no more slack at any jump.
@@ -63,6 +63,14 @@ impl<'a> Verifier<'a> {
     /// A quick look, which can only reject. Its operations are weighted by `costs`.
     pub fn screen(&self, script: &Program, costs: Costs, criteria: &[Criterion]) -> Verdict {
         self.sampler.screen(&self.machine(script, costs), criteria)
+    }
+
+    /// The most instructions that a script executes, in a game that has such a count. `verdict` is the script's.
+    pub fn instructions(&self, script: &Program, target: &Target, verdict: &Verdict) -> Option<u32> {
+        // An endless loop has no dearest path, and takes long to run.
+        let costs = target.instruction_costs().filter(|_| !verdict.is_stuck())?;
+        let criteria = vec![OutputRequirement::None.criterion(); self.formula.outputs.len()];
+        Some(self.sampler.highest_cost(&self.machine(script, costs), &criteria).max(verdict.operations))
     }
 
     /// Samples may reject a script. If they do not, it is tried on every input, or else proved if it can be.

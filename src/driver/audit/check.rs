@@ -71,6 +71,7 @@ fn check(verifier: &Verifier, audited: &Audited, text: &str, options: &Options) 
         symbol: audited.symbol.clone(),
         file: String::new(),
         operations: verdict.operations,
+        instructions: verifier.instructions(&audited.program, options.target, &verdict),
         inputs: entries::inputs(formula, &audited.inputs),
         outputs: entries::outputs(formula, &audited.outputs, &requirement, &verdict),
         form: None,

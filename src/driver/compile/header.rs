@@ -13,6 +13,7 @@ use crate::driver::{figures, proofs};
 use crate::formula::{Formula, Input, OutOfRange};
 use crate::languages;
 use crate::languages::emit::{Header, InputNote, OutputNote};
+use crate::synthesis::EXACT_ZEROS;
 use crate::verify::{self, OutputRequirement, worst_of};
 
 /// In characters: two lines of a comment.
@@ -24,6 +25,9 @@ pub(super) fn header(function: &Synthesised) -> Header {
     let outputs = held_by_variables(formula.output_groups(), function.found.program.outputs.len());
     let mut remarks = Vec::from_iter(function.found.form.as_ref().and_then(form_remark));
     remarks.extend_from_slice(&function.guards);
+    if function.found.choices.iter().any(|(_, how)| how.ends_with(EXACT_ZEROS)) {
+        remarks.push("A number is added to a sine and taken off again, which makes its zeros exact.".to_owned());
+    }
     if function.found.verdict.wrong.is_empty() && may_miss_jumps(formula, &function.found.verdict) {
         remarks.push("Very close to a jump (a comparison or a rounding), either side's result can appear.".to_owned());
     }

@@ -77,6 +77,7 @@ pub(crate) struct Synthesised<'a> {
     pub options: &'a Options,
     pub requirement: Requirement,
     pub found: Found,
+    pub instructions: Option<u32>,
     guards: Vec<String>,
     /// The source text of each of the choices.
     pub calls: Vec<String>,
@@ -134,7 +135,8 @@ impl<'a> Synthesised<'a> {
         };
         let text = found.form.as_ref().map_or_else(|| source.text.clone(), |form| form.text.join("\n"));
         let calls = found.choices.iter().map(|(span, _)| syntax::plain_text(span.of(&text))).collect();
-        Self { formula, options, requirement, found, guards, calls, test_cases, notes, misses }
+        let instructions = verifier.instructions(&found.as_read, options.target, &found.verdict);
+        Self { formula, options, requirement, found, instructions, guards, calls, test_cases, notes, misses }
     }
 
     fn unit(&self) -> Unit {

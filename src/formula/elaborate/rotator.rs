@@ -10,9 +10,10 @@ use crate::formula::{Builtin, TURN};
 const DEGREES_PER_UNIT: f64 = 360.0 / TURN;
 /// A shorter vector has no rotation. Without a limit, the squares of its components could underflow.
 const LEAST_SQUARED_LENGTH: f64 = 1e-20;
-/// Bounds on the squared distance between two unit quaternions on the same side, which is 0 to 2. The lower keeps a
-/// divisor from zero, and moves no result by as much as f32 can show.
-const SQUARED_GAP: [f64; 2] = [1e-12, 2.5];
+/// Of half the angle between two quaternions. It keeps a divisor from zero, and moves no result by as much as f32 shows.
+const LEAST_SQUARED_TANGENT: f64 = 1e-12;
+/// The dot product of two close quaternions tells their distance only roughly, which matters from this share on.
+const FAR_SHARE: f64 = 2.5;
 
 /// Pitch, yaw and roll, in units.
 pub type Rotator<'g> = [Symbolic<'g>; 3];
@@ -80,15 +81,15 @@ pub fn unrotate<'g>([x, y, z]: Vector<'g>, rotator: Rotator<'g>) -> Vector<'g> {
 type Quaternion<'g> = [Symbolic<'g>; 4];
 
 fn quaternion<'g>(pitch: Symbolic<'g>, difference: Symbolic<'g>, sum: Symbolic<'g>) -> Quaternion<'g> {
-    let [tilt, difference, sum] = [pitch.number(TURN / 4.0) - pitch, difference, sum].map(Angle::half_of);
-    [tilt.cos * difference.cos, tilt.cos * difference.sin, tilt.sin * sum.cos, tilt.sin * sum.sin]
+    let [tilt, difference, sum] = [pitch + TURN / 4.0, difference, sum].map(Angle::half_of);
+    [tilt.sin * difference.cos, tilt.sin * difference.sin, tilt.cos * sum.cos, tilt.cos * sum.sin]
 }
 
 /// The quaternion may have any length. Yaw and roll reach up to a whole turn each way.
 fn angles([a, b, c, d]: Quaternion) -> Rotator {
-    let (up, down) = (a * a + b * b, c * c + d * d);
+    let (up, down) = ((a * a + b * b).sqrt(), (c * c + d * d).sqrt());
     let (half_difference, half_sum) = (angle_of(b, a), angle_of(d, c));
-    [angle_of(up - down, (up * down).sqrt() * 2.0), half_sum - half_difference, half_sum + half_difference]
+    [angle_of(up, down) * 2.0 - TURN / 4.0, half_sum - half_difference, half_sum + half_difference]
 }
 
 fn wrapped([pitch, yaw, roll]: Rotator) -> Rotator {
@@ -110,12 +111,15 @@ pub fn compose<'g>(outer: Rotator<'g>, inner: Rotator<'g>) -> Rotator<'g> {
 pub fn slerp<'g>(from: Rotator<'g>, to: Rotator<'g>, t: Symbolic<'g>) -> Rotator<'g> {
     let [from, to] = [from, to].map(|[pitch, yaw, roll]| quaternion(pitch, roll - yaw, roll + yaw));
     // A quaternion and its negative are one orientation, and the nearer of them gives the shorter path.
-    let side = dot(from, to).if_below(0.0, t.number(-1.0), t.number(1.0));
-    let middle: Quaternion = std::array::from_fn(|axis| to[axis] * side + from[axis]);
+    let alignment = dot(from, to);
+    let side = alignment.if_below(0.0, t.number(-1.0), t.number(1.0));
     let gap: Quaternion = std::array::from_fn(|axis| to[axis] * side - from[axis]);
-    let squared_gap = dot(gap, gap).call(Builtin::Clamp, &SQUARED_GAP.map(|bound| t.number(bound)));
-    let tangent = (squared_gap / (t.number(4.0) - squared_gap)).sqrt();
+    let (cosine, squared_gap) = (alignment.call(Builtin::Abs, &[]), dot(gap, gap));
+    let by_gap = squared_gap / (t.number(4.0) - squared_gap.call(Builtin::Min, &[t.number(3.0)]));
+    let squared_tangent = t.call(Builtin::Abs, &[]).if_below(FAR_SHARE, t.number(2.0) / (cosine + 1.0) - 1.0, by_gap);
+    let tangent = squared_tangent.call(Builtin::Max, &[t.number(LEAST_SQUARED_TANGENT)]).sqrt();
     let offset = Angle::of_degrees((t * 2.0 - 1.0) * tangent.call(Builtin::Atand, &[]));
-    let weight = offset.sin / tangent;
-    wrapped(angles(std::array::from_fn(|axis| middle[axis] * offset.cos + gap[axis] * weight)))
+    let shift = offset.sin / tangent;
+    let weights = [offset.cos - shift, alignment.if_below(0.0, -offset.cos - shift, offset.cos + shift)];
+    wrapped(angles(std::array::from_fn(|axis| from[axis] * weights[0] + to[axis] * weights[1])))
 }

@@ -3,6 +3,8 @@
 use super::Rules;
 use super::fields::nearest_variable;
 use super::visit::{is_literal, take};
+use crate::base::float::EXACT_INTEGERS;
+use crate::base::graph::Comparison;
 use crate::program::Operator::{self, Add, Divide, Multiply, Subtract};
 use crate::program::{Expr, Native, Program, Type};
 
@@ -17,6 +19,11 @@ pub fn simplify(expr: &mut Expr, program: &Program, rules: Rules) {
             (Expr::Float(a), Expr::Float(b)) => Some(Expr::Bool(comparison.holds(a, b))),
             (Expr::Int(a), Expr::Int(b)) => Some(Expr::Bool(comparison.holds(a, b))),
             (Expr::Bool(a), Expr::Bool(b)) => Some(Expr::Bool(comparison.holds(a, b))),
+            (a, &Expr::Float(limit)) if program.type_of(a) == Type::Int => whole_limit(*comparison, limit)
+                .map(|limit| Expr::Compare(*comparison, take(left).into(), Expr::Int(limit).into())),
+            (Expr::Negate(a), &Expr::Float(limit)) => {
+                Some(Expr::Compare(comparison.mirrored(), a.clone(), Expr::Float(0.0 - limit).into()))
+            }
             (a, _) if is_literal(a) => {
                 Some(Expr::Compare(comparison.mirrored(), take(right).into(), take(left).into()))
             }
@@ -42,6 +49,16 @@ pub fn simplify(expr: &mut Expr, program: &Program, rules: Rules) {
     if let Some(simpler) = simpler {
         *expr = simpler;
     }
+}
+
+/// The integer that tells the same integers apart as `limit` does. It spares the other side a conversion.
+fn whole_limit(comparison: Comparison, limit: f32) -> Option<i32> {
+    let whole = match comparison {
+        Comparison::Less | Comparison::GreaterOrEqual => limit.ceil(),
+        Comparison::Greater | Comparison::LessOrEqual => limit.floor(),
+        Comparison::Equal | Comparison::NotEqual => Some(limit).filter(|limit| limit.fract() == 0.0)?,
+    };
+    (f64::from(whole).abs() < EXACT_INTEGERS).then_some(whole as i32)
 }
 
 /// Simplifies a value that is about to be stored.
@@ -117,6 +134,7 @@ fn arithmetic(operator: &mut Operator, left: &mut Expr, right: &mut Expr, progra
             return Some(Expr::Float(0.0));
         }
         (Multiply | Divide, _, Expr::Float(1.0)) if is_float(left) => return Some(take(left)),
+        (Subtract, _, Expr::Float(0.0)) if is_float(left) => return Some(take(left)),
         (Multiply, Expr::Float(1.0), _) if is_float(right) => return Some(take(right)),
         (Multiply, _, Expr::Int(1)) | (Add | Subtract, _, Expr::Int(0)) => return Some(take(left)),
         (Multiply, Expr::Int(1), _) | (Add, Expr::Int(0), _) => return Some(take(right)),

@@ -27,9 +27,11 @@ type Selection = Vec<Option<(ENode, f64)>>;
 pub fn cheapest(imported: &Imported, prices: Prices) -> Option<(Picked, f64)> {
     let classes = &imported.classes;
     let roots = Vec::from_iter(imported.roots.iter().map(|&root| classes.find(root)));
-    let own = |id: Id, node: &ENode| TOKEN + if classes[id].data.is_constant { 0.0 } else { prices.own(classes, node).0 };
+    let own =
+        |id: Id, node: &ENode| TOKEN + if classes[id].data.is_constant { 0.0 } else { prices.own(classes, node).0 };
     let live = reachable(classes, &roots);
-    let terms = Vec::from_iter(live.iter().flat_map(|&id| classes[id].iter().map(move |node| (id, *node, own(id, node)))));
+    let terms =
+        Vec::from_iter(live.iter().flat_map(|&id| classes[id].iter().map(move |node| (id, *node, own(id, node)))));
     let price_of = |selection: &Selection| {
         let picked = picked(selection, &roots)?;
         let price = prices.total(classes, &picked.terms, &picked.roots) + TOKEN * picked.terms.len() as f64;

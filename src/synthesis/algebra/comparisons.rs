@@ -35,7 +35,10 @@ pub fn rewritten(classes: &mut Classes, identity: &Identity, subst: &Subst) -> O
     (slack.allowed(overlap.magnitude()) >= LEAST_SLACK * overlap.magnitude()).then_some(())?;
     let comparison = if identity.mirrors { comparison.mirrored() } else { comparison };
     let sides = [0, 1].map(|side| new[side].added(classes, subst));
-    Some(classes.comparison(Relation { comparison, holds: [Hold::Within(slack); 2], slacks: [Some(slack); 2], depth: depth + 1 }, sides))
+    Some(classes.comparison(
+        Relation { comparison, holds: [Hold::Within(slack); 2], slacks: [Some(slack); 2], depth: depth + 1 },
+        sides,
+    ))
 }
 
 /// How far apart two arguments near `overlap` may be, for the function's values to be within `slack`. It is halved,
@@ -47,14 +50,17 @@ pub fn slack_inside(function: Head, constant: Interval, slack: Tolerance, overla
     let (absolute, relative) = match function {
         Head::Multiply => (slack.absolute / size, slack.relative),
         // A root moves by no more than the root of what its argument does.
-        Head::Power if constant.low > 0.0 && size <= 1.0 => (pxfm::f_pow(slack.absolute, 1.0 / constant.low), slack.relative),
+        Head::Power if constant.low > 0.0 && size <= 1.0 => {
+            (pxfm::f_pow(slack.absolute, 1.0 / constant.low), slack.relative)
+        }
         Head::Power => (0.0, slack.relative / size.max(1.0)),
         Head::Call(Exp) => (slack.relative, 0.0),
         Head::Call(Ln) => (0.0, slack.absolute),
         Head::Call(Atan | Atand) => (slack.absolute * unit, slack.relative),
         Head::Call(Asin | Acos | Asind | Acosd) => {
             let steepest = (overlap.magnitude() + slack.absolute).min(1.0);
-            let least_angle = if matches!(function, Head::Call(Acos | Acosd)) { pxfm::f_acos(overlap.high.min(1.0)) } else { 0.0 };
+            let least_angle =
+                if matches!(function, Head::Call(Acos | Acosd)) { pxfm::f_acos(overlap.high.min(1.0)) } else { 0.0 };
             ((slack.absolute * unit).max(slack.relative * least_angle) * (1.0 - steepest * steepest).sqrt(), 0.0)
         }
         _ => return None,

@@ -65,7 +65,9 @@ pub fn export(imported: &Imported, picked: &Picked) -> Option<Formula> {
     let outputs = Vec::from_iter(picked.roots.iter().flat_map(|&root| exporter.settled(&values[usize::from(root)])));
     let Exporter { form, deciders, has_lost_an_int, .. } = exporter;
     let keeps_type = |(output, &node): (&crate::formula::Output, &NodeId)| {
-        source.graph[output.node].ty == Scalar::Float || output.ty == Scalar::Float || form.graph[node].ty != Scalar::Float
+        source.graph[output.node].ty == Scalar::Float
+            || output.ty == Scalar::Float
+            || form.graph[node].ty != Scalar::Float
     };
     if has_lost_an_int || !source.outputs.iter().zip(&outputs).all(keeps_type) {
         return None;
@@ -74,7 +76,10 @@ pub fn export(imported: &Imported, picked: &Picked) -> Option<Formula> {
     whole.outputs = source.outputs.clone();
     whole.outputs.iter_mut().zip(&outputs).for_each(|(output, &node)| output.node = node);
     let holds = holds(&Reference::new(&whole));
-    deciders.iter().all(|&(node, old)| is_no_looser(holds[node.index()], old)).then(|| form.with_outputs(source, &outputs))
+    deciders
+        .iter()
+        .all(|&(node, old)| is_no_looser(holds[node.index()], old))
+        .then(|| form.with_outputs(source, &outputs))
 }
 
 fn is_no_looser(new: Hold, old: Hold) -> bool {
@@ -157,8 +162,10 @@ impl Exporter<'_> {
     }
 
     fn sum(&mut self, a: &Pending, b: &Pending) -> Pending {
-        let (a, b) = if (a.is_negated, a.number.is_some()) > (b.is_negated, b.number.is_some()) { (b, a) } else { (a, b) };
-        let (op, parts) = (if a.is_negated == b.is_negated { Op::Add } else { Op::Subtract }, [a, b].map(|part| self.upright(part)));
+        let (a, b) =
+            if (a.is_negated, a.number.is_some()) > (b.is_negated, b.number.is_some()) { (b, a) } else { (a, b) };
+        let (op, parts) =
+            (if a.is_negated == b.is_negated { Op::Add } else { Op::Subtract }, [a, b].map(|part| self.upright(part)));
         Pending { is_negated: a.is_negated, ..vec![self.form.apply(op, &parts)].into() }
     }
 
@@ -195,13 +202,16 @@ impl Exporter<'_> {
             }
             _ => self.form.apply(Op::Call(Builtin::Pow), &[x, size]),
         };
-        let (is_negated, is_inverted) = (base.is_negated && exponent.numer() % 2 != 0, base.is_inverted != exponent.is_negative());
+        let (is_negated, is_inverted) =
+            (base.is_negated && exponent.numer() % 2 != 0, base.is_inverted != exponent.is_negative());
         Pending { is_negated, is_inverted, ..vec![node].into() }
     }
 }
 
 pub fn unit_scale(form: &mut Formula, vector: &[NodeId]) -> NodeId {
-    let (length, [shortest, zero, one]) = (form.call(Spatial::Length, vector)[0], [SHORTEST, 0.0, 1.0].map(|x| form.number(x)));
-    let (is_short, inverse) = (form.apply(Op::Compare(Comparison::Less), &[length, shortest]), form.apply(Op::Divide, &[one, length]));
+    let (length, [shortest, zero, one]) =
+        (form.call(Spatial::Length, vector)[0], [SHORTEST, 0.0, 1.0].map(|x| form.number(x)));
+    let (is_short, inverse) =
+        (form.apply(Op::Compare(Comparison::Less), &[length, shortest]), form.apply(Op::Divide, &[one, length]));
     form.apply(Op::If, &[is_short, zero, inverse])
 }

@@ -152,7 +152,8 @@ impl Importer<'_> {
         open.unwrap_or_else(|| {
             let decides = is_step(&node.op) || selects(&node.op) && self.is_frozen[id.index()];
             let holds = node.args.iter().filter(|_| decides).map(|arg| self.holds[arg.index()]).collect();
-            let index = interned(&mut self.classes.analysis.opaque, OpaqueOp { op: node.op.clone(), ty: node.ty, holds });
+            let index =
+                interned(&mut self.classes.analysis.opaque, OpaqueOp { op: node.op.clone(), ty: node.ty, holds });
             self.classes.term(Head::Opaque(index), &args)
         })
     }
@@ -161,7 +162,8 @@ impl Importer<'_> {
     fn opened(&mut self, id: NodeId, scope: usize, args: &[Id]) -> Option<Id> {
         use Builtin::*;
         let node = &self.source.graph[id];
-        let is_sure = self.scopes.depends_on(scope, id) || node.op == Op::Divide && self.scopes.divides_by(scope, node.args[1]);
+        let is_sure =
+            self.scopes.depends_on(scope, id) || node.op == Op::Divide && self.scopes.divides_by(scope, node.args[1]);
         let (classes, trust) = (&mut self.classes, is_sure.then_some(self.trusts_domains));
         let logarithm = |classes: &mut Classes, x: Id, base: Id| {
             let [over, under] = [x, base].map(|side| checked(classes, Head::Call(Ln), &[side], trust));
@@ -183,7 +185,8 @@ impl Importer<'_> {
             (Op::Multiply, _) => (Head::Multiply, args.to_vec()),
             (Op::Divide, &[a, b]) => return quotient(classes, a, b, trust),
             (&Op::Compare(comparison), &[a, b]) if !matches!(comparison, Comparison::Equal | Comparison::NotEqual) => {
-                let slack_of = |arg: NodeId| self.source.slacks.iter().find(|slack| slack.0 == arg).map(|slack| slack.1);
+                let slack_of =
+                    |arg: NodeId| self.source.slacks.iter().find(|slack| slack.0 == arg).map(|slack| slack.1);
                 let sides = [node.args[0], node.args[1]];
                 let (holds, slacks) = (sides.map(|arg| self.holds[arg.index()]), sides.map(slack_of));
                 return Some(classes.comparison(Relation { comparison, holds, slacks, depth: 0 }, [a, b]));
@@ -212,7 +215,9 @@ impl Importer<'_> {
                 return logarithm(classes, x, base);
             }
             (Op::Call(Tan | Tand), _) if !is_sure && !has_no_pole(classes, &node.op, args[0]) => return None,
-            (Op::Call(Root | Sign | Floor | Ceil | Round | Trunc | Frac | Mod | Clamp | Wrap | Smoothstep), _) => return None,
+            (Op::Call(Root | Sign | Floor | Ceil | Round | Trunc | Frac | Mod | Clamp | Wrap | Smoothstep), _) => {
+                return None;
+            }
             (&Op::Call(builtin), _) => (Head::Call(builtin), args.to_vec()),
             _ => return None,
         };
@@ -227,7 +232,9 @@ impl Importer<'_> {
                 let outer = self.triple(of, parts, self.scopes.arms[scope].parent);
                 self.alias(outer)
             }
-            Some(call) if self.source.bindings.iter().all(|held| held.within.is_none() || !parts.contains(&held.node)) => {
+            Some(call)
+                if self.source.bindings.iter().all(|held| held.within.is_none() || !parts.contains(&held.node)) =>
+            {
                 self.spatial(call, scope)
             }
             _ => {
@@ -315,7 +322,9 @@ impl Importer<'_> {
         }
         let opposite = self.classes.negated(b);
         let (difference, zero) = (self.classes.term(Head::Add, &[a, opposite]), self.classes.number(0));
-        for (class, comparison, other) in [(a, comparison, b), (b, comparison.mirrored(), a), (difference, comparison, zero)] {
+        for (class, comparison, other) in
+            [(a, comparison, b), (b, comparison.mirrored(), a), (difference, comparison, zero)]
+        {
             let limit = self.classes[other].data.range + Interval::around_zero(slack);
             self.classes.assume(class, self.classes[class].data.given(comparison, limit));
         }

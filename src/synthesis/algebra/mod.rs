@@ -27,11 +27,11 @@ pub use appraisal::Appraisal;
 
 use super::builder::Abilities;
 use super::{Method, Settings};
-use crate::formula::Formula;
+use crate::formula::{Formula, Op};
 use crate::program::Native;
-use crate::verify::{Merit, OtherForm, Verifier};
 use crate::verify::reference::Reference;
-use import::import;
+use crate::verify::{Merit, OtherForm, Verifier};
+use import::{Imported, import};
 use prices::Prices;
 use rules::Purpose;
 
@@ -72,7 +72,10 @@ fn forms(verifier: &Verifier, settings: Settings) -> Vec<OtherForm> {
 fn operations(formula: &Formula) -> usize {
     let reference = Reference::new(formula);
     let is_needed = formula.graph.needed_by(formula.outputs.iter().map(|output| output.node));
-    reference.nodes().filter(|(id, node)| is_needed[id.index()] && !node.args.is_empty() && !reference.is_constant(*id)).count()
+    reference
+        .nodes()
+        .filter(|(id, node)| is_needed[id.index()] && !node.args.is_empty() && !reference.is_constant(*id))
+        .count()
 }
 
 struct Algebra<'a> {
@@ -84,7 +87,9 @@ impl Algebra<'_> {
     /// Each is cheaper than the one before.
     fn cheaper_forms(&self, formula: &Formula) -> Vec<Formula> {
         let mut forms: Vec<Formula> = Vec::new();
-        while let Some(form) = (forms.len() < MOST_STARTS).then(|| self.cheaper(forms.last().unwrap_or(formula))).flatten() {
+        while let Some(form) =
+            (forms.len() < MOST_STARTS).then(|| self.cheaper(forms.last().unwrap_or(formula))).flatten()
+        {
             forms.push(form);
         }
         forms
@@ -98,7 +103,6 @@ impl Algebra<'_> {
         saturate::saturate(&mut imported, &purposes).then_some(())?;
         let (picked, price) = cheapest::cheapest(&imported, prices)?;
         let form = export::export(&imported, &picked)?;
-        if std::env::var_os("ALG").is_some() { eprintln!("cheaper {before} -> {price} [{}]: {}", imported.classes.total_number_of_nodes(), form.clone().printed().text.join("; ")); }
         // Importing alone makes `a * b` and `b * a` one.
         let shares_more = price <= before && operations(&form) + 1 < operations(formula);
         (price < before - LEAST_SAVING || shares_more).then_some(form)
@@ -135,24 +139,25 @@ impl Algebra<'_> {
     /// The form that rounds least, if that is much less than `formula` does.
     fn steadier(&self, formula: &Formula, appraisal: &Appraisal) -> Option<(Formula, Appraisal)> {
         let trusts_domains = !appraisal.troubles().is_empty();
+        let prices = Prices { abilities: self.abilities, formula };
         let (mut best, mut points) = ((formula.clone(), appraisal.clone()), Vec::new());
         for start in 0..MOST_STARTS {
             points.extend(self.telling_points(&best.1, start == 0));
-            let pick = |imported: &import::Imported, bares_zeros: bool| {
-                export::export(imported, &steadiest::steadiest(imported, Prices { abilities: self.abilities, formula }, &points, bares_zeros)?)
+            let pick = |imported: &Imported, bares_zeros: bool| {
+                export::export(imported, &steadiest::steadiest(imported, prices, &points, bares_zeros)?)
             };
             let appraised = |form: Formula| {
                 let own = Appraisal::new(&form, self.verifier);
-                if std::env::var_os("ALG").is_some() { eprintln!("steadier gaps {} harm {} (was {} {}): {}", own.gaps.len(), own.harm(), appraisal.gaps.len(), appraisal.harm(), form.clone().printed().text.join("; ")); }
                 (form, own)
             };
             let current = best.0.clone();
             let Some(imported) = saturated_form(&current, trusts_domains) else { break };
             let mut rivals = Vec::from_iter(pick(&imported, false).map(appraised));
             if !rivals.first().is_some_and(|rival| rival.1.is_sound())
-                && let Some(bare) = pick(&imported, true).filter(|bare| bare.graph.ids().any(|id| matches!(bare.graph[id].op, crate::formula::Op::Tail(_))))
+                && let Some(bare) = pick(&imported, true).filter(has_tail)
             {
-                rivals.extend(saturated_form(&bare, trusts_domains).and_then(|imported| pick(&imported, false)).map(appraised));
+                let imported = saturated_form(&bare, trusts_domains);
+                rivals.extend(imported.and_then(|imported| pick(&imported, false)).map(appraised));
             }
             let rank = |(_, own): &(Formula, Appraisal)| own.harm() + own.gaps.len() as f64;
             let next = rivals.into_iter().min_by(|a, b| rank(a).total_cmp(&rank(b)));
@@ -167,16 +172,29 @@ impl Algebra<'_> {
 
     /// The worst of a form's probes, an even choice of its others in trouble, and if wanted some of the rest.
     fn telling_points(&self, appraisal: &Appraisal, with_plain: bool) -> Vec<Vec<f64>> {
-        let evenly = |probes: &[usize], count: usize| Vec::from_iter(probes.iter().copied().step_by(probes.len().div_ceil(count).max(1)));
+        let evenly = |probes: &[usize], count: usize| {
+            Vec::from_iter(probes.iter().copied().step_by(probes.len().div_ceil(count).max(1)))
+        };
         let mut troubles = appraisal.troubles();
         troubles.sort_by(|&a, &b| appraisal.ratios[b].total_cmp(&appraisal.ratios[a]));
-        let plain = Vec::from_iter((0..appraisal.ratios.len()).filter(|&probe| with_plain && appraisal.ratios[probe] > 0.0).rev());
-        let probes = [evenly(&troubles, TROUBLED_POINTS), evenly(&appraisal.gaps, 2), evenly(&plain, PLAIN_POINTS)].concat();
-        probes.into_iter().map(|probe| self.verifier.sampler.probes().iter().map(|column| column[probe]).collect()).collect()
+        let plain = Vec::from_iter(
+            (0..appraisal.ratios.len()).filter(|&probe| with_plain && appraisal.ratios[probe] > 0.0).rev(),
+        );
+        let probes =
+            [evenly(&troubles, TROUBLED_POINTS), evenly(&appraisal.gaps, 2), evenly(&plain, PLAIN_POINTS)].concat();
+        probes
+            .into_iter()
+            .map(|probe| self.verifier.sampler.probes().iter().map(|column| column[probe]).collect())
+            .collect()
     }
 }
 
-fn saturated_form(form: &Formula, trusts_domains: bool) -> Option<import::Imported<'_>> {
+fn has_tail(form: &Formula) -> bool {
+    form.graph.ids().any(|id| matches!(form.graph[id].op, Op::Tail(_)))
+}
+
+fn saturated_form(form: &Formula, trusts_domains: bool) -> Option<Imported<'_>> {
     let mut imported = import(form, trusts_domains);
-    saturate::saturate(&mut imported, &[Purpose::Simplifying, Purpose::Accuracy, Purpose::Regrouping]).then_some(imported)
+    saturate::saturate(&mut imported, &[Purpose::Simplifying, Purpose::Accuracy, Purpose::Regrouping])
+        .then_some(imported)
 }

@@ -53,14 +53,18 @@ fn critical(op: &Op) -> Option<usize> {
 }
 
 fn seen_ranges(verifier: &Verifier, form: &Formula) -> SeenRanges {
-    let (reference, mut seen) = (Reference::new(form), SeenRanges { own: vec![Interval::EMPTY; form.graph.len()], poles: Vec::new() });
+    let (reference, mut seen) =
+        (Reference::new(form), SeenRanges { own: vec![Interval::EMPTY; form.graph.len()], poles: Vec::new() });
     reference.evaluate(verifier.sampler.probes(), verifier.sampler.probe_count(), |batch| {
         for (id, node) in reference.nodes() {
             let values = batch.values(id).iter().filter(|value| !value.is_nan());
-            seen.own[id.index()] = values.fold(seen.own[id.index()], |range, &value| range.hull(Interval::point(value)));
+            seen.own[id.index()] =
+                values.fold(seen.own[id.index()], |range, &value| range.hull(Interval::point(value)));
             let is_pole = |lane: usize| {
                 let is_at_zero = critical(&node.op).is_some_and(|place| batch.values(node.args[place])[lane] == 0.0);
-                is_at_zero && batch.values(id)[lane].is_nan() && form.outputs.iter().any(|output| batch.values(output.node)[lane].is_nan())
+                is_at_zero
+                    && batch.values(id)[lane].is_nan()
+                    && form.outputs.iter().any(|output| batch.values(output.node)[lane].is_nan())
             };
             if !seen.poles.contains(&id) && (0..batch.points.len()).any(is_pole) {
                 seen.poles.push(id);
@@ -86,7 +90,8 @@ fn guarded(form: &Formula, pole: NodeId, ranges: &[Interval]) -> Option<Formula>
         _ => [Some(false); 2],
     };
     let limits = signs.map(|sign| {
-        let [above, below] = [true, false].map(|either| tendencies(&mut scratch, form, (pole, sign.unwrap_or(either)), ranges));
+        let [above, below] =
+            [true, false].map(|either| tendencies(&mut scratch, form, (pole, sign.unwrap_or(either)), ranges));
         Vec::from_iter(above.into_iter().zip(below).map(|(above, below)| match above {
             Tendency::Absorbed(limit) if above == below => Some(limit),
             _ => None,
@@ -100,8 +105,8 @@ fn guarded(form: &Formula, pole: NodeId, ranges: &[Interval]) -> Option<Formula>
             ([Some(limit), _], Some(true)) | ([_, Some(limit)], Some(false)) => limit,
             ([Some(above), Some(below)], None) if above == below => above,
             ([Some(above), Some(below)], None) => {
-                let [is_above, is_below] =
-                    [Comparison::Greater, Comparison::Less].map(|side| scratch.apply(Op::Compare(side), &[node.args[0], zero]));
+                let [is_above, is_below] = [Comparison::Greater, Comparison::Less]
+                    .map(|side| scratch.apply(Op::Compare(side), &[node.args[0], zero]));
                 let otherwise = scratch.apply(Op::If, &[is_below, below, id]);
                 scratch.apply(Op::If, &[is_above, above, otherwise])
             }
@@ -140,12 +145,19 @@ fn zero_test(form: &mut Formula, id: NodeId, holds: &[Hold]) -> Option<NodeId> {
 }
 
 /// Follows an infinity of this sign up through the formula. New nodes go into `scratch`.
-fn tendencies(scratch: &mut Formula, form: &Formula, (pole, sign): (NodeId, bool), ranges: &[Interval]) -> Vec<Tendency> {
+fn tendencies(
+    scratch: &mut Formula,
+    form: &Formula,
+    (pole, sign): (NodeId, bool),
+    ranges: &[Interval],
+) -> Vec<Tendency> {
     let mut all: Vec<Tendency> = Vec::new();
     for id in form.graph.ids() {
         let node = &form.graph[id];
         let of = |place: &usize| all[node.args[*place].index()];
-        let affected = Vec::from_iter((0..node.args.len()).filter(|place| matches!(of(place), Tendency::Infinite(_) | Tendency::Unknown)));
+        let affected = Vec::from_iter(
+            (0..node.args.len()).filter(|place| matches!(of(place), Tendency::Infinite(_) | Tendency::Unknown)),
+        );
         all.push(match (&affected[..], affected.first().map(of)) {
             _ if id == pole => Tendency::Infinite(sign),
             ([], _) => Tendency::Unaffected,
@@ -165,14 +177,22 @@ fn through(form: &mut Formula, id: NodeId, (place, sign): (usize, bool), ranges:
     let other = args[(place + 1) % args.len()];
     let (range, signed) = (ranges[other.index()], if sign { 1.0 } else { -1.0 });
     let value = match (&op, place, sign) {
-        (Op::Add | Op::Call(Sinh | Cbrt | Deg | Rad | Floor | Ceil | Round | Trunc), ..) | (Op::Subtract, 0, _) => return Infinite(sign),
+        (Op::Add | Op::Call(Sinh | Cbrt | Deg | Rad | Floor | Ceil | Round | Trunc), ..) | (Op::Subtract, 0, _) => {
+            return Infinite(sign);
+        }
         (Op::Negate | Op::Subtract, ..) => return Infinite(!sign),
-        (Op::Multiply, ..) | (Op::Divide, 0, _) => return sign_of(range).map_or(Unknown, |other| Infinite(other == sign)),
-        (Op::Call(Abs | Cosh | Hypot), ..) | (Op::Call(Exp | Exp2 | Exp10 | Sqrt | Ln | Log2 | Log10), _, true) => return Infinite(true),
+        (Op::Multiply, ..) | (Op::Divide, 0, _) => {
+            return sign_of(range).map_or(Unknown, |other| Infinite(other == sign));
+        }
+        (Op::Call(Abs | Cosh | Hypot), ..) | (Op::Call(Exp | Exp2 | Exp10 | Sqrt | Ln | Log2 | Log10), _, true) => {
+            return Infinite(true);
+        }
         (Op::Call(Pow), 0, _) if range.low > 0.0 && (sign || range.width() == 0.0 && range.low.fract() == 0.0) => {
             return Infinite(sign || range.low % 2.0 == 0.0);
         }
-        (Op::Call(Pow), 1, _) if range.low > 1.0 && sign || range.high < 1.0 && range.low > 0.0 && !sign => return Infinite(true),
+        (Op::Call(Pow), 1, _) if range.low > 1.0 && sign || range.high < 1.0 && range.low > 0.0 && !sign => {
+            return Infinite(true);
+        }
         (Op::Call(Max), _, true) | (Op::Call(Min), _, false) => return Infinite(sign),
         (Op::Call(Max | Min), ..) => return Absorbed(other),
         (Op::Call(Clamp), 0, _) => return Absorbed(args[1 + usize::from(sign)]),

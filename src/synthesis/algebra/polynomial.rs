@@ -24,7 +24,9 @@ struct LikeTerms(BTreeMap<Factors, Rational>);
 /// Unless it `multiplies_out`, a sum inside a product is a factor like any other.
 pub fn collect(classes: &mut Classes, ids: &[Id], multiplies_out: bool, wanted: &dyn Fn(Id) -> bool) {
     let mut reader = PolynomialReader { classes, multiplies_out, known: BTreeMap::new() };
-    let read = Vec::from_iter(ids.iter().map(|&id| (id, reader.of(id))).filter(|(id, terms)| *terms != LikeTerms::power(*id, 1)));
+    let read = Vec::from_iter(
+        ids.iter().map(|&id| (id, reader.of(id))).filter(|(id, terms)| *terms != LikeTerms::power(*id, 1)),
+    );
     let mut first_with: BTreeMap<&LikeTerms, Id> = BTreeMap::new();
     for (id, terms) in &read {
         let first = *first_with.entry(terms).or_insert(*id);
@@ -51,7 +53,8 @@ impl PolynomialReader<'_> {
         }
         self.known.insert(id, LikeTerms::power(id, 1));
         let classes = self.classes;
-        let size = |node: &&ENode| node.fold(own_size(node.head), |size, child| size.saturating_add(classes[child].data.size));
+        let size =
+            |node: &&ENode| node.fold(own_size(node.head), |size, child| size.saturating_add(classes[child].data.size));
         let smallest = classes[id].iter().min_by_key(size);
         if let Some(terms) = smallest.and_then(|node| self.of_term(node)).filter(|terms| terms.0.len() <= MOST_TERMS) {
             self.known.insert(id, terms);
@@ -72,7 +75,8 @@ impl PolynomialReader<'_> {
                 let terms = self.factor(base);
                 match terms.0.first_key_value() {
                     Some((factors, &coefficient)) if terms.0.len() == 1 && exponent != 0 => {
-                        let raised = factors.iter().map(|(&factor, &power)| Some((factor, power.checked_mul(exponent)?)));
+                        let raised =
+                            factors.iter().map(|(&factor, &power)| Some((factor, power.checked_mul(exponent)?)));
                         Some(LikeTerms([(raised.collect::<Option<_>>()?, whole_power(coefficient, exponent)?)].into()))
                     }
                     _ if exponent < 0 => Some(LikeTerms::power(base, exponent)),
@@ -124,8 +128,13 @@ impl LikeTerms {
     /// As a sum of products, by the measure of a class's size.
     fn size(&self, classes: &Classes) -> u32 {
         let of_term = |(factors, coefficient): (&Factors, &Rational)| {
-            let of_factor = |(&factor, &power): (&Id, &i64)| classes[factor].data.size.saturating_add(if power == 1 { 1 } else { 3 });
-            factors.iter().map(of_factor).fold(if coefficient.is_one() && !factors.is_empty() { 0 } else { 2 }, u32::saturating_add)
+            let of_factor = |(&factor, &power): (&Id, &i64)| {
+                classes[factor].data.size.saturating_add(if power == 1 { 1 } else { 3 })
+            };
+            factors
+                .iter()
+                .map(of_factor)
+                .fold(if coefficient.is_one() && !factors.is_empty() { 0 } else { 2 }, u32::saturating_add)
         };
         self.0.iter().map(of_term).fold(0, u32::saturating_add).saturating_sub(1)
     }
@@ -138,7 +147,8 @@ impl LikeTerms {
         let Some(((factor, sign), _)) = commonest else { return self.by_coefficients(classes) };
         let power_in = |factors: &Factors| factors.get(&factor).copied().filter(|power| power.signum() == sign);
         let shared = sign * self.0.keys().filter_map(power_in).map(i64::abs).min().unwrap_or(1);
-        let (inside, outside): (BTreeMap<_, _>, _) = self.0.clone().into_iter().partition(|(factors, _)| power_in(factors).is_some());
+        let (inside, outside): (BTreeMap<_, _>, _) =
+            self.0.clone().into_iter().partition(|(factors, _)| power_in(factors).is_some());
         let lowered = |(mut factors, coefficient): (Factors, Rational)| {
             let rest = factors.remove(&factor).unwrap_or(0) - shared;
             factors.extend((rest != 0).then_some((factor, rest)));

@@ -47,7 +47,8 @@ impl Prices<'_> {
     }
 
     fn root(self) -> f64 {
-        f64::from(self.abilities.target.costs.square_root) + if self.abilities.target.calls_stand_alone { 1.5 } else { 0.0 }
+        f64::from(self.abilities.target.costs.square_root)
+            + if self.abilities.target.calls_stand_alone { 1.5 } else { 0.0 }
     }
 
     /// `None` if it takes a fit.
@@ -55,7 +56,7 @@ impl Prices<'_> {
         use Builtin::*;
         let converted = |cost: Option<f64>| cost.map(|cost| cost + 0.75);
         let by_unit = |own: Native, other: Native| self.native(&[own]).or(converted(self.native(&[other])));
-        let choice = 1.0 + f64::from(self.abilities.target.costs.branch);
+        let choice = 1.0 + f64::from(self.abilities.target.costs.branch());
         match builtin {
             Sin | Cos | Tan => by_unit(Native::Sin, Native::SinDegrees),
             Sind | Cosd | Tand => by_unit(Native::SinDegrees, Native::Sin),
@@ -63,7 +64,9 @@ impl Prices<'_> {
             Asind | Acosd => by_unit(Native::AsinDegrees, Native::Asin),
             Atan => by_unit(Native::Atan, Native::AtanDegrees).or(self.native(&[Native::Atan2])),
             Atand => by_unit(Native::AtanDegrees, Native::Atan).or(converted(self.native(&[Native::Atan2]))),
-            Atan2 | Atan2d => converted(self.native(&[Native::Atan2])).or(self.native_call(Atand).map(|cost| cost + 3.0)),
+            Atan2 | Atan2d => {
+                converted(self.native(&[Native::Atan2])).or(self.native_call(Atand).map(|cost| cost + 3.0))
+            }
             Exp => self.native(&[Native::Exp, Native::Pow]),
             Ln => self.native(&[Native::Ln]),
             Sinh | Cosh | Tanh => self.native_call(Exp).map(|cost| cost + 4.0),
@@ -81,7 +84,11 @@ impl Prices<'_> {
             Some(0 | 1) => Some(0.0),
             Some(size) => {
                 let multiplied = f64::from(2 * size.ilog2() + size.count_ones() - 2);
-                Some(native.filter(|_| size > 2 && base.range.low >= 0.0).map_or(multiplied, |native| native.min(multiplied)))
+                Some(
+                    native
+                        .filter(|_| size > 2 && base.range.low >= 0.0)
+                        .map_or(multiplied, |native| native.min(multiplied)),
+                )
             }
             None if exponent.number.is_some_and(|number| number == HALF || number == -HALF) => Some(self.root()),
             None => native,
@@ -126,7 +133,7 @@ impl Prices<'_> {
             }
             Head::Tail(tail) if tail.function() == Elementary::Ln => return (FIT + 4.0, true),
             Head::Tail(_) => return (FIT + 2.0, true),
-            Head::Compare => self.abilities.target.costs.branch.into(),
+            Head::Compare => self.abilities.target.costs.branch().into(),
             Head::Opaque(_) => 1.0,
             Head::Spatial(operation) => self.spatial(operation),
             Head::UnitScale => self.spatial(Spatial::Length) + 3.0 + self.division(),
@@ -145,14 +152,18 @@ impl Prices<'_> {
                 }
                 Head::Axis(_, own_axis) if own_axis == axis => {
                     let whole = own.children()[0];
-                    classes[whole].iter().any(|maker| matches!(maker.head, Head::Spatial(_))).then_some((usize::MAX, whole))
+                    classes[whole]
+                        .iter()
+                        .any(|maker| matches!(maker.head, Head::Spatial(_)))
+                        .then_some((usize::MAX, whole))
                 }
                 _ => None,
             };
             Vec::from_iter(classes[unaliased(classes, part)].iter().filter_map(holder))
         };
         let holders = Vec::from_iter(node.children().iter().enumerate().flat_map(holder));
-        let in_place = holders.iter().map(|own| holders.iter().filter(|other| *other == own).count()).max().unwrap_or(0);
+        let in_place =
+            holders.iter().map(|own| holders.iter().filter(|other| *other == own).count()).max().unwrap_or(0);
         match in_place {
             _ if node.all(|part| classes[part].data.is_constant) => 0.0,
             // The arithmetic of a vector operation is not that vector.
@@ -174,7 +185,11 @@ impl Prices<'_> {
         for (place, (_, node)) in terms.iter().enumerate().rev() {
             let reads = match node.head {
                 Head::Power if costs[place].0 > 0.0 && facts(node.children()[1]).whole().is_some() => 2,
-                Head::Spatial(Spatial::Length | Spatial::Cross | Spatial::Normalize) | Head::UnitScale if !self.abilities.has(Native::Length) => 2,
+                Head::Spatial(Spatial::Length | Spatial::Cross | Spatial::Normalize) | Head::UnitScale
+                    if !self.abilities.has(Native::Length) =>
+                {
+                    2
+                }
                 Head::Pack(_) | Head::Axis(..) => 1,
                 _ if costs[place].0 == 0.0 => readers[place],
                 _ => 1,
@@ -193,14 +208,21 @@ impl Prices<'_> {
             let exponent = (node.head == Head::Power).then(|| facts(node.children()[1]).number).flatten();
             let (mut result, mut cost) = self.step(node.head, costs[place], exponent, &operands[..count]);
             if costs[place].0 > 0.0 && readers[place] > 1 {
-                cost += if matches!(node.head, Head::Spatial(own) if own.result().is_some()) && !self.abilities.has(Native::Length) { 3.0 } else { 1.0 };
+                cost += if matches!(node.head, Head::Spatial(own) if own.result().is_some())
+                    && !self.abilities.has(Native::Length)
+                {
+                    3.0
+                } else {
+                    1.0
+                };
             }
             if node.head == Head::Power && result.is_inverted && facts(node.children()[0]).range.contains(0.0) {
-                cost += f64::from(self.abilities.target.costs.branch);
+                cost += f64::from(self.abilities.target.costs.branch());
             }
             let sources = operands[..count].iter().map(|operand| operand.stretch.map(|stretch| stretch.0));
             let source = sources.reduce(|a, b| a.filter(|_| a == b)).flatten().filter(|_| is_smooth(node.head));
-            let before: f64 = operands[..count].iter().filter_map(|operand| operand.stretch).map(|stretch| stretch.1).sum();
+            let before: f64 =
+                operands[..count].iter().filter_map(|operand| operand.stretch).map(|stretch| stretch.1).sum();
             let weight = if source.is_some() && before >= FIT + 2.0 { BEYOND_A_FIT } else { 1.0 };
             result.stretch = Some(source.map_or((*id, 0.0), |source| (source, before + cost)));
             total += cost * weight;
@@ -214,7 +236,13 @@ impl Prices<'_> {
     }
 
     /// `operands` are those that vary.
-    fn step(self, head: Head, (own, is_fit): (f64, bool), exponent: Option<super::term::Rational>, operands: &[Priced]) -> (Priced, f64) {
+    fn step(
+        self,
+        head: Head,
+        (own, is_fit): (f64, bool),
+        exponent: Option<super::term::Rational>,
+        operands: &[Priced],
+    ) -> (Priced, f64) {
         let plain = Priced::default();
         let inversion = |value: &Priced| if value.is_inverted { self.division() } else { 0.0 };
         match (head, operands) {
@@ -227,7 +255,10 @@ impl Prices<'_> {
             (Head::Multiply, [a, b]) => {
                 let (is_negated, is_inverted) = (a.is_negated != b.is_negated, a.is_inverted && b.is_inverted);
                 let has_coefficient = a.has_coefficient || b.has_coefficient;
-                (Priced { is_negated, is_inverted, has_coefficient, ..plain }, if a.is_inverted != b.is_inverted { self.division() } else { 1.0 })
+                (
+                    Priced { is_negated, is_inverted, has_coefficient, ..plain },
+                    if a.is_inverted != b.is_inverted { self.division() } else { 1.0 },
+                )
             }
             (Head::Add, _) => {
                 let is_negated = operands.len() == 2 && operands.iter().all(|operand| operand.is_negated);
@@ -235,13 +266,17 @@ impl Prices<'_> {
             }
             (Head::Power, [x]) if exponent.is_some_and(|exponent| exponent.is_integer() || exponent == -HALF) => {
                 let exponent = exponent.unwrap_or_default();
-                let (is_negated, is_inverted) = (x.is_negated && exponent.numer() % 2 != 0, x.is_inverted != (*exponent.numer() < 0));
+                let (is_negated, is_inverted) =
+                    (x.is_negated && exponent.numer() % 2 != 0, x.is_inverted != (*exponent.numer() < 0));
                 (Priced { is_negated, is_inverted, has_coefficient: x.has_coefficient && own == 0.0, ..plain }, own)
             }
             _ if is_fit => {
                 // A fit takes in the constant factors on both sides of it.
                 let absorbed = if let [Priced { has_coefficient: true, .. }] = operands { 0.5 } else { 0.0 };
-                (Priced { has_coefficient: true, ..plain }, own - absorbed + operands.iter().map(inversion).sum::<f64>())
+                (
+                    Priced { has_coefficient: true, ..plain },
+                    own - absorbed + operands.iter().map(inversion).sum::<f64>(),
+                )
             }
             _ => (plain, own + operands.iter().map(|&operand| self.settling(operand)).sum::<f64>()),
         }

@@ -65,7 +65,8 @@ pub fn regimes(verifier: &Verifier, appraisal: &Appraisal) -> Vec<Regime> {
     let can_be_tested = |id: &NodeId| {
         let node = &formula.graph[*id];
         let is_given = node.args.is_empty() && scopes.homes[id.index()].is_some();
-        let is_computed = node.ty == Scalar::Float && holds[id.index()] == Hold::Default && scopes.depends_on(OUTERMOST, *id);
+        let is_computed =
+            node.ty == Scalar::Float && holds[id.index()] == Hold::Default && scopes.depends_on(OUTERMOST, *id);
         node.ty != Scalar::Bool && !reference.is_constant(*id) && (is_given || is_computed)
     };
     let nodes = Vec::from_iter(formula.graph.ids().filter(can_be_tested));
@@ -83,12 +84,21 @@ pub fn regimes(verifier: &Verifier, appraisal: &Appraisal) -> Vec<Regime> {
         let near = (CLEARANCE * sizes[(sizes.len() as f64 * SHARE_SET_APART) as usize]).max(largest.min(4.0) / 8.0);
         let (near, zero) = (short_decimal(near, near / 2.0), CLEAR_OF_SLACK * slack(0.0));
         let has_negatives = column.iter().any(|&value| value < 0.0);
-        let tests = [(false, Comparison::Greater, zero), (false, Comparison::Less, -zero + 0.0), (has_negatives, Comparison::Less, near)];
+        let tests = [
+            (false, Comparison::Greater, zero),
+            (false, Comparison::Less, -zero + 0.0),
+            (has_negatives, Comparison::Less, near),
+        ];
         for (is_of_size, comparison, limit) in tests.into_iter().filter(|test| test.2.is_finite()) {
             let regime = Regime { node, is_of_size, comparison, limit, overlap: 4.0 * slack(limit) };
             let caught = troubles.iter().filter(|&&probe| regime.holds(column[probe])).count();
-            let (inside, is_divided) = (column.iter().filter(|&&value| regime.holds(value)).count(), limit != 0.0 || has_negatives);
-            if is_divided && limit < largest && inside < column.len() && caught as f64 >= SHARE_SET_APART * troubles.len() as f64 {
+            let (inside, is_divided) =
+                (column.iter().filter(|&&value| regime.holds(value)).count(), limit != 0.0 || has_negatives);
+            if is_divided
+                && limit < largest
+                && inside < column.len()
+                && caught as f64 >= SHARE_SET_APART * troubles.len() as f64
+            {
                 found.push(((is_computed, inside), regime));
             }
         }

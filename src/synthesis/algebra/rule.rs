@@ -20,6 +20,7 @@ pub enum Schema {
 }
 
 pub struct Identity {
+    #[cfg(test)]
     pub text: String,
     /// Of a rule for comparisons, each is a comparison of the relation `p`.
     pub sides: [Schema; 2],
@@ -50,12 +51,15 @@ impl Identity {
         let (left, right) = equation.split_once(" => ").expect("a rule has an arrow");
         let [(left, _), (right, comparison)] = [left, right].map(|side| parse(side, in_degrees));
         let as_condition = |text: &str| match parse(text, in_degrees) {
-            (Schema::Term(Head::Compare, args), Some(comparison)) => (difference(args[1].clone(), args[2].clone()), comparison),
+            (Schema::Term(Head::Compare, args), Some(comparison)) => {
+                (difference(args[1].clone(), args[2].clone()), comparison)
+            }
             _ => panic!("`{text}` is no comparison"),
         };
         let mut variables = Vec::new();
         left.list_variables(&mut variables);
         Self {
+            #[cfg(test)]
             text: format!("{text}{}", if in_degrees { ", in degrees" } else { "" }),
             patterns: left.orders().iter().map(Schema::pattern).collect(),
             conditions: condition.split(" and ").filter(|part| !part.is_empty()).map(as_condition).collect(),
@@ -101,7 +105,8 @@ impl Schema {
         match are_known.then(|| classes.existing(ENode::new(head, &ids[..parts.len()]))).flatten() {
             Some(id) => known(id),
             None if head == Head::Add && args[1].whole() == Some(0) => parts[0].facts(classes, subst),
-            None => is_defined(head, &args[..parts.len()]).then(|| (None, classes.analysis.facts(head, &args[..parts.len()]))),
+            None => is_defined(head, &args[..parts.len()])
+                .then(|| (None, classes.analysis.facts(head, &args[..parts.len()]))),
         }
     }
 
@@ -147,7 +152,8 @@ impl Schema {
     fn orders(&self) -> Vec<Self> {
         let Self::Term(head, parts) = self else { return vec![self.clone()] };
         let extended = |starts: Vec<Vec<Self>>, part: &Self| {
-            let with = |order: Self| starts.iter().map(move |start| [&start[..], std::slice::from_ref(&order)].concat());
+            let with =
+                |order: Self| starts.iter().map(move |start| [&start[..], std::slice::from_ref(&order)].concat());
             part.orders().into_iter().flat_map(with).collect()
         };
         let mut all: Vec<Vec<Self>> = parts.iter().fold(vec![Vec::new()], extended);

@@ -27,6 +27,7 @@ pub enum Purpose {
 }
 
 pub struct RuleGroup {
+    #[cfg_attr(not(test), expect(dead_code, reason = "it is for the reader, and for the test's messages"))]
     pub name: &'static str,
     pub purpose: Purpose,
     /// The group is not even parsed until the e-graph has such a term.
@@ -96,7 +97,7 @@ pub const GROUPS: &[RuleGroup] = &[
             "abs(a)^2 => a^2",
             "abs(-a) => abs(a)",
             "abs(a) * abs(b) => abs(a * b)",
-            "cbrt(a) => a^(1 / 3)",
+            "cbrt(a) * a^c => a^(c + 1 / 3)",
             "cbrt(a)^3 => a",
             "cbrt(a^3) => a",
             "cbrt(a) * cbrt(b) => cbrt(a * b)",

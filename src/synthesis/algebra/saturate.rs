@@ -76,7 +76,8 @@ fn has_heads(schema: &Schema, heads: &BTreeSet<Head>) -> bool {
 fn search(classes: &Classes, identity: &Identity, live: &BTreeSet<Id>) -> Vec<(Id, Subst)> {
     let found = identity.patterns.iter().flat_map(|pattern| pattern.search_with_limit(classes, MOST_MATCHES));
     let found = found.filter(|found| live.contains(&found.eclass) && !classes[found.eclass].data.is_constant);
-    let mut matches = Vec::from_iter(found.flat_map(|found| found.substs.into_iter().map(move |subst| (found.eclass, subst))));
+    let mut matches =
+        Vec::from_iter(found.flat_map(|found| found.substs.into_iter().map(move |subst| (found.eclass, subst))));
     // The oldest classes are the nearest to what was written, and go first if there is not room for all.
     matches.sort_by_key(|&(id, _)| id);
     matches

@@ -103,7 +103,9 @@ impl Tracer<'_> {
         let values = match node.head {
             Head::Input(index) => at_each(&|point| (point[index], 0.0)),
             Head::Relation(_) => Vec::new(),
-            _ if facts.is_constant && facts.range.width() <= facts.range.magnitude() * UNIT_ROUNDOFF && node.head.op().is_some()
+            _ if facts.is_constant
+                && facts.range.width() <= facts.range.magnitude() * UNIT_ROUNDOFF
+                && node.head.op().is_some()
                 || matches!(node.head, Head::Number(_) | Head::Pi) =>
             {
                 let value = facts.number.map_or(facts.range.middle(), approximately);
@@ -115,7 +117,9 @@ impl Tracer<'_> {
             Head::Axis(_, axis) => vec![args[axis].to_vec()],
             Head::Spatial(_) | Head::UnitScale => self.spatial(node.head, &args),
             Head::Compare => {
-                let Head::Relation(index) = children[0].node.head else { unreachable!("a comparison starts with its relation") };
+                let Head::Relation(index) = children[0].node.head else {
+                    unreachable!("a comparison starts with its relation")
+                };
                 vec![self.applied(Op::Compare(tables.relations[index].comparison), Scalar::Bool, &args)]
             }
             Head::Opaque(index) => vec![self.applied(tables.opaque[index].op.clone(), tables.opaque[index].ty, &args)],
@@ -125,9 +129,14 @@ impl Tracer<'_> {
             head => vec![self.applied(head.op().expect("the rest are functions of numbers"), Scalar::Float, &args)],
         };
         let is_hidden_zero = self.bares_zeros && is_odd(node.head) && args[0].iter().any(|x| x.0.abs() < NEARLY_ZERO);
-        let price = self.prices.own(&self.imported.classes, &node.map_children(|child| all[usize::from(child)].class)).0;
+        let price =
+            self.prices.own(&self.imported.classes, &node.map_children(|child| all[usize::from(child)].class)).0;
         let own = 0.1 + if is_hidden_zero { f64::from(ALL_BITS) } else { price };
-        let size = if facts.is_constant { 0.01 + children.iter().map(|child| child.size).sum::<f64>() } else { own + children.iter().map(|child| child.size).sum::<f64>() };
+        let size = if facts.is_constant {
+            0.01 + children.iter().map(|child| child.size).sum::<f64>()
+        } else {
+            own + children.iter().map(|child| child.size).sum::<f64>()
+        };
         let lost: i32 = values.iter().flatten().map(|&value| bits_lost(value)).sum();
         let score = size + OPERATIONS_FOR_A_BIT * f64::from(lost) / self.points.len() as f64;
         Traced { class, node, values, size, score }
@@ -153,7 +162,8 @@ impl Tracer<'_> {
         for point in 0..self.points.len() {
             let mut values = Vec::from_iter(args.iter().map(|arg| arg[point]));
             for node in form.graph.ids().skip(args.len()).map(|id| &form.graph[id]) {
-                let [own, errors] = [gather(node, |arg| values[arg.index()].0), gather(node, |arg| values[arg.index()].1)];
+                let [own, errors] =
+                    [gather(node, |arg| values[arg.index()].0), gather(node, |arg| values[arg.index()].1)];
                 values.push(rounded(node, node.args.len(), std::array::from_fn(|place| (own[place], errors[place]))));
             }
             columns.iter_mut().zip(results.iter()).for_each(|(column, result)| column.push(values[result.index()]));
@@ -174,7 +184,10 @@ fn rounded(node: &Node<Op>, count: usize, args: [Rounded; 3]) -> Rounded {
 }
 
 fn inverse((x, error): Rounded) -> Rounded {
-    (crate::formula::value::divide(1.0, x), if error < x.abs() { error / (x.abs() * (x.abs() - error)) } else { f64::INFINITY })
+    (
+        crate::formula::value::divide(1.0, x),
+        if error < x.abs() { error / (x.abs() * (x.abs() - error)) } else { f64::INFINITY },
+    )
 }
 
 fn bits_lost((value, error): Rounded) -> i32 {

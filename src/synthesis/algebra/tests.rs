@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use egg::Subst;
-use proptest::prelude::RngCore;
+use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 
 use super::classes::{Building, Classes, Tables};
@@ -20,8 +20,10 @@ use crate::formula::{Formula, Op, Tolerance, Triple};
 const TRIALS: usize = 4000;
 const ENOUGH_FIRINGS: usize = 60;
 /// Zeros, signs, ends of domains and quarter turns, and numbers with nothing special about them.
-const ENDS: [f64; 21] =
-    [-200.0, -90.0, -7.3, -2.0, -1.0, -0.6, -0.05, 0.0, 0.0, 0.03, 0.3, 0.5, 0.8, 1.0, 1.4, 2.0, 3.0, 9.1, 55.0, 90.0, 180.0];
+const ENDS: [f64; 21] = [
+    -200.0, -90.0, -7.3, -2.0, -1.0, -0.6, -0.05, 0.0, 0.0, 0.03, 0.3, 0.5, 0.8, 1.0, 1.4, 2.0, 3.0, 9.1, 55.0, 90.0,
+    180.0,
+];
 
 type Values = BTreeMap<char, Vec<f64>>;
 
@@ -56,12 +58,17 @@ fn evaluate(schema: &Schema, values: &Values, empty: &Formula) -> Vec<f64> {
 
 /// Gives each variable a random range. Returns points in those, if the rule would fire.
 fn fired_at(identity: &Identity, random: &mut TestRng) -> Option<Vec<Values>> {
-    let (mut classes, mut subst, mut points) = (Classes::new(Tables::default()), Subst::default(), vec![Values::new(); 6]);
+    let (mut classes, mut subst, mut points) =
+        (Classes::new(Tables::default()), Subst::default(), vec![Values::new(); 6]);
     for &(letter, variable) in identity.variables() {
         let mut parts = Vec::new();
         for _ in 0..if "ruvw".contains(letter) { 3 } else { 1 } {
-            let constant = Rational::new(pick(random, &[-3, -2, -1, 1, 2, 3, 4, 7]), if "mn".contains(letter) { 1 } else { pick(random, &[1, 2, 3]) });
-            let is_constant = "cdmn".contains(letter) || !"ruvw".contains(letter) && pick(random, &[true, false, false, false]);
+            let constant = Rational::new(
+                pick(random, &[-3, -2, -1, 1, 2, 3, 4, 7]),
+                if "mn".contains(letter) { 1 } else { pick(random, &[1, 2, 3]) },
+            );
+            let is_constant =
+                "cdmn".contains(letter) || !"ruvw".contains(letter) && pick(random, &[true, false, false, false]);
             let start = random.next_u32() as usize % ENDS.len();
             let range = Interval::new(ENDS[start], ENDS[(start + pick(random, &[1, 1, 2, 5])).min(ENDS.len() - 1)]);
             classes.analysis.inputs.push(range);
@@ -103,7 +110,9 @@ fn check_comparison(identity: &Identity, point: &Values, empty: &Formula) -> boo
     if (old[0] - old[1]).abs() > 1e-9 {
         assert_eq!(old[0] < old[1], comparison.holds(new[0], new[1]), "{} at {point:?}", identity.text);
     }
-    let Schema::Term(function, _) = identity.sides[0].parts()[1] else { panic!("{} takes off no function", identity.text) };
+    let Schema::Term(function, _) = identity.sides[0].parts()[1] else {
+        panic!("{} takes off no function", identity.text)
+    };
     let constant = point.get(&'c').map_or(Interval::ANY, |c| Interval::point(c[0]));
     let slack = slack_inside(function, constant, Tolerance::DEFAULT, Interval::point(new[1])).unwrap();
     for side in [-1.0, 1.0] {

@@ -7,7 +7,6 @@ use super::{Approximation, FitOptions};
 use crate::base::decimal::short_decimal;
 use crate::base::float::to_f32;
 use crate::base::interval::Interval;
-use crate::games::Costs;
 use crate::synthesis::Method;
 
 /// Few, because placing a breakpoint takes many fits.
@@ -149,13 +148,13 @@ struct Partition {
 
 /// What it costs to find the piece.
 fn comparisons(breakpoints: &[f64], options: &FitOptions) -> u32 {
-    (breakpoints.len() + 1).next_power_of_two().ilog2() * options.costs().branch
+    (breakpoints.len() + 1).next_power_of_two().ilog2() * options.costs().branch()
 }
 
 impl Cover<'_> {
     fn cheapest(&self, mut to_beat: u32, goal: f64) -> Vec<Curve> {
         let mut best = None;
-        let Costs { branch, division, .. } = self.rules.options.costs();
+        let (branch, division) = (self.rules.options.costs().branch(), self.rules.options.costs().division);
         let mut budget = to_beat.saturating_sub(branch).min(DEAREST_PIECE + division);
         while budget > 0 {
             budget -= 1;

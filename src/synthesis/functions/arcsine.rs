@@ -124,6 +124,6 @@ impl Arcsine {
                 of_arccosine.after(Affine::scaling(2.0)).apply(x.code.native(Native::Atan, &[tangent], angle))
             }));
         }
-        approximations
+        approximations.into_iter().map(Approximation::identity).collect()
     }
 }

@@ -1,7 +1,7 @@
 //! `atan2(y, x)`. The two diagonals cut the plane into four sectors. In each, the smaller coordinate over the larger
 //! lies in -1..1 and can neither overflow nor divide by zero, except at the origin, which gives 0.
 
-use std::f64::consts::{FRAC_PI_2, PI};
+use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 use super::arctangent::WIDEST_FIT;
 use super::{Call, GAME_FUNCTION, Rule, arctangent};
@@ -35,6 +35,9 @@ impl Rule for Atan2 {
 
     fn backward_bound(&self, args: &[f64], index: usize, _: f64, allowed: f64) -> f64 {
         let radius = pxfm::f_hypot(args[0], args[1]);
+        if allowed >= TAU {
+            return f64::INFINITY;
+        }
         (allowed * radius * radius / args[1 - index].abs()).min(radius / 2.0)
     }
 
@@ -55,12 +58,13 @@ impl Rule for Atan2 {
     fn propose(&self, call: &Call, candidates: &mut CandidateSet) {
         let (outer, options) = (call.outer, candidates.options);
         if options.allows(Native::Atan2) {
-            candidates.add(Approximation::of_two(GAME_FUNCTION, move |y, x| outer.apply(by_native(y, x))));
+            candidates.add(Approximation::of_two(GAME_FUNCTION, move |y, x| outer.apply(by_native(y, x))).identity());
         }
         for kernel in arctangent::natives(Affine::scaling(outer.scale), &options) {
-            candidates.add(Approximation::of_two("the game's arctangent, turned to the right side", move |y, x| {
-                by_halves(y, x, &kernel, outer)
-            }));
+            for (write, kernel) in [(by_halves as Turning, kernel.clone()), (from_the_vertical, kernel)] {
+                let how = "the game's arctangent, turned to the right side";
+                candidates.add(Approximation::of_two(how, move |y, x| write(y, x, &kernel, outer)).identity());
+            }
         }
         let results = self.range(&call.domains);
         let bases = |piece: Interval| arctangent::bases(piece, Affine::scaling(outer.scale), &options);
@@ -116,7 +120,17 @@ fn by_native<'b>(y: Value<'b>, x: Value<'b>) -> Value<'b> {
     y.code.native(Native::Atan2, &[y, x], Interval::around_zero(4.0))
 }
 
-/// For a `kernel` that takes any ratio.
+/// Takes y, x, and a kernel for any ratio.
+type Turning = for<'b> fn(Value<'b>, Value<'b>, &Approximation, Affine) -> Value<'b>;
+
+/// Has the fewest tests, but no relative accuracy near an angle of zero.
+fn from_the_vertical<'b>(y: Value<'b>, x: Value<'b>, kernel: &Approximation, outer: Affine) -> Value<'b> {
+    let angle = |radians: f64| y.code.float(outer.at(radians));
+    let level = |_| x.split((Less, 0.0), |_| angle(PI), |_| angle(0.0));
+    let below = |y: Value<'b>| y.split((Equal, 0.0), level, |y| angle(-FRAC_PI_2) - kernel.at(x / y));
+    y.split((Greater, 0.0), |y| angle(FRAC_PI_2) - kernel.at(x / y), below)
+}
+
 fn by_halves<'b>(y: Value<'b>, x: Value<'b>, kernel: &Approximation, outer: Affine) -> Value<'b> {
     let angle = |radians: f64| y.code.float(outer.at(radians));
     let upright = |_| {

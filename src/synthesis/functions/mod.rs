@@ -21,7 +21,7 @@ pub use hyperbolic::Hyperbolic;
 pub use power::Power;
 pub use quotient::Quotient;
 pub use remainder::{Remainder, whole_remainder};
-pub use sine::Sine;
+pub use sine::{EXACT_ZEROS, Sine};
 pub use tangent::Tangent;
 
 use crate::base::graph::Real;
@@ -168,5 +168,5 @@ const GAME_FUNCTION: &str = "the game's own function";
 
 /// `outer(native(inner(x)))`, where the native's result lies in `range`.
 fn game_function(native: Native, inner: Affine, outer: Affine, range: Interval) -> Approximation {
-    Approximation::general(GAME_FUNCTION, move |x| outer.apply(x.code.native(native, &[inner.apply(x)], range)))
+    Approximation::general(GAME_FUNCTION, move |x| outer.apply(x.code.native(native, &[inner.apply(x)], range))).identity()
 }

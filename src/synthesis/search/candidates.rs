@@ -1,5 +1,7 @@
 //! Gathers the candidates for every site.
 
+use std::f64::consts::TAU;
+
 use super::Search;
 use super::pins::PinFinder;
 use super::plans::Plan;
@@ -8,12 +10,12 @@ use super::strategy::Strategy;
 use crate::base::float::{EIGHT_ULPS, to_f32};
 use crate::base::graph::{NodeId, Scalar};
 use crate::base::interval::Interval;
-use crate::formula::Tolerance;
+use crate::formula::{Output, Spatial, SpatialCall, TURN, Tolerance};
 use crate::synthesis::Method;
 use crate::synthesis::approx::{
     Allowance, AllowedAt, Approximation, Candidate, CandidateSet, FitOptions, Probes, Problem, spread,
 };
-use crate::synthesis::functions::Call;
+use crate::synthesis::functions::{Call, Family};
 use crate::synthesis::lower::{Budget, Lowering, Site, SiteKind, safe_allowances};
 
 const EVEN_PROBES: usize = 192;
@@ -52,7 +54,7 @@ impl SiteCandidates {
             }
         }
         let pins = (options.behaves && !sites.is_empty()).then(|| PinFinder::new(search, lowering, &tolerances));
-        let gatherer = Gatherer { search, lowering, budget: &budget, safe: &safe, pins };
+        let gatherer = Gatherer { search, lowering, budget: &budget, safe: &safe, pins: pins.as_ref(), is_thorough: strategy.is_thorough };
         let readers = lowering.lowered.readers();
         let mut all =
             Self { candidates: Vec::new(), goals: budget.goals.clone(), looks_cheaper: vec![false; sites.len()] };
@@ -64,7 +66,8 @@ impl SiteCandidates {
             let candidates = match &site.kind {
                 SiteKind::Call { .. } => {
                     let goal_ratio = options.goal_ratio / crowds[index] as f64;
-                    gatherer.for_call(site, FitOptions { goal_ratio, has_sibling, ..options })
+                    let options = FitOptions { goal_ratio, has_sibling, ..options };
+                    gatherer.identities(site, options).unwrap_or_else(|| gatherer.for_call(site, options, UNLIMITED))
                 }
                 SiteKind::Region { .. } if !strategy.fuses(search.settings) => Vec::new(),
                 SiteKind::Region { nodes } => {
@@ -122,7 +125,8 @@ struct Gatherer<'a> {
     budget: &'a Budget,
     /// For each node, what it may be off by anywhere. Empty unless the strategy is cautious.
     safe: &'a [Option<Tolerance>],
-    pins: Option<PinFinder<'a>>,
+    pins: Option<&'a PinFinder<'a>>,
+    is_thorough: bool,
 }
 
 impl Gatherer<'_> {
@@ -133,6 +137,9 @@ impl Gatherer<'_> {
     fn allowance(&self, site: &Site, scale: f64) -> Allowance {
         if self.search.requirement.only_reports {
             return Allowance::uniform(Tolerance { relative: 0.0, ..Tolerance::DEFAULT });
+        }
+        if let Some(absolute) = self.within_a_quaternion(site) {
+            return Allowance::uniform(Tolerance { absolute: absolute * scale.abs(), relative: 0.0 });
         }
         let [arguments, values] = [site.variables[0], site.root].map(|id| &self.budget.values[id.index()]);
         let allowed = self.budget.allowed[site.judged_at().index()].iter().enumerate();
@@ -153,6 +160,27 @@ impl Gatherer<'_> {
             absolute: absolute.min(sampled.least().absolute),
             relative: relative.min(sampled.least().relative),
         })
+    }
+
+    /// What a call inside `slerp` or `compose` may be off by, if only rotators come of it. An orientation turns by at
+    /// most twice the error of its quaternion, though near a pole each of its angles is far more sensitive.
+    fn within_a_quaternion(&self, site: &Site) -> Option<f64> {
+        let formula = self.lowering.formula;
+        let holds_site = |call: &SpatialCall| {
+            matches!(call.operation, Spatial::Slerp | Spatial::Compose) && formula.graph[call.results[0]].span == site.span
+        };
+        let is_inside = formula.outputs.iter().all(Output::is_rotator) && formula.spatial_calls.iter().any(holds_site);
+        let is_angle = matches!(site.kind, SiteKind::Call { function, .. } if !matches!(function, Family::Modulo(_)));
+        let units = self.search.criteria.iter().map(|criterion| criterion.tolerance.absolute).reduce(f64::min)?;
+        (is_inside && is_angle && !self.is_thorough).then_some(units / TURN * TAU / 2.0)
+    }
+
+    /// For a cautious strategy. An identity has no error but rounding, so it need not meet an allowance for fits.
+    fn identities(&self, site: &Site, options: FitOptions) -> Option<Vec<Candidate>> {
+        (!self.safe.is_empty()).then_some(())?;
+        let mut candidates = Gatherer { safe: &[], ..*self }.for_call(site, options, 0);
+        candidates.retain(|candidate| candidate.approximation.is_identity);
+        candidates.iter().any(|candidate| candidate.error_ratio <= options.goal_ratio).then_some(candidates)
     }
 
     /// The arguments to measure at: the formula's own, an even spread, and `awkward`.
@@ -199,7 +227,7 @@ impl Gatherer<'_> {
         CandidateSet::new(options, allowance, args, probes, room)
     }
 
-    fn for_call(&self, site: &Site, options: FitOptions) -> Vec<Candidate> {
+    fn for_call(&self, site: &Site, options: FitOptions, room: u32) -> Vec<Candidate> {
         let SiteKind::Call { function, inner, outer, .. } = site.kind else { return Vec::new() };
         let rule = function.rule();
         let call = Call { inner, outer, domains: self.domains(site) };
@@ -207,7 +235,9 @@ impl Gatherer<'_> {
         // Where the formula's own rounding is near the tolerance, a call need be no better than its argument.
         let is_rounded = self.search.requirement.is_loosened()
             && (inner.scale != 1.0 || !self.lowering.lowered.graph[site.variables[0]].args.is_empty());
-        let pins = self.pins.as_ref().map_or_else(Vec::new, |pins| pins.for_call(site, &call, &allowance));
+        // Whole units hide the shape of what they are rounded from.
+        let options = FitOptions { behaves: options.behaves && self.within_a_quaternion(site).is_none(), ..options };
+        let pins = self.pins.filter(|_| options.behaves).map_or_else(Vec::new, |pins| pins.for_call(site, &call, &allowance));
         let mut probes = Probes::new(site.variables.len(), pins, &allowance);
         let is_reached = call.domains.iter().all(|domain| !domain.is_empty());
         for args in if is_reached { self.arguments(site, &call.domains, rule.hard_cases(&call)) } else { Vec::new() } {
@@ -226,7 +256,7 @@ impl Gatherer<'_> {
             is_reached && !rule.value(&Vec::from_iter(call.domains.iter().map(|domain| inner.at(domain.low)))).is_nan();
         let constant =
             if probes.values.is_empty() { Some(if has_cancelled { 0.0 } else { outer.offset }) } else { only_value };
-        let mut candidates = self.candidates(site, &call.domains, options, &allowance, probes, UNLIMITED);
+        let mut candidates = self.candidates(site, &call.domains, options, &allowance, probes, room);
         match (constant, self.search.settings.method) {
             (None, Method::Native) => candidates.fitting_last(|candidates| rule.propose(&call, candidates)),
             (None, _) => rule.propose(&call, &mut candidates),
@@ -252,7 +282,7 @@ impl Gatherer<'_> {
         if evenly.into_iter().any(|x| !(region.value(x) as f32).is_finite()) {
             return Vec::new();
         }
-        let pins = self.pins.as_ref().map(|pins| pins.for_region(site, domains[0], &|x| region.value(x), &allowance));
+        let pins = self.pins.map(|pins| pins.for_region(site, domains[0], &|x| region.value(x), &allowance));
         let mut probes = Probes::new(1, pins.unwrap_or_default(), &allowance);
         for args in self.arguments(site, &domains, Vec::new()) {
             let value = region.value(args[0]);

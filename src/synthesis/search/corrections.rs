@@ -79,7 +79,10 @@ impl Search<'_> {
 
     fn set_right(&self, found: &Found, verdict: &Verdict, lowered: Program) -> Option<Found> {
         let mut choices = found.choices.clone();
-        choices.push((found.form.as_ref().unwrap_or(self.verifier.formula).span, format!("set right at {} of its inputs", verdict.wrong_count())));
+        choices.push((
+            found.form.as_ref().unwrap_or(self.verifier.formula).span,
+            format!("set right at {} of its inputs", verdict.wrong_count()),
+        ));
         self.if_exact(Found { lowered, choices, ..found.clone() })
     }
 
@@ -95,7 +98,12 @@ impl Search<'_> {
         let is_welcome = rows <= LONGEST_WELCOME_TABLE && self.settings.method == Method::Auto;
         (is_welcome || is_last_resort).then_some(())?;
         let choices = vec![(self.verifier.formula.span, format!("a table of {rows} rows"))];
-        self.if_exact(Found { lowered: Program { body, ..found.lowered.clone() }, choices, form: None, ..found.clone() })
+        self.if_exact(Found {
+            lowered: Program { body, ..found.lowered.clone() },
+            choices,
+            form: None,
+            ..found.clone()
+        })
     }
 
     /// Finishes a script whose `lowered` form has changed, unless it is too long for its game.

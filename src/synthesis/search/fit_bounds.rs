@@ -17,6 +17,9 @@ const LEAST_RATIO: f64 = 0.1;
 
 /// Whether the candidate's error, rounding aside, is proved to be nowhere much more than was measured.
 pub fn is_bounded(lowering: &Lowering, site: &Site, candidate: &Candidate) -> bool {
+    if candidate.approximation.is_identity {
+        return true;
+    }
     let domains =
         Vec::from_iter(site.variables.iter().map(|&id| lowering.exact.seen_from(site.root, id).finite().rounded()));
     let formula = site_formula(lowering, site, &domains).filter(|_| domains.iter().all(|domain| !domain.is_empty()));

@@ -104,8 +104,19 @@ fn loosening(
         let (criteria, demanded) = (requirement.criteria(), requirement.properties.clone());
         let shapes_fits = demanded.contains(&Property::Landmarks) && behaviour::has_shape(verifier.sampler.reference());
         let (keeps_integers, form, starts_with_series) = (true, None, false);
-        Search { verifier, requirement, criteria, settings, read_back, keeps_integers, demanded, shapes_fits, form, starts_with_series }
-            .best_behaved()
+        Search {
+            verifier,
+            requirement,
+            criteria,
+            settings,
+            read_back,
+            keeps_integers,
+            demanded,
+            shapes_fits,
+            form,
+            starts_with_series,
+        }
+        .best_behaved()
     };
     let mut found = search(requirement)?;
     while !found.verdict.passes() && requirement.loosen(&found.verdict, verifier) {

@@ -42,7 +42,8 @@ impl<'a> Proposer<'a> {
 
     /// A proposal's verdict is only that of the screening.
     pub fn propose(&mut self, may_be_thorough: bool) -> Result<Option<Found>, Diagnostic> {
-        while let Some((strategy, mut shortlist)) = self.current.take().or_else(|| self.next_strategy(may_be_thorough)) {
+        while let Some((strategy, mut shortlist)) = self.current.take().or_else(|| self.next_strategy(may_be_thorough))
+        {
             let outcome = match shortlist.next() {
                 Ok(Some(proposal)) => {
                     self.current = Some((strategy, shortlist));

@@ -25,12 +25,19 @@ impl Search<'_> {
         let forms = self.verifier.forms.iter().enumerate();
         let mut searches = Vec::new();
         for (index, form) in forms.filter(|(_, form)| self.settings.rewrites() || form.merit == Merit::HasLimits) {
-            let ways = [false, true].into_iter().take(1 + usize::from(form.merit != Merit::HasLimits && has_series(&form.formula)));
-            searches.extend(ways.map(|starts_with_series| Search { form: Some(index), starts_with_series, ..self.clone() }));
+            let ways = [false, true]
+                .into_iter()
+                .take(1 + usize::from(form.merit != Merit::HasLimits && has_series(&form.formula)));
+            searches.extend(ways.map(|starts_with_series| Search {
+                form: Some(index),
+                starts_with_series,
+                ..self.clone()
+            }));
         }
         searches.push(self.clone());
         let has_gaps = searches.len() > 1 && !self.verifier.sampler.undefined().is_empty();
-        let gaps = |search: &Search| if has_gaps { Appraisal::new(search.formula(), self.verifier).gaps.len() } else { 0 };
+        let gaps =
+            |search: &Search| if has_gaps { Appraisal::new(search.formula(), self.verifier).gaps.len() } else { 0 };
         let fewest = searches.iter().map(gaps).min();
         let (first, others): (Vec<Search>, _) = searches.into_iter().partition(|search| Some(gaps(search)) == fewest);
         match self.contest(&first) {
@@ -70,10 +77,12 @@ impl Search<'_> {
         let error = rivals.iter_mut().rev().find_map(|rival| rival.error.take().map(Err));
         let (unproved, others): (Vec<Rival>, _) = rivals.into_iter().partition(|rival| rival.proposer.doubts > 0);
         let unproved = unproved.into_iter().rev().filter_map(|rival| Some((rival.is_shaky, rival.proposer.best()?)));
-        let unproved = unproved.min_by_key(|(is_shaky, found)| (*is_shaky, !found.verdict.proof.bounds_approximations, found.cost));
+        let unproved = unproved
+            .min_by_key(|(is_shaky, found)| (*is_shaky, !found.verdict.proof.bounds_approximations, found.cost));
         let unproved = unproved.map(|(_, found)| found);
         let others = others.into_iter().rev().filter_map(|rival| rival.proposer.best());
-        let best = unproved.or_else(|| others.reduce(|best, found| if self.is_nearer(&found, &best) { found } else { best }));
+        let best =
+            unproved.or_else(|| others.reduce(|best, found| if self.is_nearer(&found, &best) { found } else { best }));
         match (best, error) {
             (best, Some(error)) if !best.as_ref().is_some_and(|best| best.verdict.passes()) => error,
             (best, _) => Ok(self.corrected(best.expect("a search ends with a script or an error"))),
@@ -84,14 +93,19 @@ impl Search<'_> {
     fn next_proposal(&self, rivals: &mut [Rival]) -> Option<(usize, Found)> {
         let doubts: usize = rivals.iter().map(|rival| rival.proposer.doubts).sum();
         let is_alone = rivals.len() == 1 || self.verifier.insists;
-        let steady_doubts: usize = rivals.iter().filter(|rival| !rival.is_shaky).map(|rival| rival.proposer.doubts).sum();
+        let steady_doubts: usize =
+            rivals.iter().filter(|rival| !rival.is_shaky).map(|rival| rival.proposer.doubts).sum();
         let may_go_on = |rival: &Rival| match rival.is_shaky {
             _ if is_alone => true,
             true => doubts == 0,
             false => steady_doubts < MOST_DOUBTS || rival.is_written && rival.proposer.doubts == 0,
         };
-        for is_thorough in [false, true].into_iter().filter(|&is_thorough| !is_thorough || steady_doubts == 0 || is_alone) {
-            for rival in rivals.iter_mut().filter(|rival| rival.error.is_none() && rival.pending.is_none() && may_go_on(rival)) {
+        for is_thorough in
+            [false, true].into_iter().filter(|&is_thorough| !is_thorough || steady_doubts == 0 || is_alone)
+        {
+            for rival in
+                rivals.iter_mut().filter(|rival| rival.error.is_none() && rival.pending.is_none() && may_go_on(rival))
+            {
                 match rival.proposer.propose(is_thorough) {
                     Ok(proposal) => rival.pending = proposal,
                     Err(error) => rival.error = Some(error),
@@ -101,7 +115,9 @@ impl Search<'_> {
                 }
             }
             // At equal cost, the formula as written is the one that its author knows.
-            let rank = |(index, rival): (usize, &Rival)| Some((rival.pending.as_ref().filter(|_| may_go_on(rival))?.cost, !rival.is_written, index));
+            let rank = |(index, rival): (usize, &Rival)| {
+                Some((rival.pending.as_ref().filter(|_| may_go_on(rival))?.cost, !rival.is_written, index))
+            };
             if let Some((.., index)) = rivals.iter().enumerate().filter_map(rank).min() {
                 return Some((index, rivals[index].pending.take()?));
             }

@@ -24,14 +24,19 @@ impl<F: Forms> Evaluator<'_, F> {
         let (Primitive::Test(comparison), args) = (terms[test].op, &terms[test].args) else {
             unreachable!("it is a test")
         };
-        if let Some(truth) = self.cell.assumption(test).map(|truth| truth.low != 0.0) {
-            self.assume(test, if truth { comparison } else { comparison.negated() })?;
-            return Ok(truth);
-        }
-        let range = self.tighten(args[0])?;
-        let strain = |truth: bool| self.strain_of(test, if truth { comparison } else { comparison.negated() });
+        let holding = |truth: bool| if truth { comparison } else { comparison.negated() };
         let taken =
             (args.len() > 1).then(|| self.side_taken(args[0])).flatten().map(|side| comparison.holds(side, 0.0));
+        if let Some(truth) = self.cell.assumption(test).map(|truth| truth.low != 0.0) {
+            self.assume(test, holding(truth))?;
+            // A box that was too large for the slack may have become small enough.
+            let strain = if taken == Some(!truth) { self.strain_of(test, holding(!truth)) } else { f64::INFINITY };
+            let is_excused = strain <= self.most_strain;
+            self.strain = self.strain.max(if is_excused { strain } else { 0.0 });
+            return Ok(truth != is_excused);
+        }
+        let range = self.tighten(args[0])?;
+        let strain = |truth: bool| self.strain_of(test, holding(truth));
         let (truth, strain) =
             match taken.map(|truth| (truth, strain(truth))).filter(|taken| taken.1 <= self.most_strain) {
                 Some(taken) => taken,
@@ -94,30 +99,13 @@ impl<F: Forms> Evaluator<'_, F> {
                 ratio * fact.range.middle(),
             ))
         };
-        // Where rounding is as wide as the box, the script's values have no forms, and only their ranges tell.
-        let by_ranges = |&test: &NodeId| {
-            let fact = self.terms[test].args[0];
-            let ([a, b], [p, q]) = (self.sides_of(difference), self.sides_of(fact));
-            let apart = |p: Interval, q: Interval| (a - p).magnitude() + (b - q).magnitude();
-            let side = self.range(fact).middle();
-            [(apart(p, q), side), (apart(q, p), -side)]
-        };
-        let facts = || self.facts.iter().rev().take(MOST_CONSULTED);
-        let sides = facts().filter_map(likeness).chain(facts().flat_map(by_ranges).filter(|side| side.0 <= self.noise(difference)));
-        sides.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, side)| side)
-    }
-
-    fn sides_of(&self, difference: NodeId) -> [Interval; 2] {
-        match (self.terms[difference].op, &self.terms[difference].args[..]) {
-            (Primitive::Subtract, &[a, b]) => [self.range(a), self.range(b)],
-            _ => [self.range(difference), Interval::ZERO],
-        }
-    }
-
-    /// How far apart the ranges of a difference's sides and of their rounded copies can be, in a box that small.
-    fn noise(&self, difference: NodeId) -> f64 {
-        let [a, b] = self.sides_of(difference);
-        (a.magnitude() + b.magnitude()) * Tolerance::DEFAULT.relative + f64::from(f32::MIN_POSITIVE)
+        self.facts
+            .iter()
+            .rev()
+            .take(MOST_CONSULTED)
+            .filter_map(likeness)
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .map(|(_, side)| side)
     }
 
     pub(super) fn larger(&mut self, term: NodeId) -> Result<Evaluated<F::Form>, Halt> {

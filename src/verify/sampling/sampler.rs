@@ -125,6 +125,17 @@ impl<'a> Sampler<'a> {
         self.measure(tally, 1.0, || Some(self.bulk()))
     }
 
+    /// The cost of the dearest path that is found, at the machine's prices.
+    pub fn highest_cost(&self, machine: &Machine, criteria: &[Criterion]) -> u32 {
+        if self.ground.space.small_size().is_some() {
+            return self.sample(machine, criteria).operations;
+        }
+        let subject = |points: &Points| run(machine, points);
+        let mut search = WorstCaseSearch::new(&self.ground, self.tally(criteria, &subject), self.ground.effort);
+        search.survey(&self.probes);
+        subject(&self.bulk().points).operations.into_iter().fold(search.finish_with_cost().operations, u32::max)
+    }
+
     /// Searches on from a verdict, and from the inputs that a failed proof pointed at.
     pub fn pursue(
         &self,
@@ -263,21 +274,21 @@ impl Ground<'_> {
 }
 
 fn round_each_step(form: &Reference, points: &Points, to_whole_units: bool) -> Run {
-        let formula = form.formula;
-        let mut outputs = vec![Vec::with_capacity(points.len()); formula.outputs.len()];
-        let mut values = vec![0.0; formula.graph.len()];
-        for index in 0..points.len() {
-            form.round_each_step(&points.get(index), &mut values);
-            for (column, output) in outputs.iter_mut().zip(&formula.outputs) {
-                let value = values[output.node.index()];
-                column.push(match output.ty {
-                    Scalar::Float => f64::from(value as f32),
-                    _ if to_whole_units => value.round(),
-                    _ => value,
-                });
-            }
+    let formula = form.formula;
+    let mut outputs = vec![Vec::with_capacity(points.len()); formula.outputs.len()];
+    let mut values = vec![0.0; formula.graph.len()];
+    for index in 0..points.len() {
+        form.round_each_step(&points.get(index), &mut values);
+        for (column, output) in outputs.iter_mut().zip(&formula.outputs) {
+            let value = values[output.node.index()];
+            column.push(match output.ty {
+                Scalar::Float => f64::from(value as f32),
+                _ if to_whole_units => value.round(),
+                _ => value,
+            });
         }
-        Run { outputs, ..Run::default() }
+    }
+    Run { outputs, ..Run::default() }
 }
 
 pub fn run(machine: &Machine, points: &Points) -> Run {

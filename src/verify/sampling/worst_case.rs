@@ -72,6 +72,11 @@ impl<'a> WorstCaseSearch<'a> {
             self.climb(Objective::Output(output), &mut peaks, self.effort);
             self.sample_hot_zones(output, &peaks, hot_rounds);
         }
+        self.finish_with_cost()
+    }
+
+    /// Seeks only the dearest path.
+    pub fn finish_with_cost(mut self) -> Verdict {
         rank(&mut self.costliest);
         if self.costliest.len() > 1 {
             let mut costliest: Vec<Peak> = self.costliest.iter().take(2).cloned().collect();

@@ -19,7 +19,7 @@ pub fn describe(functions: &[FunctionReport]) -> Vec<Value> {
         };
         json!({
             "name": function.name,
-            "cost": wording::counted(function.operations.into(), "operation"),
+            "cost": wording::cost(function),
             "inputs": Vec::from_iter(function.inputs.iter().map(input)),
             "outputs": Vec::from_iter(function.outputs.iter().map(output)),
             "choices": Vec::from_iter(function.choices.iter().map(|choice| [&choice.call, &choice.how])),

@@ -17,6 +17,7 @@ use crate::synthesis::builder::Affine;
 use crate::synthesis::reduce::{Period, within_cap};
 use crate::synthesis::{Method, Reduction};
 
+pub use wave::EXACT_ZEROS;
 use wave::Wave;
 
 /// About 2^22. Beyond this many periods, floats are a quarter of a period or more apart, so the phase is lost.
@@ -106,7 +107,10 @@ impl Rule for Sine {
         let turns = domain.map(|x| call.inner.at(x) / self.turn.0).magnitude();
         let classic_turns = if options.method == Method::Taylor { QUARTER_TURN } else { HALF_TURN };
         let cap = MEANINGFUL_PERIODS * length;
-        let natives = wave.natives(candidates);
+        let mut natives = wave.natives(candidates);
+        if options.behaves && turns < MEANINGFUL_PERIODS {
+            natives.extend(wave.natives_with_exact_zeros(turns, candidates));
+        }
         candidates.extend(natives.into_iter().map(|core| short_of_overflow(core, domain, call.outer.offset)));
         let may_skip_reduction = match options.reduction {
             _ if options.textbook => turns <= classic_turns,

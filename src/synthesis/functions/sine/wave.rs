@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use super::sine_of;
-use crate::base::float::to_f32;
+use crate::base::float::{ULP, binade, power_of_two, to_f32};
 use crate::base::interval::Interval;
 use crate::program::Native;
 use crate::synthesis::Method;
@@ -12,6 +12,10 @@ use crate::synthesis::builder::{Affine, Value};
 use crate::synthesis::functions::game_function;
 use crate::synthesis::functions::series::{alternating, inverse_factorial};
 use crate::synthesis::reduce::Period;
+use crate::verify::behaviour::NOISE_SHARE;
+
+/// Ends the description of a native whose result has a number added and taken off again.
+pub const EXACT_ZEROS: &str = ", rounded to be exact at its zeros";
 
 /// `outer(sin(2 pi (x / period + phase)))`.
 #[derive(Clone, Copy)]
@@ -44,14 +48,38 @@ impl Wave {
     }
 
     pub(super) fn natives(self, candidates: &CandidateSet) -> Vec<Approximation> {
+        self.natives_then(candidates, |value| value)
+    }
+
+    /// A native misses each zero by the rounding of its argument in radians, which is at most `turns` turns. Adding a
+    /// number and taking it off again rounds that away, for less than a reduction costs.
+    pub(super) fn natives_with_exact_zeros(self, turns: f64, candidates: &CandidateSet) -> Vec<Approximation> {
+        // Floats are as far apart round the bias as round the argument, and a sine cannot leave its binade.
+        let bias = 1.5 * power_of_two(binade((turns * TAU).max(2.0)));
+        // Its steps must pass for noise.
+        if bias / 1.5 * ULP * self.outer.scale.abs() > NOISE_SHARE * candidates.allowance.at_value(self.outer.offset) {
+            return Vec::new();
+        }
+        let natives = self.natives_then(candidates, move |value| (value + bias - bias).assume(value.range));
+        natives.into_iter().map(|core| core.described(|how| format!("{how}{EXACT_ZEROS}"))).collect()
+    }
+
+    fn natives_then(
+        self,
+        candidates: &CandidateSet,
+        finish: impl for<'b> Fn(Value<'b>) -> Value<'b> + Copy + 'static,
+    ) -> Vec<Approximation> {
         let mut approximations = Vec::new();
         for (sine, cosine, turn) in [(Native::Sin, Native::Cos, TAU), (Native::SinDegrees, Native::CosDegrees, 360.0)] {
-            let quarters = (self.phase * 4.0).round();
+            // Halfway between two natives, the one that was written wins.
+            let written = if self.is_cosine { 1.0 } else { 0.0 };
+            let quarters = (self.phase * 4.0 - written).round_ties_even() + written;
             let inner = Affine { scale: turn / self.period.length, offset: (self.phase - quarters / 4.0) * turn };
             let native = if quarters % 2.0 == 0.0 { sine } else { cosine };
             let outer = self.outer.after(Affine::scaling(if quarters.rem_euclid(4.0) < 2.0 { 1.0 } else { -1.0 }));
             if candidates.options.allows(native) {
-                approximations.push(game_function(native, inner, outer, Interval::around_zero(1.0)));
+                let bare = game_function(native, inner, Affine::IDENTITY, Interval::around_zero(1.0));
+                approximations.push(bare.wrapped(move |x, bare| outer.apply(finish(bare.at(x)))));
             }
         }
         approximations

@@ -78,6 +78,12 @@ impl Compiler<'_> {
         self.nested(|compiler| statements.iter().for_each(|statement| compiler.statement(statement))).0
     }
 
+    /// The first arm of an `if` jumps to its end, with or without an `else`, and a loop's body jumps back.
+    fn block_and_jump(&mut self, statements: &[Statement]) -> Vec<Instruction> {
+        let jump = (self.costs.implied > 0).then_some(Instruction::Count(self.costs.implied));
+        self.block(statements).into_iter().chain(jump).collect()
+    }
+
     /// Collects the steps that `build` adds, apart from those around them.
     fn nested<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> (Vec<Instruction>, T) {
         self.charge();
@@ -99,13 +105,17 @@ impl Compiler<'_> {
             Statement::Set(variable, value) => self.set(self.variables[variable.0], value),
             Statement::If(condition, then, otherwise) => {
                 let condition = self.value_as(Type::Bool, condition);
-                let (then, otherwise) = (self.block(then), self.block(otherwise));
+                self.uncharged += self.costs.implied;
+                let (then, otherwise) = (self.block_and_jump(then), self.block(otherwise));
                 self.steps.push(Instruction::If { condition, then, otherwise });
             }
             Statement::While(condition, body) => {
-                let (test, condition) = self.nested(|compiler| compiler.value_as(Type::Bool, condition));
+                let (test, condition) = self.nested(|compiler| {
+                    compiler.uncharged += compiler.costs.implied;
+                    compiler.value_as(Type::Bool, condition)
+                });
                 let first_store = self.stored.len();
-                let body = self.block(body);
+                let body = self.block_and_jump(body);
                 let mut state = self.stored[first_store..].to_vec();
                 state.sort_unstable();
                 state.dedup();
@@ -176,7 +186,10 @@ impl Compiler<'_> {
             Expr::Pack(ty, fields) => return self.pack(*ty, |compiler, index| compiler.value(&fields[index])),
             Expr::And(left, right) => self.short_circuit(left, right, true),
             Expr::Or(left, right) => self.short_circuit(left, right, false),
-            Expr::Cast(ty, operand) => (self.value_as(*ty, operand), *ty),
+            Expr::Cast(ty, operand) => {
+                let operand = self.value(operand);
+                (self.cast(operand, *ty), *ty)
+            }
             Expr::Native(native, arguments) => {
                 let mut registers = [self.constant(0); 3];
                 for ((register, ty), argument) in registers.iter_mut().zip(native.parameters()).zip(arguments) {
@@ -246,7 +259,10 @@ impl Compiler<'_> {
     fn short_circuit(&mut self, left: &Expr, right: &Expr, undecided: bool) -> Place {
         let condition = self.value_as(Type::Bool, left);
         let result = self.compute(Computation::Copy(condition));
+        // Each side is cast into the result, with a jump between them. The operation itself stands for one cast.
+        self.uncharged += self.costs.implied;
         let (steps, ()) = self.nested(|compiler| {
+            compiler.uncharged += compiler.costs.implied;
             let from = compiler.value_as(Type::Bool, right);
             compiler.steps.push(Instruction::Store { to: result, from });
         });
@@ -255,7 +271,13 @@ impl Compiler<'_> {
         (result, Type::Bool)
     }
 
-    fn convert(&mut self, (register, from): Place, to: Type) -> Register {
+    /// A conversion that the script does not spell out.
+    fn convert(&mut self, value: Place, to: Type) -> Register {
+        self.uncharged += if value.1 == to { 0 } else { self.costs.implied };
+        self.cast(value, to)
+    }
+
+    fn cast(&mut self, (register, from): Place, to: Type) -> Register {
         let operation = match (from, to) {
             _ if from == to => return register,
             (_, Type::Float) => Computation::IntToFloat(register),
@@ -264,7 +286,7 @@ impl Compiler<'_> {
             (Type::Float, Type::Int) => Computation::FloatToInt(register),
             (_, Type::Int) => return register,
             (_, Type::Vector | Type::Rotator | Type::Quat) => unreachable!("a struct is converted field by field"),
-            (_, Type::Short) => Computation::IntToShort(self.convert((register, from), Type::Int)),
+            (_, Type::Short) => Computation::IntToShort(self.cast((register, from), Type::Int)),
         };
         self.compute(operation)
     }
