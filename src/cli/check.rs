@@ -35,8 +35,7 @@ pub fn show(arguments: &CheckArgs, target: &str, functions: &[FunctionReport]) -
 }
 
 fn describe(function: &FunctionReport, target: &str) -> String {
-    let mut lines =
-        vec![format!("{} on {target}: {}", function.name, wording::cost(function))];
+    let mut lines = vec![format!("{} on {target}: {}", function.name, wording::cost(function))];
     lines.extend(function.inputs.iter().map(|input| format!("  input {} in {}", input.name, wording::range(input))));
     lines.extend(function.outputs.iter().flat_map(describe_output));
     lines.extend(wording::caveats(function).iter().map(|caveat| format!("  {caveat}")));

@@ -8,7 +8,7 @@ use crate::base::decimal::{number, rough};
 use crate::base::graph::Scalar;
 use crate::driver::report::ErrorKind;
 use crate::formula::{Component, Formula, Input, OutOfRange, Output, Tolerance};
-use crate::verify::{Loosening, OutputRequirement};
+use crate::verify::OutputRequirement;
 
 pub fn value(value: f64, ty: Scalar) -> String {
     match ty {
@@ -56,6 +56,17 @@ pub fn range(inputs: &[Input]) -> String {
     format!("{}..{}", whole_value(&lows, ty, component), whole_value(&highs, ty, component))
 }
 
+/// As in the brackets of a `fn`.
+pub fn declaration(inputs: &[Input]) -> String {
+    let ty = match (inputs[0].component, inputs[0].ty) {
+        (Some(component), _) => format!(": {}", component.of.name()),
+        (_, Scalar::Bool) => return format!("{}: bool", inputs[0].name),
+        (_, Scalar::Int) => ": int".to_owned(),
+        (_, Scalar::Float) => String::new(),
+    };
+    [vec![format!("{}{ty} in {}", inputs[0].name, range(inputs))], clauses(&inputs[0])].concat().join(" ")
+}
+
 pub fn clauses(input: &Input) -> Vec<String> {
     let values = Vec::from_iter(input.exact.iter().map(|&x| value(x, input.ty))).join(", ");
     let treatment = match input.out_of_range {
@@ -98,9 +109,7 @@ pub fn requirement(requirement: &OutputRequirement, output: &Output) -> Option<S
     match requirement {
         OutputRequirement::None => None,
         OutputRequirement::Exact => Some("exact".to_owned()),
-        OutputRequirement::Default { loosening: Loosening::NearPoles, .. } => {
-            Some(format!("{tolerance} where f32 allows"))
-        }
+        _ if requirement.is_loosened_in_places() => Some(format!("{tolerance} where f32 allows")),
         _ => Some(tolerance),
     }
 }

@@ -3,10 +3,13 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::elaborate::spatial_name;
-use super::{Builtin, Formula, Literal, Op, Spatial, Triple};
+use super::{Builtin, Formula, Literal, Op, Spatial, SpatialCall, Triple};
 use crate::base::diagnostic::Span;
 use crate::base::graph::{NodeId, Scalar};
 use crate::base::tail::Tail;
+
+/// In characters.
+const LONGEST_QUOTE: usize = 100;
 
 /// How tightly an expression holds together.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -33,6 +36,13 @@ impl Formula {
         let span = self.outputs.first().map_or(Span::default(), |output| self.graph[output.node].span);
         Self { span, text: text.lines().map(str::to_owned).collect(), ..self }
     }
+
+    /// One node in terms of the inputs alone, as a side of a comparison, unless that is too long to read.
+    pub fn quoted(&self, id: NodeId) -> Option<String> {
+        let mut printer = FormulaPrinter { room: LONGEST_QUOTE, ..FormulaPrinter::new(self) };
+        printer.expression(id, Tightness::Sum);
+        Some(printer.text).filter(|text| text.len() < LONGEST_QUOTE)
+    }
 }
 
 struct FormulaPrinter<'a> {
@@ -43,12 +53,14 @@ struct FormulaPrinter<'a> {
     names: HashMap<(NodeId, bool), String>,
     text: String,
     spans: Vec<Option<Span>>,
+    /// The length of text at which it gives up.
+    room: usize,
 }
 
 impl<'a> FormulaPrinter<'a> {
     fn new(formula: &'a Formula) -> Self {
         let (calls, spans) = (formula.spatial_results(|_| true), vec![None; formula.graph.len()]);
-        Self { formula, calls, names: HashMap::new(), text: String::new(), spans }
+        Self { formula, calls, names: HashMap::new(), text: String::new(), spans, room: usize::MAX }
     }
 
     fn statements(&mut self) {
@@ -92,7 +104,7 @@ impl<'a> FormulaPrinter<'a> {
             }
             match first.component {
                 Some(component) => {
-                    self.triple(component.of, &Vec::from_iter(outputs[group].iter().map(|output| output.node)))
+                    self.triple(component.of, &Vec::from_iter(outputs[group].iter().map(|output| output.node)), false)
                 }
                 None => self.expression(first.node, Tightness::Choice),
             }
@@ -133,6 +145,9 @@ impl<'a> FormulaPrinter<'a> {
         if let Some(name) = self.names.get(&(id, false)) {
             return self.text.push_str(name);
         }
+        if self.text.len() >= self.room {
+            return;
+        }
         let is_bracketed = self.tightness(id) < least;
         self.text += if is_bracketed { "(" } else { "" };
         let start = self.text.len();
@@ -158,7 +173,10 @@ impl<'a> FormulaPrinter<'a> {
         let Formula { graph, inputs, spatial_calls, .. } = self.formula;
         if let Some((call, axis)) = self.calls[id.index()].map(|(call, axis)| (&spatial_calls[call], axis)) {
             return match call.operation.result() {
-                Some(of) => self.text += &format!("{}.{}", self.names[&(call.results[0], true)], of.axes()[axis]),
+                Some(of) => {
+                    self.whole_result(call, true);
+                    self.text += &format!(".{}", of.axes()[axis]);
+                }
                 None => self.call(call.operation, &call.args),
             };
         }
@@ -206,12 +224,22 @@ impl<'a> FormulaPrinter<'a> {
         self.text.push(')');
     }
 
-    fn triple(&mut self, of: Triple, parts: &[NodeId]) {
+    fn triple(&mut self, of: Triple, parts: &[NodeId], is_operand: bool) {
         let call = self.calls[parts[0].index()].map(|(call, _)| &self.formula.spatial_calls[call]);
         match (self.formula.whole_input(parts), call) {
             (Some(input), _) => self.text += &input.name,
-            (_, Some(call)) if call.results == parts => self.text += &self.names[&(parts[0], true)],
+            (_, Some(call)) if call.results == parts => self.whole_result(call, is_operand),
             _ => self.applied(of.name(), parts),
+        }
+    }
+
+    fn whole_result(&mut self, call: &SpatialCall, is_operand: bool) {
+        if let Some(name) = self.names.get(&(call.results[0], true)) {
+            self.text += name;
+        } else if self.text.len() < self.room {
+            self.text += if is_operand { "(" } else { "" };
+            self.call(call.operation, &call.args);
+            self.text += if is_operand { ")" } else { "" };
         }
     }
 
@@ -228,7 +256,7 @@ impl<'a> FormulaPrinter<'a> {
             self.text += if place == 0 { &before } else { between };
             let (own, rest) = args.split_at(if shape.is_some() { 3 } else { 1 });
             match shape {
-                Some(of) => self.triple(*of, own),
+                Some(of) => self.triple(*of, own, after.is_empty()),
                 None => self.expression(own[0], Tightness::Power),
             }
             args = rest;

@@ -10,5 +10,5 @@ mod reduce;
 pub mod search;
 mod settings;
 
-pub use settings::{Method, Reduction, Settings};
 pub use functions::EXACT_ZEROS;
+pub use settings::{Method, Reduction, Settings};

@@ -9,44 +9,46 @@ use crate::base::interval::Interval;
 use crate::formula::{Formula, Output};
 use crate::program::Program;
 
+pub struct IntOverflow {
+    pub error: Diagnostic,
+    pub input: Vec<f64>,
+}
+
 impl Verifier<'_> {
     /// Branch and bound leads to such an input however rare it is. If it can neither find one nor rule one out, the
     /// script's own integers are still to be proved safe.
-    pub fn require_ints_fit(&self) -> Result<(), Diagnostic> {
+    pub fn int_overflow(&self) -> Option<IntOverflow> {
         let formula = self.formula;
         let mut wholes = formula.outputs.iter().enumerate().filter(|(_, output)| output.ty == Scalar::Int).peekable();
-        if wholes.peek().is_none() {
-            return Ok(());
-        }
+        wholes.peek()?;
         let prover = Prover::new(
             self.sampler.reference(),
             &Program::default(),
             Semantics { allows_slack: false, ..self.semantics() },
         );
         for (index, output) in wholes {
-            let mut extremes = Extremes { formula, output, seen: Interval::ZERO };
+            let mut extremes = Extremes { formula, output, furthest: 0.0, input: Vec::new() };
             if !extremes.refutes(&self.sampler.some_probes(usize::MAX)) {
                 prover.bound_integer(index, self.safety_budget(), &mut extremes);
             }
             if extremes.refutes(&[]) {
-                let Interval { low, high, .. } = extremes.seen;
                 let name = output.component.map_or(output.name.clone(), |part| part.of_name(&output.name));
-                let extreme = rough(if high >= -low { high } else { low });
-                return Err(Diagnostic::error(format!(
-                    "`{name}` is an `int` and can reach {extreme}, which does not fit 32 bits"
-                ))
-                .at(formula.graph[output.node].span)
-                .help("narrow the inputs' ranges, `clamp` it, or make it a `float` by multiplying by 1.0"));
+                let extreme = rough(extremes.furthest);
+                let message = format!("`{name}` is an `int` and can reach {extreme}, which does not fit 32 bits");
+                let error = Diagnostic::error(message).at(formula.graph[output.node].span);
+                return Some(IntOverflow { error, input: extremes.input });
             }
         }
-        Ok(())
+        None
     }
 }
 
 struct Extremes<'a> {
     formula: &'a Formula,
     output: &'a Output,
-    seen: Interval,
+    /// The value that is furthest from the middle of the integers, and where it is.
+    furthest: f64,
+    input: Vec<f64>,
 }
 
 impl Oracle for Extremes<'_> {
@@ -55,14 +57,16 @@ impl Oracle for Extremes<'_> {
     }
 
     fn refutes(&mut self, points: &[Vec<f64>]) -> bool {
-        for values in points.iter().map(|point| reference::values_at(self.formula, point)) {
+        for point in points {
+            let values = reference::values_at(self.formula, point);
             let is_admitted =
                 self.formula.condition.as_ref().is_none_or(|condition| values[condition.node.index()] == 1.0);
-            if is_admitted && !values[self.output.node.index()].is_nan() {
-                self.seen = self.seen.hull(Interval::point(values[self.output.node.index()]));
+            let value = values[self.output.node.index()];
+            if is_admitted && (value + 0.5).abs() > (self.furthest + 0.5).abs() {
+                (self.furthest, self.input) = (value, point.clone());
             }
         }
-        !Interval::new(i32::MIN.into(), i32::MAX.into()).covers(self.seen)
+        !Interval::new(i32::MIN.into(), i32::MAX.into()).contains(self.furthest)
     }
 
     fn try_each(&mut self, _: &[Interval], _: Option<usize>) -> Option<f64> {

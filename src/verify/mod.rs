@@ -13,8 +13,9 @@ mod slack;
 mod verdict;
 mod verifier;
 
+pub use integer_range::IntOverflow;
 pub use proving::hazardous_inputs;
-pub use requirement::{Loosening, OutputRequirement, Requirement, worst_of};
+pub use requirement::{OutputRequirement, Requirement, worst_of};
 pub use sampling::{CLOSE_TO_TOLERANCE, Profile, Workers, WrongResults, count_inputs};
 pub use slack::{Hold, holds, jump_feeds};
 pub use verdict::{Claim, Coverage, Criterion, Doubt, ErrorKind, Proof, Undefined, Verdict, Worst};

@@ -25,12 +25,15 @@ pub enum OutputRequirement {
     None,
 }
 
-/// Where twice the rounding limit replaces the default. Each is tried only if the one before cannot be met.
+/// How the default gives way to rounding. Each is tried only if the one before cannot be met.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Loosening {
+    /// To twice the rounding limit, everywhere.
     IfModest,
+    /// At each input, by what rounding can do there.
     NearPoles,
-    Everywhere,
+    /// The same, by far more where that is much.
+    Steeply,
 }
 
 #[derive(Clone, Debug)]
@@ -44,9 +47,13 @@ pub struct Requirement {
 impl OutputRequirement {
     /// By how much the default is loosened everywhere.
     pub fn even_loosening(&self) -> Option<f64> {
-        let Self::Default { limit, loosening, .. } = self else { return None };
-        let most = if *loosening == Loosening::Everywhere { 1e30 } else { MOST_EVEN_LOOSENING };
-        Some(rounded_down(2.0 * limit.error_ratio)).filter(|factor| (1.01..=most).contains(factor))
+        let Self::Default { limit, .. } = self else { return None };
+        Some(rounded_down(2.0 * limit.error_ratio)).filter(|factor| (1.01..=MOST_EVEN_LOOSENING).contains(factor))
+    }
+
+    /// Whether the default holds only where f32 allows.
+    pub fn is_loosened_in_places(&self) -> bool {
+        matches!(self, Self::Default { loosening: Loosening::NearPoles | Loosening::Steeply, .. })
     }
 
     pub fn criterion(&self) -> Criterion {
@@ -54,7 +61,10 @@ impl OutputRequirement {
             Self::Stated(tolerance) => Criterion::new(*tolerance),
             Self::Exact => Criterion::new(Tolerance::EXACT),
             Self::Default { default, limit, loosening: Loosening::NearPoles } => {
-                Criterion { tolerance: *default, loosened: 2.0 * limit.error_ratio }
+                Criterion { loosened: 2.0 * limit.error_ratio, ..Criterion::new(*default) }
+            }
+            Self::Default { default, loosening: Loosening::Steeply, .. } => {
+                Criterion { tolerance: *default, loosened: f64::INFINITY, is_steep: true }
             }
             Self::Default { default, .. } => Criterion::new(default.scaled(self.even_loosening().unwrap_or(1.0))),
             Self::None => Criterion::new(Tolerance { absolute: 1e30, relative: 0.0 }),
@@ -126,10 +136,7 @@ impl Requirement {
     }
 
     pub fn is_loosened(&self) -> bool {
-        self.outputs.iter().any(|required| {
-            required.even_loosening().is_some()
-                || matches!(required, OutputRequirement::Default { loosening: Loosening::NearPoles, .. })
-        })
+        self.outputs.iter().any(|required| required.even_loosening().is_some() || required.is_loosened_in_places())
     }
 
     /// Takes the next step away from the default for each output that missed it. Returns whether there was one.
@@ -156,19 +163,11 @@ impl Requirement {
             }
             *loosening = match *loosening {
                 _ if 2.0 * limit.error_ratio <= MOST_EVEN_LOOSENING => Loosening::IfModest,
-                Loosening::NearPoles | Loosening::Everywhere if !has_grown && limit.error_ratio < 1e29 => {
-                    Loosening::Everywhere
-                }
+                Loosening::NearPoles | Loosening::Steeply if !has_grown => Loosening::Steeply,
                 _ => Loosening::NearPoles,
             };
         }
         self.criteria() != before
-    }
-
-    pub fn is_last_resort(&self) -> bool {
-        self.outputs
-            .iter()
-            .any(|required| matches!(required, OutputRequirement::Default { loosening: Loosening::Everywhere, .. }))
     }
 
     pub fn is_met(&self, mut group: Range<usize>, verdict: &Verdict) -> bool {

@@ -38,11 +38,14 @@ pub struct Criterion {
     /// Normally 1. Where rounding to f32 alone comes near the tolerance, up to this many times as much is allowed.
     /// Infinity also leaves out the inputs at which a part of the formula overflows.
     pub loosened: f64,
+    /// Whether it is loosened by the square of what rounding calls for. That is a first-order bound, and fails at a
+    /// singular point.
+    pub is_steep: bool,
 }
 
 impl Criterion {
     pub fn new(tolerance: Tolerance) -> Self {
-        Self { tolerance, loosened: 1.0 }
+        Self { tolerance, loosened: 1.0, is_steep: false }
     }
 
     /// The error, in the terms of [`Self::error_kind`], that has an error ratio of 1.

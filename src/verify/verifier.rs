@@ -12,6 +12,7 @@ use crate::games::{Costs, Target};
 use crate::program::Program;
 
 /// Has a formula's value wherever that has one, and no more slack at any jump.
+#[derive(Clone)]
 pub struct OtherForm {
     pub formula: Formula,
     pub merit: Merit,

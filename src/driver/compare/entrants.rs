@@ -125,7 +125,7 @@ impl Contest<'_> {
     }
 
     fn compile<'f>(&'f self, options: &'f Options) -> Option<Synthesised<'f>> {
-        Synthesised::compile(self.verifier, self.source, options).ok()
+        Synthesised::compile(self.verifier, self.source, options, None).ok()
     }
 
     fn searched(&self, kind: Kind, function: &Synthesised, flags: &[&str]) -> Entrant {

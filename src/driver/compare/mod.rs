@@ -30,7 +30,7 @@ pub fn compare(
     }
     let unforced = Options { method: Method::Auto, terms: None, textbook: false, ..options.clone() };
     let verifier = unforced.verifier(formula)?;
-    let auto = Synthesised::compile(&verifier, source, &unforced).map_err(|error| error.or_at(formula.span))?;
+    let auto = Synthesised::compile(&verifier, source, &unforced, None).map_err(|error| error.or_at(formula.span))?;
     let contest = Contest {
         formula,
         source,

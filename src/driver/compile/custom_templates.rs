@@ -44,7 +44,7 @@ pub(super) fn verify<'a>(
             figures::place(formula, &worst.input)
         ));
     }
-    Ok(Synthesised::describe(verifier, source, options, requirement, Found { as_read, verdict, ..found }))
+    Ok(Synthesised::describe(verifier, source, options, requirement, Found { as_read, verdict, ..found }, None))
 }
 
 pub(super) fn require_same_interface(units: &[Unit], rendered: &Rendered, options: &Options) -> Result<(), Diagnostic> {

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use crate::base::decimal::{rough, rounded_up};
+use super::advice::Adviser;
+use crate::base::decimal::rough;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::graph::Scalar;
 use crate::driver::figures;
@@ -11,7 +12,7 @@ use crate::driver::report::ErrorKind;
 use crate::formula::{Formula, Input, OutOfRange, Output, Tolerance, syntax};
 use crate::verify::machine::Machine;
 use crate::verify::{
-    Criterion, Loosening, OutputRequirement, Requirement, Undefined, Verdict, Verifier, Worst, worst_of,
+    Criterion, IntOverflow, OutputRequirement, Requirement, Undefined, Verdict, Verifier, Worst, worst_of,
 };
 
 /// What the script gives at an input where part of the formula is undefined. It is run to find out, because an
@@ -43,13 +44,13 @@ pub fn guard_remark(formula: &Formula, place: &Undefined, machine: &Machine, sou
     format!("{text} can be undefined, and is guarded: {}.", guarded_outcome(formula, place, machine))
 }
 
-pub fn loosened_notes(formula: &Formula, requirement: &Requirement) -> Vec<Diagnostic> {
+pub fn loosened_notes(formula: &Formula, requirement: &Requirement, adviser: Option<&Adviser>) -> Vec<Diagnostic> {
     let note = |group: Range<usize>| {
         let (output, required) = (&formula.outputs[group.start], &requirement.outputs[group.start]);
-        let OutputRequirement::Default { default, limit, loosening } = required else { return None };
+        let OutputRequirement::Default { default, limit, .. } = required else { return None };
         let outcome = match required.even_loosening() {
             Some(factor) => format!("it is held to twice that, {}", figures::tolerance(default.scaled(factor), output)),
-            None if *loosening == Loosening::NearPoles => "it is held to the default only where f32 allows".to_owned(),
+            None if required.is_loosened_in_places() => "it is held to the default only where f32 allows".to_owned(),
             None => return None,
         };
         let effect = if limit.error_ratio.is_finite() {
@@ -62,13 +63,24 @@ pub fn loosened_notes(formula: &Formula, requirement: &Requirement) -> Vec<Diagn
             "the default tolerance is too tight for `{}`: rounding to f32 {effect}{place}, so {outcome}",
             output.name
         );
-        Some(
-            Diagnostic::note(message)
-                .at(output.span)
-                .help("narrow the ranges, add a `where`, or state a tolerance with `within`"),
-        )
+        let mut criteria = vec![OutputRequirement::None.criterion(); formula.outputs.len()];
+        criteria[group].fill(Criterion::new(*default));
+        let adviser = adviser.filter(|_| required.is_loosened_in_places());
+        let restriction = adviser.and_then(|adviser| adviser.restriction_that_rounds_well(&limit.input, &criteria));
+        let advice =
+            restriction.unwrap_or("narrow the ranges, add a `where`, or state a tolerance with `within`".to_owned());
+        Some(Diagnostic::note(message).at(output.span).help(advice))
     };
     formula.output_groups().into_iter().filter_map(note).collect()
+}
+
+pub fn int_overflow(verifier: &Verifier, overflow: IntOverflow, adviser: Option<&Adviser>) -> Diagnostic {
+    let IntOverflow { error, input } = overflow;
+    let criteria = vec![OutputRequirement::None.criterion(); verifier.formula.outputs.len()];
+    let restriction = adviser.and_then(|adviser| adviser.restriction_that_compiles(&input, &criteria));
+    let place = (!input.is_empty()).then(|| format!("it does so{}", figures::place(verifier.formula, &input)));
+    let usual = "narrow the inputs' ranges, `clamp` it, or make it a `float` by multiplying by 1.0";
+    place.into_iter().chain([restriction.unwrap_or(usual.to_owned())]).fold(error, Diagnostic::help)
 }
 
 /// An error in a default's own terms, which are relative above 1.
@@ -95,30 +107,44 @@ pub fn skip_note(formula: &Formula, verdict: &Verdict) -> Option<Diagnostic> {
     Some(Diagnostic::note(message).at(formula.span).help(help))
 }
 
+/// Where a script traps, or else where it misses by most.
+pub fn failing_input(verdict: &Verdict) -> Option<&[f64]> {
+    let worst = &verdict.outputs[worst_of(&verdict.outputs, 0..verdict.outputs.len())];
+    (!verdict.passes()).then(|| verdict.trap.as_ref().map_or(&worst.input, |(input, _)| input).as_slice())
+}
+
 pub fn misses(
-    formula: &Formula,
     requirement: &Requirement,
     verdict: &Verdict,
     verifier: &Verifier,
     options: &Options,
+    adviser: Option<&Adviser>,
 ) -> Vec<Diagnostic> {
-    if let Some((point, trap)) = &verdict.trap {
-        let message = format!("no safe script was found: the best one {trap}{}", figures::place(formula, point));
-        return vec![
-            Diagnostic::error(message)
-                .at(formula.span)
-                .help("narrow the ranges, or add a `where` that leaves this input out"),
-        ];
-    }
+    let formula = verifier.formula;
     let mut missed = formula.output_groups();
     missed.retain(|group| !requirement.is_met(group.clone(), verdict));
+    let Some(point) = failing_input(verdict).filter(|_| !missed.is_empty()) else { return Vec::new() };
+    // A default gives way to rounding, so it is no reason to leave an input out.
+    let stated = |required: &OutputRequirement| match required {
+        OutputRequirement::Default { .. } => OutputRequirement::None.criterion(),
+        _ => required.criterion(),
+    };
+    let stated = Vec::from_iter(requirement.outputs.iter().map(stated));
+    let restriction = adviser.and_then(|adviser| adviser.restriction_that_compiles(point, &stated));
+    let restriction =
+        restriction.unwrap_or("narrow the ranges, or add a `where` that leaves such inputs out".to_owned());
+    if let Some((point, trap)) = &verdict.trap {
+        let message = format!("no safe script was found: the best one {trap}{}", figures::place(formula, point));
+        return vec![Diagnostic::error(message).at(formula.span).help(restriction)];
+    }
     let criteria = requirement.reported();
-    let limits = if missed.is_empty() { Vec::new() } else { verifier.rounding_limits(&criteria, true) };
-    missed
-        .into_iter()
-        .map(|group| worst_of(&verdict.outputs, group))
-        .map(|index| miss(formula, index, criteria[index], [&verdict.outputs[index], &limits[index]], options))
-        .collect()
+    let limits = verifier.rounding_limits(&criteria, true);
+    let tolerances = adviser.and_then(|adviser| adviser.tolerances(requirement, verdict)).unwrap_or_default();
+    let advised = |index: usize| {
+        let error = miss(formula, index, criteria[index], [&verdict.outputs[index], &limits[index]], options);
+        tolerances.get(index).into_iter().flatten().chain([&restriction]).fold(error, Diagnostic::help)
+    };
+    missed.into_iter().map(|group| advised(worst_of(&verdict.outputs, group))).collect()
 }
 
 fn miss(
@@ -167,34 +193,10 @@ fn miss(
     } else if limit.error_ratio < 0.5 && is_restricted {
         lines.push("leave out `--method` and `--reduction` to try every way".to_owned());
     }
-    let is_tiny = |(_, value): &(_, &f64)| **value != 0.0 && value.abs() < 1e-15;
-    if let Some((input, _)) = formula.inputs.iter().zip(&worst.input).find(is_tiny) {
-        lines.push(format!(
-            "f32 runs out for so tiny a value: keep `{0}` away from zero, by its range or with `where abs({0}) > 1e-6`",
-            figures::component_name(&input.name, input.component)
-        ));
-    }
-    lines.extend((!output.is_exact() && limit.error_ratio.is_finite()).then(|| looser(tolerance, worst)).flatten());
-    lines.push("narrow the ranges, or add a `where` that leaves such inputs out".to_owned());
     lines.into_iter().fold(
         Diagnostic::error(format!("`{}` cannot be made {required}", output.name)).at(output.span),
         Diagnostic::help,
     )
-}
-
-/// A tolerance that the nearest miss suggests.
-fn looser(tolerance: Tolerance, worst: &Worst) -> Option<String> {
-    if tolerance.absolute == 0.0 && worst.error_ratio > 3.0 {
-        return Some(format!("a percentage allows no error at all near a zero: write `within {tolerance} or 0.001`"));
-    }
-    if tolerance.relative == 0.0 && worst.exact.abs() > 100.0 && worst.error < worst.exact.abs() * 1e-5 {
-        return Some(format!(
-            "f32 holds only about seven digits of a large value: write `within 0.01% or {tolerance}`"
-        ));
-    }
-    let part = |size: f64| rounded_up(size * worst.error_ratio * 1.1);
-    let suggestion = Tolerance { absolute: part(tolerance.absolute), relative: part(tolerance.relative) };
-    worst.error_ratio.is_finite().then(|| format!("ask for `within {suggestion}`"))
 }
 
 /// An `int` in `0..359` is more likely meant to wrap by 360 than by 359.

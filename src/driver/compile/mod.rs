@@ -1,5 +1,6 @@
 //! The whole compiler, from source text to verified scripts.
 
+mod advice;
 mod custom_templates;
 mod header;
 mod instrumented;
@@ -18,6 +19,7 @@ use crate::languages::emit::{self, Instrument, Templates, TestCase, Unit};
 use crate::program::Program;
 use crate::synthesis::search::{self, Found};
 use crate::verify::{self, Requirement, Verifier};
+use advice::Adviser;
 
 /// More terms than this add nothing that f32 can hold.
 pub(crate) const MOST_TERMS: usize = 24;
@@ -35,7 +37,9 @@ pub fn compile(source: &Source, within: Option<Tolerance>, options: &Options) ->
     }
     let mut functions = Vec::new();
     for formula in &formulas {
-        let function = options.verifier(formula).and_then(|verifier| Synthesised::compile(&verifier, source, options));
+        let function = options.verifier(formula).and_then(|verifier| {
+            Synthesised::compile(&verifier, source, options, Adviser::new(&verifier, source, options).as_ref())
+        });
         functions.push(function.map_err(|error| error.or_at(formula.span))?);
     }
     let units: Vec<Unit> = functions.iter().map(Synthesised::unit).collect();
@@ -88,15 +92,23 @@ pub(crate) struct Synthesised<'a> {
 }
 
 impl<'a> Synthesised<'a> {
-    pub fn compile(verifier: &Verifier<'a>, source: &Source, options: &'a Options) -> Result<Self, Diagnostic> {
+    /// Without an `adviser`, its messages give only general advice.
+    pub fn compile(
+        verifier: &Verifier<'a>,
+        source: &Source,
+        options: &'a Options,
+        adviser: Option<&Adviser>,
+    ) -> Result<Self, Diagnostic> {
         let formula = verifier.formula;
-        verifier.require_ints_fit()?;
+        if let Some(overflow) = verifier.int_overflow() {
+            return Err(messages::int_overflow(verifier, overflow, adviser));
+        }
         // A user's template may need the header, which exists only once the search is over.
         let plain = Options { templates: Templates::default(), ..options.clone() };
         let read_back = |program: &Program| read_back::alone(formula, program, &plain);
         let mut requirement = options.requirement(verifier);
         let found = search::cheapest(verifier, &mut requirement, options.settings(), &read_back)?;
-        let function = Self::describe(verifier, source, options, requirement, found);
+        let function = Self::describe(verifier, source, options, requirement, found, adviser);
         if options.templates.are_custom() && function.misses.is_empty() {
             return custom_templates::verify(function, verifier, source);
         }
@@ -110,19 +122,20 @@ impl<'a> Synthesised<'a> {
         options: &'a Options,
         requirement: Requirement,
         found: Found,
+        adviser: Option<&Adviser>,
     ) -> Self {
         let (formula, machine) = (verifier.formula, verifier.machine(&found.as_read, Costs::UNIFORM));
         let undefined = &verifier.sampler.undefined()[..verifier.sampler.undefined().len().min(MOST_GUARD_NOTES)];
         let guards =
             undefined.iter().map(|place| messages::guard_remark(formula, place, &machine, &source.text)).collect();
-        let mut misses = messages::misses(formula, &requirement, &found.verdict, verifier, options);
+        let mut misses = messages::misses(&requirement, &found.verdict, verifier, options, adviser);
         let mut notes = Vec::new();
         let doubt = proofs::doubt(formula, &found.verdict, options.proved).map(|doubt| doubt.at(formula.span));
         if options.proved { &mut misses } else { &mut notes }.extend(doubt);
         // These describe a script, and after a miss there is none.
         if misses.is_empty() {
             notes.extend(undefined.iter().map(|place| messages::guard_note(formula, place, &machine)));
-            notes.extend(messages::loosened_notes(formula, &requirement));
+            notes.extend(messages::loosened_notes(formula, &requirement, adviser));
             notes.extend(wrong_results::notes(formula, &found.verdict));
             notes.extend(conduct::notes(formula, &found.verdict));
             notes.extend(messages::period_notes(formula));

@@ -168,13 +168,18 @@ fn one_line(text: &str) -> String {
 fn captions(unit: &Unit) -> Vec<(&Expr, String)> {
     const STATEMENTS: RangeInclusive<usize> = 7..=400;
     let (program, calls) = (&unit.program, &unit.header.calls);
-    let is_one_call = calls.len() == 1 && unit.header.formula == *calls;
+    let is_one_call = calls.iter().all(|call| unit.header.formula == std::slice::from_ref(call));
     let text = |set: CallSet| {
         let named = calls.iter().take(CallSet::BITS as usize).enumerate().filter(|(bit, _)| set >> bit & 1 == 1);
-        comment::caption(&Vec::from_iter(named.map(|(_, call)| one_line(call))).join(", "))
+        let mut names = Vec::from_iter(named.map(|(_, call)| one_line(call)));
+        names.dedup();
+        comment::caption(&names.join(", "))
     };
     let captions = program.captions.iter().map(|(head, set)| (head, text(*set))).filter(|(_, text)| !text.is_empty());
-    captions.filter(|_| !is_one_call && STATEMENTS.contains(&visit::count_statements(&program.body))).collect()
+    let is_wanted = !is_one_call && STATEMENTS.contains(&visit::count_statements(&program.body));
+    let mut captions = Vec::from_iter(captions.filter(|_| is_wanted));
+    captions.dedup_by(|later, first| later.1 == first.1);
+    captions
 }
 
 struct Printer<'a> {

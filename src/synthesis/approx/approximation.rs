@@ -28,7 +28,12 @@ impl Approximation {
     }
 
     pub fn of_two(how: impl Into<String>, write: impl for<'b> Fn(Value<'b>, Value<'b>) -> Value<'b> + 'static) -> Self {
-        Self { how: how.into(), is_fitted: false, is_identity: false, writer: Rc::new(move |args| write(args[0], args[1])) }
+        Self {
+            how: how.into(),
+            is_fitted: false,
+            is_identity: false,
+            writer: Rc::new(move |args| write(args[0], args[1])),
+        }
     }
 
     /// This approximation as the core of a larger one, whose first step is described by `step`.

@@ -51,7 +51,8 @@ pub(super) fn natives(outer: Affine, options: &FitOptions) -> Vec<Approximation>
             let args = [x, x.code.float(1.0)];
             let angle = x.code.native(native, &args[..native.parameters().len()], Interval::around_zero(90.0));
             outer.after(Affine::scaling(unit)).apply(angle)
-        }).identity()
+        })
+        .identity()
     };
     all.into_iter().find(|&(native, _)| options.allows(native)).map(approximation).into_iter().collect()
 }

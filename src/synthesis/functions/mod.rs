@@ -168,5 +168,6 @@ const GAME_FUNCTION: &str = "the game's own function";
 
 /// `outer(native(inner(x)))`, where the native's result lies in `range`.
 fn game_function(native: Native, inner: Affine, outer: Affine, range: Interval) -> Approximation {
-    Approximation::general(GAME_FUNCTION, move |x| outer.apply(x.code.native(native, &[inner.apply(x)], range))).identity()
+    Approximation::general(GAME_FUNCTION, move |x| outer.apply(x.code.native(native, &[inner.apply(x)], range)))
+        .identity()
 }

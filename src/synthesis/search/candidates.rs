@@ -6,7 +6,7 @@ use super::Search;
 use super::pins::PinFinder;
 use super::plans::Plan;
 use super::region::Region;
-use super::strategy::Strategy;
+use super::strategy::{Strategy, UNLIMITED};
 use crate::base::float::{EIGHT_ULPS, to_f32};
 use crate::base::graph::{NodeId, Scalar};
 use crate::base::interval::Interval;
@@ -21,7 +21,6 @@ use crate::synthesis::lower::{Budget, Lowering, Site, SiteKind, safe_allowances}
 const EVEN_PROBES: usize = 192;
 /// How many of the formula's own telling inputs each candidate is measured at.
 const BORROWED_PROBES: usize = 192;
-const UNLIMITED: u32 = 100_000;
 
 pub struct SiteCandidates {
     /// For each site, cheapest first. A region that no curve fits has none.
@@ -36,7 +35,8 @@ impl SiteCandidates {
     pub fn new(search: &Search, lowering: &Lowering, strategy: Strategy, counterexamples: &[Vec<f64>]) -> Self {
         let sites = &lowering.sites;
         let options = strategy.options(search);
-        let tolerances: Vec<Tolerance> = search.criteria.iter().map(|criterion| criterion.tolerance).collect();
+        let tolerances: Vec<Tolerance> =
+            search.criteria.iter().map(|criterion| criterion.tolerance.scaled(strategy.aim)).collect();
         let mut budget =
             Budget::new(&lowering.lowered, sites, &tolerances, search.verifier.sampler.probes(), counterexamples);
         let safe = if strategy.is_cautious { safe_allowances(lowering, &tolerances) } else { Vec::new() };
@@ -54,7 +54,14 @@ impl SiteCandidates {
             }
         }
         let pins = (options.behaves && !sites.is_empty()).then(|| PinFinder::new(search, lowering, &tolerances));
-        let gatherer = Gatherer { search, lowering, budget: &budget, safe: &safe, pins: pins.as_ref(), is_thorough: strategy.is_thorough };
+        let gatherer = Gatherer {
+            search,
+            lowering,
+            budget: &budget,
+            safe: &safe,
+            pins: pins.as_ref(),
+            is_thorough: strategy.is_thorough,
+        };
         let readers = lowering.lowered.readers();
         let mut all =
             Self { candidates: Vec::new(), goals: budget.goals.clone(), looks_cheaper: vec![false; sites.len()] };
@@ -67,7 +74,9 @@ impl SiteCandidates {
                 SiteKind::Call { .. } => {
                     let goal_ratio = options.goal_ratio / crowds[index] as f64;
                     let options = FitOptions { goal_ratio, has_sibling, ..options };
-                    gatherer.identities(site, options).unwrap_or_else(|| gatherer.for_call(site, options, UNLIMITED))
+                    gatherer
+                        .identities(site, options)
+                        .unwrap_or_else(|| gatherer.for_call(site, options, strategy.ceiling))
                 }
                 SiteKind::Region { .. } if !strategy.fuses(search.settings) => Vec::new(),
                 SiteKind::Region { nodes } => {
@@ -76,7 +85,7 @@ impl SiteCandidates {
                         .collect();
                     let aim = options.goal_ratio / (crowds[index] + 1).saturating_sub(inside.len()).max(1) as f64;
                     let apart = all.cost_apart(lowering, nodes, &inside, &readers, aim);
-                    let room = if strategy.is_thorough { UNLIMITED } else { apart };
+                    let room = if strategy.is_thorough { UNLIMITED } else { apart.min(strategy.ceiling) };
                     let candidates = gatherer.for_region(site, nodes, FitOptions { goal_ratio: aim, ..options }, room);
                     all.looks_cheaper[index] =
                         candidates.iter().any(|curve| curve.error_ratio <= aim * 1.6 && curve.operations < apart);
@@ -167,7 +176,8 @@ impl Gatherer<'_> {
     fn within_a_quaternion(&self, site: &Site) -> Option<f64> {
         let formula = self.lowering.formula;
         let holds_site = |call: &SpatialCall| {
-            matches!(call.operation, Spatial::Slerp | Spatial::Compose) && formula.graph[call.results[0]].span == site.span
+            matches!(call.operation, Spatial::Slerp | Spatial::Compose)
+                && formula.graph[call.results[0]].span == site.span
         };
         let is_inside = formula.outputs.iter().all(Output::is_rotator) && formula.spatial_calls.iter().any(holds_site);
         let is_angle = matches!(site.kind, SiteKind::Call { function, .. } if !matches!(function, Family::Modulo(_)));
@@ -237,7 +247,8 @@ impl Gatherer<'_> {
             && (inner.scale != 1.0 || !self.lowering.lowered.graph[site.variables[0]].args.is_empty());
         // Whole units hide the shape of what they are rounded from.
         let options = FitOptions { behaves: options.behaves && self.within_a_quaternion(site).is_none(), ..options };
-        let pins = self.pins.filter(|_| options.behaves).map_or_else(Vec::new, |pins| pins.for_call(site, &call, &allowance));
+        let pins =
+            self.pins.filter(|_| options.behaves).map_or_else(Vec::new, |pins| pins.for_call(site, &call, &allowance));
         let mut probes = Probes::new(site.variables.len(), pins, &allowance);
         let is_reached = call.domains.iter().all(|domain| !domain.is_empty());
         for args in if is_reached { self.arguments(site, &call.domains, rule.hard_cases(&call)) } else { Vec::new() } {

@@ -120,13 +120,7 @@ fn loosening(
     };
     let mut found = search(requirement)?;
     while !found.verdict.passes() && requirement.loosen(&found.verdict, verifier) {
-        // So loose a tolerance would let the search pick a script that is poor everywhere.
-        if requirement.is_last_resort() {
-            found.verdict = verifier.judge(&found.as_read, &requirement.criteria());
-        }
-        if !found.verdict.passes() {
-            found = search(requirement)?;
-        }
+        found = search(requirement)?;
     }
     // The nearest miss may only have been screened.
     let verdict = if found.verdict.passes() || requirement.only_reports {

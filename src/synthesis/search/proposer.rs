@@ -10,6 +10,8 @@ use crate::synthesis::lower::{Lowering, StepOutline};
 
 /// With `--proved`, the search gives up after this many scripts that it could not prove.
 const MOST_DOUBTS_INSISTING: usize = 4;
+/// The steps between round tolerances, such as from 0.005 to 0.003, to 0.002 and to 0.001.
+const TIGHTER_AIMS: [f64; 3] = [2.0 / 3.0, 0.5, 1.0 / 3.0];
 
 pub struct Proposer<'a> {
     search: &'a Search<'a>,
@@ -103,6 +105,27 @@ impl<'a> Proposer<'a> {
     pub fn repeated(&self, proposal: &Found) -> Option<Found> {
         let earlier = self.unproved.as_ref().filter(|earlier| earlier.program == proposal.program)?;
         Some(Found { verdict: earlier.verdict.clone(), ..proposal.clone() })
+    }
+
+    /// A script that costs less than the last proposal, which was accepted as `found`, or else that one.
+    ///
+    /// Whether a fit keeps its shape and survives rounding is partly luck, so one that is made for a tighter tolerance
+    /// may be cheaper. Without this, asking for less could cost more.
+    pub fn undercut(&self, found: Found) -> Found {
+        let (search, settings) = (self.search, self.search.settings);
+        let Some((strategy, _)) = self.current.as_ref().filter(|(_, shortlist)| shortlist.has_few_fits(&found)) else {
+            return found;
+        };
+        let lowering = || Lowering::new(search.formula(), strategy.style, settings.abilities(), settings.clamp);
+        TIGHTER_AIMS.into_iter().fold(found, |best, aim| {
+            let tighter = Strategy { aim, ceiling: best.cost, is_thorough: false, is_cautious: false, ..*strategy };
+            let proposal = Shortlist::new(search, lowering(), tighter, &self.counterexamples).next().ok().flatten();
+            let rival = proposal.filter(|proposal| proposal.cost < best.cost).map(|proposal| search.judged(proposal));
+            let is_better = |Found { verdict, cost, .. }: &Found| {
+                *cost < best.cost && search.is_settled(verdict) && !verdict.could_be_bettered()
+            };
+            rival.filter(is_better).unwrap_or(best)
+        })
     }
 
     /// The script to use in place of one that is right everywhere, if correcting it comes cheaper.

@@ -68,6 +68,7 @@ impl Search<'_> {
             let proposer = &mut rivals[index].proposer;
             let found = proposer.repeated(&proposal).unwrap_or_else(|| self.judged(proposal));
             if self.is_settled(&found.verdict) && !found.verdict.could_be_bettered() {
+                let found = proposer.undercut(found);
                 let is_better = |other: &Found| other.verdict.wrong_count() == 0 && other.cost < found.cost;
                 let corrected = rivals.swap_remove(index).proposer.runner_up().map(|other| self.corrected(other));
                 return Ok(corrected.filter(is_better).unwrap_or(found));

@@ -4,9 +4,10 @@ use std::collections::VecDeque;
 
 use super::candidates::SiteCandidates;
 use super::plans::{self, Plan};
-use super::strategy::Strategy;
+use super::strategy::{Strategy, UNLIMITED};
 use super::{Found, Search, fit_bounds, guards};
 use crate::base::diagnostic::Diagnostic;
+use crate::formula::Tolerance;
 use crate::languages::emit;
 use crate::program::Program;
 use crate::synthesis::lower::Lowering;
@@ -17,6 +18,7 @@ const MOST_BUILT: usize = 24;
 const MOST_VERIFIED: usize = 5;
 /// A plan's estimated cost may be this far from its true one.
 const ESTIMATE_SLACK: u32 = 2;
+const FEW_FITS: usize = 3;
 
 pub struct Shortlist<'a> {
     search: &'a Search<'a>,
@@ -36,7 +38,10 @@ pub struct Shortlist<'a> {
 impl<'a> Shortlist<'a> {
     pub fn new(search: &'a Search, lowering: Lowering<'a>, strategy: Strategy, counterexamples: &[Vec<f64>]) -> Self {
         let candidates = SiteCandidates::new(search, &lowering, strategy, counterexamples);
-        let plans = plans::plans(&lowering, &candidates, strategy.is_cautious).into_iter().take(MOST_BUILT).collect();
+        let plans = plans::plans(&lowering, &candidates, strategy.is_cautious).into_iter().take(MOST_BUILT);
+        let may_be_cheap_enough =
+            |plan: &Plan| strategy.ceiling == UNLIMITED || plan.estimate < strategy.ceiling + ESTIMATE_SLACK;
+        let plans = plans.filter(may_be_cheap_enough).collect();
         let (promising, screened_out, rejected) = Default::default();
         Self {
             search,
@@ -73,6 +78,15 @@ impl<'a> Shortlist<'a> {
             self.hopeless_ratio = self.last_ratio / excess.min(2.0).sqrt();
         }
         self.rejected.push(found);
+    }
+
+    /// Whether a script of this list has fits for a tolerance, and so few that they are quick to make again.
+    pub fn has_few_fits(&self, found: &Found) -> bool {
+        let picked = self.candidates.candidates.iter().zip(&found.picks);
+        let fits =
+            picked.filter(|(candidates, pick)| pick.is_some_and(|pick| !candidates[pick].approximation.is_identity));
+        let has_tolerance = self.search.criteria.iter().any(|criterion| criterion.tolerance != Tolerance::EXACT);
+        (1..=FEW_FITS).contains(&fits.count()) && has_tolerance && self.search.settings.terms.is_none()
     }
 
     /// Whether each approximation in a script of this list has a proved bound.

@@ -26,6 +26,9 @@ const NUDGES: [Nudge; 5] = [
 const MOST_CALLS_IN_FOUR_PIECES: usize = 8;
 const MOST_CALLS_IN_PIECES: usize = 24;
 
+/// A cost that no script reaches.
+pub const UNLIMITED: u32 = 100_000;
+
 #[derive(Clone, Copy)]
 pub struct Strategy {
     pub style: Style,
@@ -36,6 +39,10 @@ pub struct Strategy {
     /// For a formula whose cheapest script could not be proved: trusts no sample to say what a call may be off by, and
     /// leaves half of the tolerance to rounding.
     pub is_cautious: bool,
+    /// The part of each tolerance that fits are made for.
+    pub aim: f64,
+    /// A script must cost less than this.
+    pub ceiling: u32,
 }
 
 /// Roughly how many calls need approximating.
@@ -68,6 +75,8 @@ pub fn strategies(search: &Search) -> VecDeque<Strategy> {
         style: thrifty,
         is_thorough: false,
         is_cautious: false,
+        aim: 1.0,
+        ceiling: UNLIMITED,
         is_compact: calls(search.formula()) > MOST_CALLS_IN_PIECES,
     };
     let mut strategies = VecDeque::new();

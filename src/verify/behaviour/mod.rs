@@ -8,6 +8,7 @@ mod sweeps;
 
 pub use landmarks::{Landmark, SLOPE_TOLERANCE, as_whole};
 pub use limits::{LimitChecks, round_limit};
+pub use special::ordinary_point;
 pub use sweeps::wraps_round;
 
 use super::Criterion;

@@ -160,7 +160,7 @@ impl<'a> Sampler<'a> {
         &self.ground.reference
     }
 
-    pub(in crate::verify) fn space(&self) -> &Space {
+    pub(crate) fn space(&self) -> &Space {
         &self.ground.space
     }
 

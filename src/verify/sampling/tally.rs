@@ -133,7 +133,8 @@ impl<'a> Tally<'a> {
             .collect();
         let loosening = |index: usize| {
             let wanted = |rounding_bound: &[f64]| {
-                ROUNDING_MARGIN * rounding_bound[index] / criterion.tolerance.allowed(exact[index])
+                let times = ROUNDING_MARGIN * rounding_bound[index] / criterion.tolerance.allowed(exact[index]);
+                if criterion.is_steep { (times * times).min(LARGEST) } else { times }
             };
             rounding_bound
                 .as_deref()
