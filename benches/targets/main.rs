@@ -4,6 +4,7 @@
 //! `docs/performance.md` has the results, and lists the programs that the sections need.
 //! `MATHSCRIBE_BINARY` names another build for the sections that run the command line.
 
+mod algebra;
 mod audit;
 mod baselines;
 mod behaviour;
@@ -32,7 +33,7 @@ use std::process::ExitCode;
 /// Prints its table, and returns whether its targets are met.
 type Section = fn() -> bool;
 
-const SECTIONS: [(&str, Section); 12] = [
+const SECTIONS: [(&str, Section); 13] = [
     ("operations", operations::report),
     ("engine", engine::report),
     ("cpp", processor::report),
@@ -42,6 +43,7 @@ const SECTIONS: [(&str, Section); 12] = [
     ("exhaustive", exhaustive::report),
     ("proofs", proofs::report),
     ("behaviour", behaviour::report),
+    ("algebra", algebra::report),
     ("six", six::report),
     ("fpbench", fpbench::report),
     (ON_REQUEST, audit::report),

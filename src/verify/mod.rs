@@ -14,7 +14,7 @@ mod verdict;
 mod verifier;
 
 pub use integer_range::IntOverflow;
-pub use proving::hazardous_inputs;
+pub use proving::{divides_plainly, hazardous_inputs};
 pub use requirement::{OutputRequirement, Requirement, worst_of};
 pub use sampling::{CLOSE_TO_TOLERANCE, Profile, Workers, WrongResults, count_inputs};
 pub use slack::{Hold, holds, jump_feeds};

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::behaviour::{Conduct, LimitChecks, Property};
+use super::machine::Trap;
 use super::proof::{Conclusion, LiftOptions, Oracle, ProofBudget, Prover, Semantics};
 use super::reference::Reference;
 use super::sampling::SpotChecks;
@@ -214,4 +215,12 @@ pub fn hazardous_inputs(script: &Program) -> BTreeSet<usize> {
         }
     }
     blamed
+}
+
+/// Whether intervals alone show that a script never divides by zero, for float inputs in these ranges.
+pub fn divides_plainly(script: &Program, ranges: &[Interval]) -> bool {
+    let inputs = Vec::from_iter(ranges.iter().map(|&range| (Scalar::Float, range)));
+    let lifting = LiftOptions { has_sine_table: false, allows_overflow: true };
+    let prover = Prover::of_script(&inputs, script, Semantics { lifting, rounds: true, allows_slack: false });
+    prover.obligations().iter().all(|obligation| obligation.trap != Trap::DivisionByZero)
 }

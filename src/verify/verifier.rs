@@ -107,7 +107,8 @@ impl<'a> Verifier<'a> {
         self.prove_limits(script, self.observe(script, criteria))
     }
 
-    fn sampled(&self, script: &Program, criteria: &[Criterion]) -> Verdict {
+    /// The full hunt, with no proof.
+    pub fn sampled(&self, script: &Program, criteria: &[Criterion]) -> Verdict {
         self.sampler.sample(&self.machine(script, Costs::UNIFORM), criteria)
     }
 

@@ -1,6 +1,8 @@
 //! The integration tests, as one binary.
 
 #[cfg(feature = "cli")]
+mod algebra;
+#[cfg(feature = "cli")]
 mod behaviour;
 #[cfg(feature = "cli")]
 mod build;

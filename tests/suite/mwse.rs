@@ -28,7 +28,7 @@ const EXAMPLES: &[Example] = &[
     ("negative_exponent", "a^-1.7", "a=0.01..900", "", |v| v[0].powf(-1.7), 3),
     ("bearing", "atan2(y, x)", "y=1..9 x=-9..9", "", |v| v[0].atan2(v[1]), 2),
     ("length", "sqrt(x^2 + y^2 + z^2)", "x=-9..9 y=-9..9 z=-9..9", "", |v| v[0].hypot(v[1]).hypot(v[2]), 4),
-    ("globals", "sin(a) * cos(a)", "a=-9..9", "--form=script", |v| v[0].sin() * v[0].cos(), 7),
+    ("globals", "sin(a) + cos(a) * a", "a=-9..9", "--form=script", |v| v[0].sin() + v[0].cos() * v[0], 8),
     ("global_result", "sin(a)", "a=-9..9", "--form=script", |v| v[0].sin(), 4),
     ("bool_input", "if on then sin(a) else 0", "on:bool a=-9..9", "", |v| v[0] * v[1].sin(), 2),
     (

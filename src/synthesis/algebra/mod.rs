@@ -10,6 +10,7 @@ mod comparisons;
 mod export;
 mod facts;
 mod import;
+mod matching;
 mod poles;
 mod polynomial;
 mod prices;
@@ -27,7 +28,7 @@ pub use appraisal::Appraisal;
 
 use super::builder::Abilities;
 use super::{Method, Settings};
-use crate::formula::{Formula, Op};
+use crate::formula::{Builtin, Formula, Op};
 use crate::program::Native;
 use crate::verify::reference::Reference;
 use crate::verify::{Merit, OtherForm, Verifier};
@@ -60,7 +61,8 @@ fn forms(verifier: &Verifier, settings: Settings) -> Vec<OtherForm> {
     let natives = settings.natives && settings.fit_method() == Method::Auto;
     let algebra = Algebra { verifier, abilities: Abilities { natives, ..settings.abilities() } };
     let mut forms = Vec::new();
-    if settings.rewrites() && operations(formula) > 1 {
+    let has_hypot = formula.graph.ids().any(|id| formula.graph[id].op == Op::Call(Builtin::Hypot));
+    if settings.rewrites() && (operations(formula) > 1 || has_hypot) {
         forms.extend(algebra.accurate_forms().into_iter().map(|form| (form, Merit::RoundsLess)));
         forms.extend(algebra.cheaper_forms(formula).into_iter().rev().take(2).map(|form| (form, Merit::CostsLess)));
     }

@@ -15,10 +15,10 @@ const MOST_TERMS: usize = 32;
 const HIGHEST_POWER: i64 = 12;
 
 /// Each factor with its power, which is not 0.
-type Factors = BTreeMap<Id, i64>;
+type Monomial = BTreeMap<Id, i64>;
 
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
-struct LikeTerms(BTreeMap<Factors, Rational>);
+struct LikeTerms(BTreeMap<Monomial, Rational>);
 
 /// Merges the classes that are one polynomial, and adds its nested form where that is smaller or is `wanted`.
 /// Unless it `multiplies_out`, a sum inside a product is a factor like any other.
@@ -64,7 +64,7 @@ impl PolynomialReader<'_> {
 
     fn of_term(&mut self, node: &ENode) -> Option<LikeTerms> {
         match (node.head, node.children()) {
-            (Head::Number(number), _) => LikeTerms::default().plus(LikeTerms([(Factors::new(), number)].into())),
+            (Head::Number(number), _) => LikeTerms::default().plus(LikeTerms([(Monomial::new(), number)].into())),
             (Head::Add, &[a, b]) => self.of(a).plus(self.of(b)),
             (Head::Multiply, &[a, b]) if [a, b].iter().any(|&side| self.classes[side].data.whole() == Some(-1)) => {
                 self.of(a).times(&self.of(b))
@@ -94,7 +94,7 @@ impl PolynomialReader<'_> {
 
 impl LikeTerms {
     fn one() -> Self {
-        Self([(Factors::new(), Rational::one())].into())
+        Self([(Monomial::new(), Rational::one())].into())
     }
 
     fn power(factor: Id, exponent: i64) -> Self {
@@ -127,7 +127,7 @@ impl LikeTerms {
 
     /// As a sum of products, by the measure of a class's size.
     fn size(&self, classes: &Classes) -> u32 {
-        let of_term = |(factors, coefficient): (&Factors, &Rational)| {
+        let of_term = |(factors, coefficient): (&Monomial, &Rational)| {
             let of_factor = |(&factor, &power): (&Id, &i64)| {
                 classes[factor].data.size.saturating_add(if power == 1 { 1 } else { 3 })
             };
@@ -145,11 +145,11 @@ impl LikeTerms {
         self.0.keys().flatten().for_each(|(&factor, power)| *counts.entry((factor, power.signum())).or_default() += 1);
         let commonest = counts.into_iter().rev().max_by_key(|&(_, count)| count).filter(|&(_, count)| count > 1);
         let Some(((factor, sign), _)) = commonest else { return self.by_coefficients(classes) };
-        let power_in = |factors: &Factors| factors.get(&factor).copied().filter(|power| power.signum() == sign);
+        let power_in = |factors: &Monomial| factors.get(&factor).copied().filter(|power| power.signum() == sign);
         let shared = sign * self.0.keys().filter_map(power_in).map(i64::abs).min().unwrap_or(1);
         let (inside, outside): (BTreeMap<_, _>, _) =
             self.0.clone().into_iter().partition(|(factors, _)| power_in(factors).is_some());
-        let lowered = |(mut factors, coefficient): (Factors, Rational)| {
+        let lowered = |(mut factors, coefficient): (Monomial, Rational)| {
             let rest = factors.remove(&factor).unwrap_or(0) - shared;
             factors.extend((rest != 0).then_some((factor, rest)));
             (factors, coefficient)
@@ -162,14 +162,14 @@ impl LikeTerms {
     /// Terms whose coefficients are of one size share it.
     fn by_coefficients(&self, classes: &mut Classes) -> Id {
         let mut sums: BTreeMap<Rational, Id> = BTreeMap::new();
-        for (factors, coefficient) in &self.0 {
-            let start = classes.number(coefficient.signum());
-            let product = factors.iter().fold(start, |product, (&factor, &power)| {
-                let factor = classes.power(factor, power);
-                classes.term(Head::Multiply, &[product, factor])
-            });
-            let sum = sums.remove(&coefficient.abs()).map_or(product, |sum| classes.term(Head::Add, &[sum, product]));
-            sums.insert(coefficient.abs(), sum);
+        let first_sign = |size: Rational| self.0.values().find(|other| other.abs() == size).map(Rational::signum);
+        for (factors, &coefficient) in &self.0 {
+            // One sign goes outside too, so that a sum and its negative are made of the same class.
+            let shared = coefficient.abs() * first_sign(coefficient.abs()).unwrap_or(Rational::one());
+            let parts = [classes.number(coefficient / shared), product(classes, factors)];
+            let term = classes.term(Head::Multiply, &parts);
+            let sum = sums.remove(&shared).map_or(term, |sum| classes.term(Head::Add, &[sum, term]));
+            sums.insert(shared, sum);
         }
         sums.into_iter().fold(classes.number(0), |total, (size, sum)| {
             let size = classes.number(size);
@@ -177,4 +177,18 @@ impl LikeTerms {
             classes.term(Head::Add, &[total, part])
         })
     }
+}
+
+/// Calls are multiplied first, since it is they that the rules can join.
+fn product(classes: &mut Classes, factors: &Monomial) -> Id {
+    let mut factors = Vec::from_iter(factors.iter().map(|(&factor, &power)| (factor, power)));
+    factors.sort_by_key(|&(factor, _)| !is_call(classes, factor));
+    factors.into_iter().fold(classes.number(1), |product, (factor, power)| {
+        let factor = classes.power(factor, power);
+        classes.term(Head::Multiply, &[product, factor])
+    })
+}
+
+fn is_call(classes: &Classes, id: Id) -> bool {
+    classes[id].iter().any(|node| matches!(node.head, Head::Call(_)))
 }

@@ -1,6 +1,6 @@
-//! A rule, parsed into patterns that egg can search for.
+//! A rule, parsed.
 
-use egg::{ENodeOrVar, Id, Pattern, PatternAst, Subst, Var};
+use egg::{Id, Subst, Var};
 
 use super::classes::{Building, Classes};
 use super::facts::{ClassFacts, is_defined};
@@ -24,13 +24,10 @@ pub struct Identity {
     pub text: String,
     /// Of a rule for comparisons, each is a comparison of the relation `p`.
     pub sides: [Schema; 2],
-    /// The left side, in each order that its sums and products can have.
-    pub patterns: Vec<Pattern<ENode>>,
     /// Each compares so with zero.
     pub conditions: Vec<(Schema, Comparison)>,
     /// Whether a rule for comparisons turns them round.
     pub mirrors: bool,
-    variables: Vec<(char, Var)>,
 }
 
 impl RuleGroup {
@@ -56,40 +53,33 @@ impl Identity {
             }
             _ => panic!("`{text}` is no comparison"),
         };
-        let mut variables = Vec::new();
-        left.list_variables(&mut variables);
         Self {
             #[cfg(test)]
             text: format!("{text}{}", if in_degrees { ", in degrees" } else { "" }),
-            patterns: left.orders().iter().map(Schema::pattern).collect(),
             conditions: condition.split(" and ").filter(|part| !part.is_empty()).map(as_condition).collect(),
             mirrors: comparison == Some(Comparison::Greater),
             sides: [left, right],
-            variables,
         }
     }
 
-    #[cfg(test)]
-    pub fn variables(&self) -> &[(char, Var)] {
-        &self.variables
-    }
-
     pub fn applies(&self, classes: &Classes, subst: &Subst) -> bool {
-        let suits = |&(letter, variable): &(char, Var)| match letter {
-            'c' | 'd' => classes[subst[variable]].data.is_constant,
-            'm' | 'n' => classes[subst[variable]].data.whole().is_some(),
-            _ => true,
-        };
         let holds = |(difference, comparison): &(Schema, Comparison)| {
             difference.facts(classes, subst).is_some_and(|(_, facts)| facts.is(*comparison))
         };
-        self.variables.iter().all(suits)
-            && self.conditions.iter().all(holds)
+        self.conditions.iter().all(holds)
             && (!self.sides[1].may_be_undefined() || self.sides[1].facts(classes, subst).is_some())
     }
 }
 
 impl Schema {
+    pub fn may_stand_for(letter: char, facts: ClassFacts) -> bool {
+        match letter {
+            'c' | 'd' => facts.is_constant,
+            'm' | 'n' => facts.whole().is_some(),
+            _ => true,
+        }
+    }
+
     /// What would be known of it, with its class if it has one already. `None` if it may be undefined.
     pub fn facts(&self, classes: &Classes, subst: &Subst) -> Option<(Option<Id>, ClassFacts)> {
         let known = |id: Id| Some((Some(id), classes[id].data));
@@ -140,40 +130,6 @@ impl Schema {
             Self::Term(Head::Spatial(operation), _) => operation.result().is_some(),
             Self::Term(head, _) => matches!(head, Head::Pack(_)),
         }
-    }
-
-    fn list_variables(&self, found: &mut Vec<(char, Var)>) {
-        match *self {
-            Self::Variable(letter, variable) if !found.contains(&(letter, variable)) => found.push((letter, variable)),
-            _ => self.parts().iter().for_each(|part| part.list_variables(found)),
-        }
-    }
-
-    fn orders(&self) -> Vec<Self> {
-        let Self::Term(head, parts) = self else { return vec![self.clone()] };
-        let extended = |starts: Vec<Vec<Self>>, part: &Self| {
-            let with =
-                |order: Self| starts.iter().map(move |start| [&start[..], std::slice::from_ref(&order)].concat());
-            part.orders().into_iter().flat_map(with).collect()
-        };
-        let mut all: Vec<Vec<Self>> = parts.iter().fold(vec![Vec::new()], extended);
-        if head.commutes() && parts[0] != parts[1] {
-            all.extend(all.clone().into_iter().map(|pair| pair.into_iter().rev().collect()));
-        }
-        all.into_iter().map(|parts| Self::Term(*head, parts)).collect()
-    }
-
-    fn pattern(&self) -> Pattern<ENode> {
-        fn add(schema: &Schema, ast: &mut PatternAst<ENode>) -> Id {
-            let children = Vec::from_iter(schema.parts().iter().map(|part| add(part, ast)));
-            ast.add(match *schema {
-                Schema::Variable(_, variable) => ENodeOrVar::Var(variable),
-                Schema::Term(head, _) => ENodeOrVar::ENode(ENode::new(head, &children)),
-            })
-        }
-        let mut ast = PatternAst::default();
-        add(self, &mut ast);
-        Pattern::new(ast)
     }
 }
 

@@ -164,6 +164,7 @@ pub const GROUPS: &[RuleGroup] = &[
             "sin(a) * cos(b) - cos(a) * sin(b) => sin(a - b)",
             "cos(a) * cos(b) + sin(a) * sin(b) => cos(a - b)",
             "cos(a) * cos(b) - sin(a) * sin(b) => cos(a + b)",
+            "sin(a) * sin(b) - cos(a) * cos(b) => -cos(a + b)",
             "sin(a + b) + sin(a - b) => 2 * sin(a) * cos(b)",
             "cos(a + b) + cos(a - b) => 2 * cos(a) * cos(b)",
             "sin(a) + cos(a) => sqrt(2) * sin(a + half / 4)",

@@ -3,22 +3,22 @@
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
-use egg::{Id, Language, Searcher, Subst};
+use egg::{Id, Language, Subst};
 
 use super::classes::{Building, Classes};
 use super::import::Imported;
 use super::rule::{Identity, Schema};
 use super::rules::{GROUPS, Purpose};
 use super::term::Head;
-use super::{comparisons, polynomial};
+use super::{comparisons, matching, polynomial};
 
 /// A formula of a dozen operations fills this in some five rounds, and a millisecond for each.
 const NODES: usize = 700;
 /// A long formula has room for this many times its own size instead.
 const GROWTH: usize = 4;
 const ROUNDS: usize = 8;
-/// Of one pattern in one round.
-const MOST_MATCHES: usize = 1500;
+/// Of one rule in one round.
+const MOST_MATCHES: usize = 3000;
 
 /// Returns whether the e-graph can be trusted.
 pub fn saturate(imported: &mut Imported, purposes: &[Purpose]) -> bool {
@@ -72,15 +72,13 @@ fn has_heads(schema: &Schema, heads: &BTreeSet<Head>) -> bool {
     heads.contains(head) && parts.iter().all(|part| has_heads(part, heads))
 }
 
-/// Constants need no rewriting.
+/// Constants need no rewriting. The oldest classes are the nearest to what was written, and go first.
 fn search(classes: &Classes, identity: &Identity, live: &BTreeSet<Id>) -> Vec<(Id, Subst)> {
-    let found = identity.patterns.iter().flat_map(|pattern| pattern.search_with_limit(classes, MOST_MATCHES));
-    let found = found.filter(|found| live.contains(&found.eclass) && !classes[found.eclass].data.is_constant);
-    let mut matches =
-        Vec::from_iter(found.flat_map(|found| found.substs.into_iter().map(move |subst| (found.eclass, subst))));
-    // The oldest classes are the nearest to what was written, and go first if there is not room for all.
-    matches.sort_by_key(|&(id, _)| id);
-    matches
+    let Schema::Term(head, _) = identity.sides[0] else { return Vec::new() };
+    let may_match = |id: &Id| !classes[*id].data.is_constant && classes[*id].iter().any(|node| node.head == head);
+    let in_class =
+        |id: Id| matching::matches(classes, &identity.sides[0], id).into_iter().map(move |subst| (id, subst));
+    live.iter().copied().filter(may_match).flat_map(in_class).take(MOST_MATCHES).collect()
 }
 
 fn apply(classes: &mut Classes, identity: &Identity, id: Id, subst: &Subst) {

@@ -1,6 +1,6 @@
 //! Tries every rule on numbers, through the same checks that let it fire.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use egg::Subst;
 use proptest::prelude::Rng;
@@ -8,7 +8,7 @@ use proptest::test_runner::{RngAlgorithm, TestRng};
 
 use super::classes::{Building, Classes, Tables};
 use super::comparisons::slack_inside;
-use super::rule::{Identity, Schema};
+use super::rule::{Identity, Schema, variable};
 use super::rules::GROUPS;
 use super::term::{Head, Rational, approximately};
 use crate::base::graph::Comparison;
@@ -56,11 +56,18 @@ fn evaluate(schema: &Schema, values: &Values, empty: &Formula) -> Vec<f64> {
     }
 }
 
+fn letters(schema: &Schema) -> BTreeSet<char> {
+    match schema {
+        Schema::Variable(letter, _) => [*letter].into(),
+        Schema::Term(_, parts) => parts.iter().flat_map(letters).collect(),
+    }
+}
+
 /// Gives each variable a random range. Returns points in those, if the rule would fire.
 fn fired_at(identity: &Identity, random: &mut TestRng) -> Option<Vec<Values>> {
     let (mut classes, mut subst, mut points) =
         (Classes::new(Tables::default()), Subst::default(), vec![Values::new(); 6]);
-    for &(letter, variable) in identity.variables() {
+    for letter in letters(&identity.sides[0]) {
         let mut parts = Vec::new();
         for _ in 0..if "ruvw".contains(letter) { 3 } else { 1 } {
             let constant = Rational::new(
@@ -81,7 +88,7 @@ fn fired_at(identity: &Identity, random: &mut TestRng) -> Option<Vec<Values>> {
             }
         }
         let class = if parts.len() == 3 { classes.term(Head::Pack(Triple::Vector), &parts) } else { parts[0] };
-        subst.insert(variable, class);
+        subst.insert(variable(letter), class);
     }
     classes.rebuild();
     (identity.sides[0].facts(&classes, &subst).is_some() && identity.applies(&classes, &subst)).then_some(points)
@@ -91,6 +98,9 @@ fn fired_at(identity: &Identity, random: &mut TestRng) -> Option<Vec<Values>> {
 fn check_equation(identity: &Identity, point: &Values, empty: &Formula) -> bool {
     let [left, right] = [0, 1].map(|side| evaluate(&identity.sides[side], point, empty));
     let size = point.values().flatten().fold(1.0, |most: f64, x| most.max(x.abs()));
+    if identity.sides[0].parts().iter().flat_map(|part| evaluate(part, point, empty)).any(f64::is_infinite) {
+        return false;
+    }
     // A tangent at its pole is left to the formula's own guard.
     if left.iter().any(|x| x.is_nan() && identity.text.contains("tan") || x.abs() > 1e12) {
         return false;

@@ -11,6 +11,7 @@ use crate::formula::Tolerance;
 use crate::languages::emit;
 use crate::program::{Program, Type};
 use crate::synthesis::builder::{Builder, Fingerprint, Value};
+use crate::verify;
 use crate::verify::behaviour::{NOISE_SHARE, noise};
 use crate::verify::machine::{Machine, Run};
 
@@ -190,8 +191,11 @@ impl<'a> CandidateSet<'a> {
 
     pub fn add(&mut self, approximation: Approximation) {
         let Some((candidate, misses)) = self.measured(approximation) else { return };
+        let is_unclear = self.options.divides_plainly && !self.divides_plainly(&candidate.approximation);
         let is_patchable = |&(pin, excess): &(Pin, f64)| pin.is_exact() && excess <= 0.0;
-        if misses.is_empty() {
+        if is_unclear {
+            self.set_aside.push(candidate);
+        } else if misses.is_empty() {
             self.keep(candidate);
         } else if misses.len() <= MOST_PATCHES && misses.iter().all(is_patchable) {
             let patched = misses.into_iter().fold(candidate.approximation, |core, (pin, _)| {
@@ -205,6 +209,12 @@ impl<'a> CandidateSet<'a> {
         } else {
             self.set_aside.push(candidate);
         }
+    }
+
+    fn divides_plainly(&self, approximation: &Approximation) -> bool {
+        let code = Builder::new(self.options.abilities);
+        code.output("result", Type::Float, approximation.write(&self.arguments(&code)));
+        verify::divides_plainly(&code.finish(), &Vec::from_iter(self.args.iter().map(|&(_, range)| range)))
     }
 
     fn keep(&mut self, candidate: Candidate) {

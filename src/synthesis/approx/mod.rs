@@ -40,6 +40,8 @@ pub struct FitOptions {
     pub has_sibling: bool,
     /// Fits keep their landmarks, limits and direction, and meet without a step.
     pub behaves: bool,
+    /// Intervals must show that a fit has no pole. One that they cannot rule out hides the bounds of all that follows.
+    pub divides_plainly: bool,
 }
 
 impl FitOptions {

@@ -76,7 +76,7 @@ impl SiteCandidates {
                     let options = FitOptions { goal_ratio, has_sibling, ..options };
                     gatherer
                         .identities(site, options)
-                        .unwrap_or_else(|| gatherer.for_call(site, options, strategy.ceiling))
+                        .unwrap_or_else(|| gatherer.for_call(site, options, strategy.cost_limit - 1))
                 }
                 SiteKind::Region { .. } if !strategy.fuses(search.settings) => Vec::new(),
                 SiteKind::Region { nodes } => {
@@ -85,7 +85,7 @@ impl SiteCandidates {
                         .collect();
                     let aim = options.goal_ratio / (crowds[index] + 1).saturating_sub(inside.len()).max(1) as f64;
                     let apart = all.cost_apart(lowering, nodes, &inside, &readers, aim);
-                    let room = if strategy.is_thorough { UNLIMITED } else { apart.min(strategy.ceiling) };
+                    let room = if strategy.is_thorough { UNLIMITED } else { apart.min(strategy.cost_limit - 1) };
                     let candidates = gatherer.for_region(site, nodes, FitOptions { goal_ratio: aim, ..options }, room);
                     all.looks_cheaper[index] =
                         candidates.iter().any(|curve| curve.error_ratio <= aim * 1.6 && curve.operations < apart);

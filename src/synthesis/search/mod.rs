@@ -214,7 +214,10 @@ impl<'a> Search<'a> {
     }
 
     fn verified(&self, found: Found, conduct: Option<Conduct>) -> Found {
-        let verdict = self.verifier.judge(&found.as_read, &self.criteria);
+        // A script with a fault is not accepted, so its proof can wait until that property is given up.
+        let has_fault = conduct.as_ref().is_some_and(|conduct| self.faults(conduct).next().is_some());
+        let judge = if has_fault { Verifier::sampled } else { Verifier::judge };
+        let verdict = judge(self.verifier, &found.as_read, &self.criteria);
         let mut conduct = conduct.filter(|_| verdict.passes());
         if let Some(conduct) = conduct.as_mut().filter(|_| !verdict.is_certain()) {
             conduct.lapses.extend_from_slice(&found.sampled_limits);

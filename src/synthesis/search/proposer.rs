@@ -7,6 +7,7 @@ use super::strategy::{self, Strategy};
 use super::{Found, Search};
 use crate::base::diagnostic::Diagnostic;
 use crate::synthesis::lower::{Lowering, StepOutline};
+use crate::verify::Verdict;
 
 /// With `--proved`, the search gives up after this many scripts that it could not prove.
 const MOST_DOUBTS_INSISTING: usize = 4;
@@ -93,10 +94,15 @@ impl<'a> Proposer<'a> {
             self.strategies.clear();
         }
         if has_fits && !strategy.is_cautious && self.doubts < MOST_DOUBTS_INSISTING {
-            self.strategies.push_front(Strategy { is_cautious: true, ..strategy });
+            let divides_plainly = !found.verdict.is_safe();
+            self.strategies.push_front(Strategy { is_cautious: true, divides_plainly, ..strategy });
             self.last_outline = None;
         }
-        if self.unproved.as_ref().is_none_or(|earlier| !earlier.verdict.proof.bounds_approximations) {
+        if self.unproved.as_ref().is_none_or(|earlier| {
+            let standing = |verdict: &Verdict| (verdict.is_safe(), verdict.proof.bounds_approximations);
+            let (before, now) = (standing(&earlier.verdict), standing(&found.verdict));
+            now > before || now == before && !now.1
+        }) {
             self.unproved = Some(found);
         }
     }
@@ -118,7 +124,7 @@ impl<'a> Proposer<'a> {
         };
         let lowering = || Lowering::new(search.formula(), strategy.style, settings.abilities(), settings.clamp);
         TIGHTER_AIMS.into_iter().fold(found, |best, aim| {
-            let tighter = Strategy { aim, ceiling: best.cost, is_thorough: false, is_cautious: false, ..*strategy };
+            let tighter = Strategy { aim, cost_limit: best.cost, is_thorough: false, is_cautious: false, ..*strategy };
             let proposal = Shortlist::new(search, lowering(), tighter, &self.counterexamples).next().ok().flatten();
             let rival = proposal.filter(|proposal| proposal.cost < best.cost).map(|proposal| search.judged(proposal));
             let is_better = |Found { verdict, cost, .. }: &Found| {

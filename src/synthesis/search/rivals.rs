@@ -78,8 +78,9 @@ impl Search<'_> {
         let error = rivals.iter_mut().rev().find_map(|rival| rival.error.take().map(Err));
         let (unproved, others): (Vec<Rival>, _) = rivals.into_iter().partition(|rival| rival.proposer.doubts > 0);
         let unproved = unproved.into_iter().rev().filter_map(|rival| Some((rival.is_shaky, rival.proposer.best()?)));
-        let unproved = unproved
-            .min_by_key(|(is_shaky, found)| (*is_shaky, !found.verdict.proof.bounds_approximations, found.cost));
+        let unproved = unproved.min_by_key(|(is_shaky, found)| {
+            (*is_shaky, !found.verdict.is_safe(), !found.verdict.proof.bounds_approximations, found.cost)
+        });
         let unproved = unproved.map(|(_, found)| found);
         let others = others.into_iter().rev().filter_map(|rival| rival.proposer.best());
         let best =

@@ -40,7 +40,7 @@ impl<'a> Shortlist<'a> {
         let candidates = SiteCandidates::new(search, &lowering, strategy, counterexamples);
         let plans = plans::plans(&lowering, &candidates, strategy.is_cautious).into_iter().take(MOST_BUILT);
         let may_be_cheap_enough =
-            |plan: &Plan| strategy.ceiling == UNLIMITED || plan.estimate < strategy.ceiling + ESTIMATE_SLACK;
+            |plan: &Plan| strategy.cost_limit == UNLIMITED || plan.estimate < strategy.cost_limit + ESTIMATE_SLACK;
         let plans = plans.filter(may_be_cheap_enough).collect();
         let (promising, screened_out, rejected) = Default::default();
         Self {

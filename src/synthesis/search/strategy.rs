@@ -39,10 +39,12 @@ pub struct Strategy {
     /// For a formula whose cheapest script could not be proved: trusts no sample to say what a call may be off by, and
     /// leaves half of the tolerance to rounding.
     pub is_cautious: bool,
+    /// For one whose script was not even proved safe.
+    pub divides_plainly: bool,
     /// The part of each tolerance that fits are made for.
     pub aim: f64,
     /// A script must cost less than this.
-    pub ceiling: u32,
+    pub cost_limit: u32,
 }
 
 /// Roughly how many calls need approximating.
@@ -75,8 +77,9 @@ pub fn strategies(search: &Search) -> VecDeque<Strategy> {
         style: thrifty,
         is_thorough: false,
         is_cautious: false,
+        divides_plainly: false,
         aim: 1.0,
-        ceiling: UNLIMITED,
+        cost_limit: UNLIMITED,
         is_compact: calls(search.formula()) > MOST_CALLS_IN_PIECES,
     };
     let mut strategies = VecDeque::new();
@@ -129,6 +132,7 @@ impl Strategy {
                 _ => 2,
             },
             has_sibling: false,
+            divides_plainly: self.divides_plainly,
             behaves: search.shapes_fits,
         }
     }

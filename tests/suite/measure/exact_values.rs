@@ -129,7 +129,7 @@ fn a_loosened_standard_gives_way_only_near_a_pole() {
     let (header, exact) = ("(v in 0..1)", formula("fn F(v in 0..1) = 1 / (v - 0.3)"));
     let verifier = Verifier::new(&exact, None).unwrap();
     let [strict] = criteria(&exact)[..] else { panic!() };
-    let limit = verifier.sampler.rounding_limits(&[strict])[0].error_ratio;
+    let limit = verifier.rounding_limits(&[strict], true)[0].error_ratio;
     let passes = |script: &str, loosened: f64| {
         verifier.judge(&program(header, script), &[Criterion { loosened, ..strict }]).passes()
     };
@@ -153,7 +153,7 @@ fn one_correctly_rounded_call_is_within_the_default_on_any_range() {
                 assert!(!(plain as f32).is_finite(), "{builtin:?} of a{range} has a value");
                 continue;
             };
-            let limit = verifier.sampler.rounding_limits(&criteria(&formula)).remove(0);
+            let limit = verifier.rounding_limits(&criteria(&formula), true).remove(0);
             // A large whole number is itself rounded on its way into a function of floats.
             assert!(limit.error_ratio < 0.01 || range.contains("2000000000"), "{builtin:?} of a{range}: {limit:?}");
         }

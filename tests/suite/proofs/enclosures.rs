@@ -40,6 +40,11 @@ fn precisely(function: Elementary, x: &Big) -> Big {
         Tanh => return of(Sinh, x.clone()) / of(Cosh, x.clone()),
         Reciprocal => return one / x,
         Power(exponent, _) => return of(Exp, big(exponent.0) * of(Ln, x.clone())),
+        Tail(tail) => {
+            let own = of(tail.function(), x + big(tail.centre()));
+            let first_terms = [f64::from(tail.function() == Exp), 1.0, 0.0].into_iter().take(tail.order());
+            return first_terms.fold(own, |rest, term| (rest - big(term)) / x);
+        }
     };
     result.unwrap().value().with_precision(BITS).value()
 }
@@ -51,7 +56,11 @@ fn functions() -> Vec<(Elementary, f64, bool)> {
     let signed = signed.into_iter().chain([(Cosh, 40.0), (Tanh, 10.0), (Reciprocal, 1e9)]);
     let powers = [0.5, 2.2, -1.5, 1.0 / 3.0].map(|exponent| Elementary::power(Interval::point(exponent)));
     let positive = powers.into_iter().chain([Ln]).map(|function| (function, 1e6, false));
-    signed.map(|(function, reach)| (function, reach, true)).chain(positive).collect()
+    let tails = mathscribe::base::tail::Tail::ALL.into_iter().flat_map(|tail| {
+        let reach = if matches!(tail.function(), Ln | Asin) { 0.99 } else { 12.0 };
+        [(Tail(tail), reach), (Tail(tail), 0.2)]
+    });
+    signed.chain(tails).map(|(function, reach)| (function, reach, true)).chain(positive).collect()
 }
 
 /// An interval of any width, down to a point, and a number in it that is often an end.

@@ -18,7 +18,7 @@ const SAMPLES: usize = 8000;
 
 /// Searches an emitted script, from the `known` points too, for anything against its report.
 #[track_caller]
-fn assert_holds(case: &Case, emitted: &Answer, known: &[Vec<f64>]) {
+pub fn assert_holds(case: &Case, emitted: &Answer, known: &[Vec<f64>]) {
     let search = Search::new(case, emitted);
     if let Some(contradiction) = search.contradiction(emitted, &search.worst(known, SAMPLES)) {
         panic!("{case}\n{contradiction}\n{}", emitted.script());

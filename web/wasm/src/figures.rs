@@ -17,12 +17,14 @@ pub fn describe(functions: &[FunctionReport]) -> Vec<Value> {
             let rows = Vec::from_iter(wording::output_rows(output).into_iter().chain(caveats));
             json!({ "name": output.name, "isMet": output.within_tolerance, "rows": rows })
         };
+        let form = function.form.iter().flatten().map(|line| ["rewritten as", line]);
+        let choices = function.choices.iter().map(|choice| [choice.call.as_str(), &choice.how]);
         json!({
             "name": function.name,
             "cost": wording::cost(function),
             "inputs": Vec::from_iter(function.inputs.iter().map(input)),
             "outputs": Vec::from_iter(function.outputs.iter().map(output)),
-            "choices": Vec::from_iter(function.choices.iter().map(|choice| [&choice.call, &choice.how])),
+            "choices": Vec::from_iter(form.chain(choices)),
         })
     };
     functions.iter().map(function).collect()

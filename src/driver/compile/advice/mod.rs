@@ -12,7 +12,7 @@ use crate::formula::elaborate::{Source, SourceKind};
 use crate::formula::{Formula, Tolerance};
 use crate::languages::emit::Templates;
 use crate::verify::{Criterion, Requirement, Verdict, Verifier, Worst, worst_of};
-use singularity::{Cause, Exclusion, Suspects, decade};
+use singularity::{Exclusion, Singularity, Suspects, decade};
 
 /// Each trial is a compile that may fail, which is the slowest kind. A longer formula gets none.
 const MOST_NODES: usize = 300;
@@ -139,8 +139,9 @@ impl<'a> Adviser<'a> {
         let conditions = Vec::from_iter(exclusions.iter().filter_map(|&exclusion| self.suspects.condition(exclusion)));
         let condition = conditions.join(" and ");
         let is_bare = matches!(self.source.kind, SourceKind::Expression { .. });
-        let is_narrowed =
-            |index: &usize| exclusions.iter().any(|own| matches!(own.cause, Cause::End(input, _) if input == *index));
+        let is_narrowed = |index: &usize| {
+            exclusions.iter().any(|own| matches!(own.cause, Singularity::End(input, _) if input == *index))
+        };
         let range = |index: usize| {
             let input = &restricted.inputs[index];
             format!("`{} in {}`", input.name, figures::range(std::slice::from_ref(input)))

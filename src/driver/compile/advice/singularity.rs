@@ -25,7 +25,7 @@ pub struct Suspects {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Cause {
+pub enum Singularity {
     Zero(NodeId),
     /// An input, and whether it is the upper end of its range.
     End(usize, bool),
@@ -33,7 +33,7 @@ pub enum Cause {
 
 #[derive(Clone, Copy)]
 pub struct Exclusion {
-    pub cause: Cause,
+    pub cause: Singularity,
     margin: f64,
 }
 
@@ -67,15 +67,15 @@ impl Suspects {
     /// The narrowest exclusion that leaves out `point`. One of the `known` causes is the likeliest.
     pub fn excluding(&self, point: &[f64], known: &[Exclusion]) -> Option<Exclusion> {
         let values = values_at(&self.formula, point);
-        let distance = |cause: Cause| match cause {
-            Cause::Zero(node) => (values[node.index()].abs(), self.usual_size(node)),
-            Cause::End(index, is_upper) => {
+        let distance = |cause: Singularity| match cause {
+            Singularity::Zero(node) => (values[node.index()].abs(), self.usual_size(node)),
+            Singularity::End(index, is_upper) => {
                 let (low, high) = (self.formula.inputs[index].low, self.formula.inputs[index].high);
                 ((point[index] - if is_upper { high } else { low }).abs(), (high - low) / 2.0)
             }
         };
-        let nearness = |cause: &Cause| distance(*cause).0 / distance(*cause).1;
-        let nearest = |causes: Vec<Cause>, most: f64| {
+        let nearness = |cause: &Singularity| distance(*cause).0 / distance(*cause).1;
+        let nearest = |causes: Vec<Singularity>, most: f64| {
             causes.into_iter().filter(|cause| nearness(cause) < most).min_by(|a, b| nearness(a).total_cmp(&nearness(b)))
         };
         let simplest = |node: NodeId| {
@@ -84,17 +84,17 @@ impl Suspects {
             let inputs = inputs.filter_map(|id| {
                 if let Op::Input(index) = self.formula.graph[id].op { Some((index, id)) } else { None }
             });
-            let &[(index, input)] = Vec::from_iter(inputs).as_slice() else { return Cause::Zero(node) };
-            let ends = [false, true].map(|is_upper| Cause::End(index, is_upper));
+            let &[(index, input)] = Vec::from_iter(inputs).as_slice() else { return Singularity::Zero(node) };
+            let ends = [false, true].map(|is_upper| Singularity::End(index, is_upper));
             let end = nearest(ends.to_vec(), FIRST_MARGIN).filter(|_| self.formula.inputs[index].component.is_none());
-            end.or(nearest(vec![Cause::Zero(input)], FIRST_MARGIN)).unwrap_or(Cause::Zero(node))
+            end.or(nearest(vec![Singularity::Zero(input)], FIRST_MARGIN)).unwrap_or(Singularity::Zero(node))
         };
         let of_rank = |nodes: &Vec<NodeId>| {
             let quotable = Vec::from_iter(nodes.iter().copied().filter(|&node| self.formula.quoted(node).is_some()));
-            let least = nearness(&nearest(quotable.iter().copied().map(Cause::Zero).collect(), FIRST_MARGIN)?);
+            let least = nearness(&nearest(quotable.iter().copied().map(Singularity::Zero).collect(), FIRST_MARGIN)?);
             // A square or a cube is nearer to zero than its base, which is the better one to name.
             let most = pxfm::f_cbrt(least).min(FIRST_MARGIN);
-            quotable.into_iter().find(|&node| nearness(&Cause::Zero(node)) <= most).map(simplest)
+            quotable.into_iter().find(|&node| nearness(&Singularity::Zero(node)) <= most).map(simplest)
         };
         let widened = nearest(known.iter().map(|exclusion| exclusion.cause).collect(), WIDEST_MARGIN);
         let cause = self.ranks.iter().find_map(of_rank).or(widened)?;
@@ -107,14 +107,14 @@ impl Suspects {
         let mut formula = self.formula.clone();
         for &Exclusion { cause, margin } in exclusions {
             match cause {
-                Cause::End(index, is_upper) => {
+                Singularity::End(index, is_upper) => {
                     let input = &mut formula.inputs[index];
                     let (end, inward) = if is_upper { (&mut input.high, -1.0) } else { (&mut input.low, 1.0) };
                     let margin = if input.ty == Scalar::Float { margin } else { margin.ceil() };
                     let moved = short_decimal(*end + inward * margin, margin / 100.0);
                     *end = if input.ty == Scalar::Float { to_f32(moved) } else { moved };
                 }
-                Cause::Zero(node) => {
+                Singularity::Zero(node) => {
                     let sides = [formula.apply(Op::Call(Builtin::Abs), &[node]), formula.number(margin)];
                     let test = formula.apply(Op::Compare(Comparison::Greater), &sides);
                     formula.require(test, "");
@@ -125,10 +125,10 @@ impl Suspects {
     }
 
     /// `` `x - 3` is near 0 ``.
-    pub fn describe(&self, cause: Cause) -> String {
+    pub fn describe(&self, cause: Singularity) -> String {
         match cause {
-            Cause::Zero(node) => format!("`{}` is near 0", self.formula.quoted(node).unwrap_or_default()),
-            Cause::End(index, is_upper) => {
+            Singularity::Zero(node) => format!("`{}` is near 0", self.formula.quoted(node).unwrap_or_default()),
+            Singularity::End(index, is_upper) => {
                 let input = &self.formula.inputs[index];
                 format!(
                     "`{}` is near {}",
@@ -141,7 +141,7 @@ impl Suspects {
 
     /// What to write in a `where`, unless it changes a range.
     pub fn condition(&self, Exclusion { cause, margin }: Exclusion) -> Option<String> {
-        let Cause::Zero(node) = cause else { return None };
+        let Singularity::Zero(node) = cause else { return None };
         let is_size = matches!(self.formula.graph[node].op, Op::Call(Builtin::Abs | Builtin::Hypot | Builtin::Sqrt));
         let text = self.formula.quoted(node)?;
         Some(format!("{} > {}", if is_size { text } else { format!("abs({text})") }, number(margin)))

@@ -70,6 +70,15 @@ impl Answer {
         &self.function()["outputs"][0]
     }
 
+    pub fn operations(&self) -> u64 {
+        self.function()["operations"].as_u64().unwrap()
+    }
+
+    /// What the search minimises.
+    pub fn cost(&self) -> u64 {
+        self.function()["instructions"].as_u64().unwrap_or(self.operations())
+    }
+
     pub fn script(&self) -> &str {
         self.json["files"][0]["text"].as_str().unwrap()
     }
