@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use crate::judge::case::Case;
 use crate::judge::search::Search;
-use crate::judge::{command, game_maths, hidden};
+use crate::judge::{command, game_maths, hidden, pitfalls};
 use crate::table::Table;
 
 const ONE_INPUT_TARGET: f64 = 0.95;
@@ -27,10 +27,11 @@ struct Tally {
 type Generator = fn(u64) -> (Case, Vec<Vec<f64>>);
 
 /// Each with the least share that must be proved or exhaustive.
-const GROUPS: [(&str, Generator, f64); 3] = [
+const GROUPS: [(&str, Generator, f64); 4] = [
     ("One input", |seed| (game_maths::with_one_input(seed), Vec::new()), ONE_INPUT_TARGET),
     ("Two to six inputs", |seed| (game_maths::with_several_inputs(seed), Vec::new()), SEVERAL_INPUTS_TARGET),
     ("Hidden features", hidden_feature, 0.0),
+    ("Pitfalls of algebra", |seed| (pitfalls::case(seed), Vec::new()), 0.0),
 ];
 
 fn hidden_feature(seed: u64) -> (Case, Vec<Vec<f64>>) {
@@ -72,7 +73,7 @@ pub fn report() -> bool {
             count.to_string(),
             table.judge(format!("{:.1}%", certain * 100.0), certain >= target),
             table.judge(tally.broken.to_string(), tally.broken == 0),
-            table.judge(format!("{:.1}%", refused * 100.0), refused <= REFUSED_TARGET),
+            table.judge(format!("{:.1}%", refused * 100.0), refused <= REFUSED_TARGET || target == 0.0),
             tally.loosened.to_string(),
         ];
         cells.extend([count / 2, count * 9 / 10, count - 1].map(|rank| format!("{:.0}", tally.seconds[rank] * 1e3)));

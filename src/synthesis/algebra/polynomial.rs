@@ -15,10 +15,10 @@ const MOST_TERMS: usize = 32;
 const HIGHEST_POWER: i64 = 12;
 
 /// Each factor with its power, which is not 0.
-type Monomial = BTreeMap<Id, i64>;
+type Exponents = BTreeMap<Id, i64>;
 
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
-struct LikeTerms(BTreeMap<Monomial, Rational>);
+struct LikeTerms(BTreeMap<Exponents, Rational>);
 
 /// Merges the classes that are one polynomial, and adds its nested form where that is smaller or is `wanted`.
 /// Unless it `multiplies_out`, a sum inside a product is a factor like any other.
@@ -64,7 +64,7 @@ impl PolynomialReader<'_> {
 
     fn of_term(&mut self, node: &ENode) -> Option<LikeTerms> {
         match (node.head, node.children()) {
-            (Head::Number(number), _) => LikeTerms::default().plus(LikeTerms([(Monomial::new(), number)].into())),
+            (Head::Number(number), _) => LikeTerms::default().plus(LikeTerms([(Exponents::new(), number)].into())),
             (Head::Add, &[a, b]) => self.of(a).plus(self.of(b)),
             (Head::Multiply, &[a, b]) if [a, b].iter().any(|&side| self.classes[side].data.whole() == Some(-1)) => {
                 self.of(a).times(&self.of(b))
@@ -94,7 +94,7 @@ impl PolynomialReader<'_> {
 
 impl LikeTerms {
     fn one() -> Self {
-        Self([(Monomial::new(), Rational::one())].into())
+        Self([(Exponents::new(), Rational::one())].into())
     }
 
     fn power(factor: Id, exponent: i64) -> Self {
@@ -127,7 +127,7 @@ impl LikeTerms {
 
     /// As a sum of products, by the measure of a class's size.
     fn size(&self, classes: &Classes) -> u32 {
-        let of_term = |(factors, coefficient): (&Monomial, &Rational)| {
+        let of_term = |(factors, coefficient): (&Exponents, &Rational)| {
             let of_factor = |(&factor, &power): (&Id, &i64)| {
                 classes[factor].data.size.saturating_add(if power == 1 { 1 } else { 3 })
             };
@@ -145,11 +145,11 @@ impl LikeTerms {
         self.0.keys().flatten().for_each(|(&factor, power)| *counts.entry((factor, power.signum())).or_default() += 1);
         let commonest = counts.into_iter().rev().max_by_key(|&(_, count)| count).filter(|&(_, count)| count > 1);
         let Some(((factor, sign), _)) = commonest else { return self.by_coefficients(classes) };
-        let power_in = |factors: &Monomial| factors.get(&factor).copied().filter(|power| power.signum() == sign);
+        let power_in = |factors: &Exponents| factors.get(&factor).copied().filter(|power| power.signum() == sign);
         let shared = sign * self.0.keys().filter_map(power_in).map(i64::abs).min().unwrap_or(1);
         let (inside, outside): (BTreeMap<_, _>, _) =
             self.0.clone().into_iter().partition(|(factors, _)| power_in(factors).is_some());
-        let lowered = |(mut factors, coefficient): (Monomial, Rational)| {
+        let lowered = |(mut factors, coefficient): (Exponents, Rational)| {
             let rest = factors.remove(&factor).unwrap_or(0) - shared;
             factors.extend((rest != 0).then_some((factor, rest)));
             (factors, coefficient)
@@ -180,7 +180,7 @@ impl LikeTerms {
 }
 
 /// Calls are multiplied first, since it is they that the rules can join.
-fn product(classes: &mut Classes, factors: &Monomial) -> Id {
+fn product(classes: &mut Classes, factors: &Exponents) -> Id {
     let mut factors = Vec::from_iter(factors.iter().map(|(&factor, &power)| (factor, power)));
     factors.sort_by_key(|&(factor, _)| !is_call(classes, factor));
     factors.into_iter().fold(classes.number(1), |product, (factor, power)| {

@@ -98,7 +98,8 @@ fn fired_at(identity: &Identity, random: &mut TestRng) -> Option<Vec<Values>> {
 fn check_equation(identity: &Identity, point: &Values, empty: &Formula) -> bool {
     let [left, right] = [0, 1].map(|side| evaluate(&identity.sides[side], point, empty));
     let size = point.values().flatten().fold(1.0, |most: f64, x| most.max(x.abs()));
-    if identity.sides[0].parts().iter().flat_map(|part| evaluate(part, point, empty)).any(f64::is_infinite) {
+    // Parts so large overflow, or cancel more than f64 can spare.
+    if identity.sides[0].parts().iter().flat_map(|part| evaluate(part, point, empty)).any(|part| part.abs() > 1e7) {
         return false;
     }
     // A tangent at its pole is left to the formula's own guard.

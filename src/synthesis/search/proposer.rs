@@ -11,8 +11,10 @@ use crate::verify::Verdict;
 
 /// With `--proved`, the search gives up after this many scripts that it could not prove.
 const MOST_DOUBTS_INSISTING: usize = 4;
-/// The steps between round tolerances, such as from 0.005 to 0.003, to 0.002 and to 0.001.
-const TIGHTER_AIMS: [f64; 3] = [2.0 / 3.0, 0.5, 1.0 / 3.0];
+/// Near the steps between round tolerances, such as from 0.005 to 0.003 and from 0.003 to 0.001.
+const TIGHTER_AIMS: [f64; 2] = [0.6, 0.3];
+/// As a part of the error of the script to beat. One that is both cheaper and far more accurate is too rare to seek.
+const LEAST_AIM: f64 = 0.7;
 
 pub struct Proposer<'a> {
     search: &'a Search<'a>,
@@ -124,6 +126,9 @@ impl<'a> Proposer<'a> {
         };
         let lowering = || Lowering::new(search.formula(), strategy.style, settings.abilities(), settings.clamp);
         TIGHTER_AIMS.into_iter().fold(found, |best, aim| {
+            if aim < LEAST_AIM * best.verdict.worst_ratio() {
+                return best;
+            }
             let tighter = Strategy { aim, cost_limit: best.cost, is_thorough: false, is_cautious: false, ..*strategy };
             let proposal = Shortlist::new(search, lowering(), tighter, &self.counterexamples).next().ok().flatten();
             let rival = proposal.filter(|proposal| proposal.cost < best.cost).map(|proposal| search.judged(proposal));

@@ -1,9 +1,10 @@
 //! Forms that round less, and the values of guards.
 
 use super::emitted;
+use crate::proofs::assert_holds;
 use crate::proofs::judge::case::Case;
 use crate::proofs::judge::search::Search;
-use crate::proofs::judge::textbook;
+use crate::proofs::judge::{command, pitfalls, textbook};
 
 /// Asserts that a script is within `share` of each value.
 #[track_caller]
@@ -53,6 +54,15 @@ fn results_are_right_where_the_written_form_cancels() {
         let blend = Case::new("sind(t * a) / sind(a)", "a=0..179 t=0..1", target).within("0.01");
         sweep(blend, 0.02, &[0.5], &|_| 0.5);
     }
+}
+
+#[test]
+fn no_rule_fires_where_its_condition_fails() {
+    let accepted = (0..30).map(pitfalls::case).filter(|case| {
+        let answer = command::emit_with(case, &["--loose"]);
+        answer.is_accepted.then(|| assert_holds(case, &answer, &[])).is_some()
+    });
+    assert!(accepted.count() >= 22);
 }
 
 #[test]

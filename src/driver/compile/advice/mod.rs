@@ -19,7 +19,7 @@ const MOST_NODES: usize = 300;
 const MOST_EXCLUSIONS: usize = 6;
 const MOST_COMPILES: usize = 3;
 /// A tolerance of more than this part of a result's usual size says next to nothing.
-const LOOSEST: f64 = 0.1;
+const LOOSEST: f64 = 0.25;
 /// The part of a tolerance that rounding may take, with room left for the fits.
 const ROUNDING_SHARE: f64 = 0.5;
 

@@ -9,6 +9,7 @@ pub mod game_maths;
 pub mod hidden;
 pub mod ladders;
 mod parser;
+pub mod pitfalls;
 pub mod random;
 pub mod respelling;
 pub mod search;
