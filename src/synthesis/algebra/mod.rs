@@ -38,6 +38,8 @@ use rules::Purpose;
 
 /// Importing and printing recurse over a formula, and a longer one would fill its e-graph in one round.
 const MOST_NODES: usize = 500;
+/// In operations. The runner-up of a longer formula takes more time to fit than it is likely to save.
+const SHORT: usize = 40;
 /// Each start from the best form so far reaches further than more rounds would, in the same room.
 const MOST_STARTS: usize = 4;
 const MOST_REGIMES: usize = 3;
@@ -64,7 +66,8 @@ fn forms(verifier: &Verifier, settings: Settings) -> Vec<OtherForm> {
     let has_hypot = formula.graph.ids().any(|id| formula.graph[id].op == Op::Call(Builtin::Hypot));
     if settings.rewrites() && (operations(formula) > 1 || has_hypot) {
         forms.extend(algebra.accurate_forms().into_iter().map(|form| (form, Merit::RoundsLess)));
-        forms.extend(algebra.cheaper_forms(formula).into_iter().rev().take(2).map(|form| (form, Merit::CostsLess)));
+        let count = if operations(formula) <= SHORT { 2 } else { 1 };
+        forms.extend(algebra.cheaper_forms(formula).into_iter().rev().take(count).map(|form| (form, Merit::CostsLess)));
     }
     let limited = forms.into_iter().map(|(form, merit)| (poles::with_limits(verifier, &form).unwrap_or(form), merit));
     let as_written = poles::with_limits(verifier, formula).map(|form| (form, Merit::HasLimits));

@@ -249,7 +249,7 @@ pub const GROUPS: &[RuleGroup] = &[
         rules: &[
             "c * a < b => a < b / c if c > 0",
             "a^c < b => a < b^(1 / c) if c > 0 and a >= 0 and b >= 0",
-            "a^c < b => a > b^(1 / c) if c < 0 and a > 0",
+            "a^c < b => a > b^(1 / c) if c < 0 and a > 0 and b > 0",
             "exp(a) < b => a < ln(b)",
             "ln(a) < b => a < exp(b)",
             "atan(a) < b => a < tan(b) if abs(b) < half / 2",

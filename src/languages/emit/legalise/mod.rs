@@ -1,5 +1,6 @@
 //! The passes that languages put together to legalise a program.
 
+mod arm_order;
 pub mod conversions;
 mod logic;
 pub mod size;
@@ -34,12 +35,16 @@ pub fn function(program: Program, target: &Target, rules: Rules) -> Result<Progr
     let legaliser = Legaliser { target, rules, measure: size::in_characters, rewrite: |_, _| {} };
     let mut program = legaliser.expressions(program)?;
     logic::join_conditions(&mut program, &legaliser);
-    if let [output] = program.outputs[..] {
+    let only_output = if let [output] = program.outputs[..] { Some(output) } else { None };
+    if let Some(output) = only_output {
         optimise::return_early(&mut program, output);
-        optimise::allocate(&mut program, rules, &[]);
+    }
+    if target.instruction_costs().is_some() {
+        arm_order::order_arms(&mut program.body);
+    }
+    optimise::allocate(&mut program, rules, &[]);
+    if only_output.is_some() {
         optimise::drop_else_after_return(&mut program.body);
-    } else {
-        optimise::allocate(&mut program, rules, &[]);
     }
     optimise::assemble_structs(&mut program);
     Ok(program)

@@ -5,7 +5,7 @@ use crate::base::decimal::short_decimal;
 use crate::base::graph::{NodeId, Real, Scalar};
 use crate::program::Native;
 use crate::synthesis::functions::Family;
-use crate::synthesis::lower::{NativeVectors, Step};
+use crate::synthesis::lower::Step;
 
 /// How deep a scale is carried in search of a constant to join.
 const DEEPEST: u32 = 6;
@@ -128,15 +128,6 @@ impl Simplifier {
             step.value(&scales)
         };
         nodes.truncate(if matches!(step, Step::WholePower(_)) { 1 } else { 2 });
-        // A square does not care which way a difference goes, so it takes the usual order, which others may share.
-        if let (Step::WholePower(2), Step::Subtract, &[a, b]) =
-            (step, self.lowered.graph[nodes[0]].op, self.lowered.graph[nodes[0]].args.as_slice())
-            && a < b
-            && self.style.native_vectors == NativeVectors::None
-            && !self.shared.contains(&nodes[0])
-        {
-            nodes[0] = self.combine(Step::Subtract, &[b, a]);
-        }
         let node = self.combine(step, &nodes);
         self.times(AffineForm::of(node), scale)
     }
