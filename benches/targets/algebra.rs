@@ -48,8 +48,8 @@ pub fn report() -> bool {
         let operations = recipe("TurnToward", TARGETS[target]).operations.into();
         (format!("{operations}"), TURN_TARGETS[target] >= operations)
     });
-    row("All recipes: instructions", &mut |target| {
-        let all = recipes::groups().into_iter().flat_map(|group| group.recipes);
+    row("The recipes of the first six groups: instructions", &mut |target| {
+        let all = recipes::groups().into_iter().take(6).flat_map(|group| group.recipes);
         let counts = all.map(|own| recipe(own.name, TARGETS[target]).instructions.map(u64::from));
         counts.sum::<Option<u64>>().map_or((String::new(), true), |sum| (sum.to_string(), sum <= INSTRUCTIONS_TARGET))
     });

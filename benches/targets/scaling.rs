@@ -1,4 +1,4 @@
-//! How time and memory grow with ten times the functions, or a formula ten times as long.
+//! How time and memory grow with ten times the functions, or a formula or a table ten times as long.
 
 use std::process::Command;
 
@@ -15,12 +15,14 @@ const ROUNDS: usize = 2;
 /// What is counted, the smaller count, and the source for a count.
 type Shape = (&'static str, usize, fn(usize) -> String);
 
-const SHAPES: [Shape; 5] = [
+const SHAPES: [Shape; 7] = [
     ("Functions in a file", 5, many_functions),
     ("Sines of one input, summed", 4, sines_of_one_input),
     ("Sines of an input each, summed", 3, sines_of_many_inputs),
     ("Nested calls", 3, nested_calls),
     ("Terms of plain arithmetic", 30, arithmetic),
+    ("Rows of a smooth curve", 2000, smooth_rows),
+    ("Rows that are all needed", 50, rough_rows),
 ];
 
 pub fn report() -> bool {
@@ -73,6 +75,16 @@ fn nested_calls(count: usize) -> String {
 fn arithmetic(count: usize) -> String {
     let sum = joined(count, " + ", |k| format!("(x + {k}) / (y + {})", 2 * k));
     format!("fn F(x in 1..10, y in 1..10) within 0.1% = {sum}")
+}
+
+fn smooth_rows(count: usize) -> String {
+    let row = |k: usize| format!("{k} {:.4}", 120.0 * (-3.0 * k as f64 / count as f64).exp());
+    format!("table T smooth {{\n{}\n}}\nfn F(x in 1..{count}) within 0.1 = T(x)", joined(count, "\n", row))
+}
+
+fn rough_rows(count: usize) -> String {
+    let rows = joined(count, "\n", |k| format!("{k} {}", k * k % 101));
+    format!("table T {{\n{rows}\n}}\nfn F(x in 1..{count}) within 0.1 = T(x)")
 }
 
 fn joined(count: usize, separator: &str, item: impl Fn(usize) -> String) -> String {

@@ -2,7 +2,7 @@
 //!
 //! pxfm's f64 functions are within one step of the exact value, so one step outward gives an end.
 
-use std::f64::consts::{FRAC_PI_2, PI};
+use std::f64::consts::{FRAC_2_SQRT_PI, FRAC_PI_2, PI};
 
 use super::directed::{around, keeping_sign};
 use super::graph::Real;
@@ -25,6 +25,7 @@ pub enum Elementary {
     Sinh,
     Cosh,
     Tanh,
+    Erf,
     Reciprocal,
     /// Of a number that is not negative, with an exponent between these two, which have one sign.
     Power(Real, Real),
@@ -68,6 +69,7 @@ impl Elementary {
             Self::Cosh => rising(x.abs(), |x| if x == 0.0 { (1.0, 1.0) } else { around(pxfm::f_cosh(x)) })
                 .meet(Interval::at_least(1.0)),
             Self::Tanh => rising(x, |x| odd(x, pxfm::f_tanh)).meet(unit),
+            Self::Erf => rising(x, |x| odd(x, pxfm::f_erf)).meet(unit),
             Self::Reciprocal => Interval::point(1.0) / x,
             Self::Tail(tail) => tail.range(x),
             _ if self == Self::SQRT => x.sqrt(),
@@ -131,6 +133,10 @@ impl Elementary {
                     let square = (0..k).fold(whole(0), |sum, j| sum + terms[j] * terms[k - 1 - j]);
                     (if self == Self::Tan { square } else { -square }) / whole(k)
                 }
+                (Self::Erf, 1) => {
+                    Self::Exp.range(-x.square()) * Interval::new(FRAC_2_SQRT_PI.next_down(), FRAC_2_SQRT_PI.next_up())
+                }
+                (Self::Erf, _) => -(whole(2 * (k - 1)) * x * last + whole(2 * (k - 2)) * before) / whole(k * (k - 1)),
                 (Self::Asin, 1) => factor.sqrt(),
                 (Self::Asin, _) => {
                     let sum = whole((2 * k - 3) * (k - 1)) * x * last + whole((k - 2) * (k - 2)) * before;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::builder::RangedU64ValueParser;
+use clap::builder::{RangedU64ValueParser, Resettable};
 use clap::{ArgGroup, Args, Parser, Subcommand};
 use mathscribe::driver::audit::Bindings;
 use mathscribe::formula::Tolerance;
@@ -63,6 +63,8 @@ const COMPARE_EXAMPLES: &str = r#"Examples:
   mathscribe compare -e "exp(x)" --in x=0..5 --within 0.1% -t papyrus --plot exp.svg"#;
 
 const RUN_EXAMPLES: &str = r#"Examples:
+  mathscribe run bow.math -t mwscript d=0..2000:250
+  mathscribe run -e "sind(angle)" --in angle=0..360 -t mwscript angle=0..90:15
   mathscribe run SindAngle.mwscript -t mwscript SindAngle_angle=30
   mathscribe run AimMath.uc -t ut99 --function Falloff dist=100 radius=512 --json"#;
 
@@ -91,7 +93,7 @@ pub enum Command {
     /// List the ways of computing a formula, with what each costs and how wrong it is
     #[command(after_help = COMPARE_EXAMPLES)]
     Compare(CompareArgs),
-    /// Run a script's maths on given inputs, in 32-bit floats as a game does
+    /// Run a script, or the script for a formula, on given inputs in 32-bit floats as a game does
     #[command(after_help = RUN_EXAMPLES)]
     Run(RunArgs),
     /// List the ready formulas that any formula can call, or print their source
@@ -171,6 +173,9 @@ pub struct CheckArgs {
     /// Draw the error against the inputs
     #[arg(long, value_name = "FILE.svg", value_parser = values::svg_path)]
     pub plot: Option<PathBuf>,
+    /// Draw the curve itself above its error, as a formula with a table always has it
+    #[arg(long, requires = "plot")]
+    pub curve: bool,
     /// Print the report as JSON
     #[arg(long)]
     pub json: bool,
@@ -207,17 +212,20 @@ pub struct CompareArgs {
 }
 
 #[derive(Args)]
+// After `-e`, the first value stands where a file would.
+#[command(mut_group("source", |group| group.multiple(true)))]
+#[command(mut_arg("inputs", |inputs| inputs.conflicts_with(Resettable::Reset).requires("expression")))]
+#[command(mut_arg("file", |file| file.index(1).help("A script or a .math file, or - for standard input")))]
 pub struct RunArgs {
-    /// The script, or - for standard input
-    pub script: PathBuf,
-    #[arg(short, long, value_parser = values::TargetParser, help = values::target_help(), hide_possible_values = true)]
-    pub target: &'static Target,
-    /// The function to run, when the script has several
+    #[command(flatten)]
+    pub compile: CompileArgs,
+    /// The function to run, when there are several
     #[arg(long, value_name = "NAME")]
     pub function: Option<String>,
-    /// The inputs. A value is a number, true, false or inf; a vector or a rotator is three, as in v=1,2,3
-    #[arg(value_name = "NAME=VALUE", value_parser = values::assignment)]
-    pub values: Vec<(String, Vec<f64>)>,
+    /// The inputs. A value is a number, true, false or inf; a vector or a rotator is three, as in v=1,2,3. A sweep such
+    /// as d=0..2000:250 gives a row for each step
+    #[arg(index = 2, value_name = "NAME=VALUE", value_parser = values::assignment)]
+    pub values: Vec<values::NamedValues>,
     /// Print the results as JSON
     #[arg(long)]
     pub json: bool,
@@ -230,7 +238,7 @@ pub struct RecipesArgs {
 }
 
 /// What to compile, and how.
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(group(ArgGroup::new("source").required(true)))]
 pub struct CompileArgs {
     /// A .math file, or - for standard input

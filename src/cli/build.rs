@@ -64,8 +64,7 @@ impl Task {
         (options.debug, options.self_test) = (output.debug, output.self_test);
         options.function.clone_from(&output.function);
 
-        let formulas =
-            elaborate::formulas(&Source::file(&text.content), None).map_err(|error| text.failure(&[error]))?;
+        let formulas = options.formulas(&Source::file(&text.content), None).map_err(|error| text.failure(&[error]))?;
         let formulas = elaborate::select(formulas, output.function.as_deref()).map_err(in_manifest)?;
         let alone = |function: &str| {
             let mut options = options.clone();

@@ -2,7 +2,6 @@
 
 use mathscribe::driver::plot::{self, Measured};
 use mathscribe::driver::wording;
-use mathscribe::formula::elaborate;
 use mathscribe::report::{Compiled, FunctionReport, OutputReport};
 
 use crate::arguments::CheckArgs;
@@ -14,14 +13,15 @@ pub fn execute(arguments: &CheckArgs) -> Result<(), Failure> {
     if let Some(path) = &arguments.script {
         return check_script::execute(arguments, path);
     }
-    let job = Job::compile(&arguments.compile, &job::options(&arguments.compile, None)?)?;
+    let options = job::options(&arguments.compile, None)?;
+    let job = Job::compile(&arguments.compile, &options)?;
     let Compiled { target, functions, .. } = &job.compiled;
     show(arguments, target, functions)?;
     if let Some(path) = &arguments.plot {
-        let formulas = elaborate::formulas(&job.source, arguments.compile.within)?;
+        let formulas = options.formulas(&job.source, arguments.compile.within)?;
         let functions = formulas.iter().zip(&job.compiled.programs).zip(functions);
         let measured = functions.map(|((formula, program), report)| Measured { formula, program, report });
-        output::write_plot(path, &plot::errors(&Vec::from_iter(measured), &format!("on {target}"))?)?;
+        output::write_plot(path, &plot::errors(&Vec::from_iter(measured), &format!("on {target}"), arguments.curve)?)?;
     }
     job.require_tolerances()
 }

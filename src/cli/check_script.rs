@@ -4,7 +4,7 @@ use std::path::Path;
 
 use mathscribe::driver::audit::{Bindings, Findings, Obstacle};
 use mathscribe::driver::plot::{self, Measured};
-use mathscribe::formula::elaborate::{self, Source};
+use mathscribe::formula::elaborate::Source;
 
 use crate::arguments::CheckArgs;
 use crate::console::Failure;
@@ -16,7 +16,7 @@ pub fn execute(arguments: &CheckArgs, path: &Path) -> Result<(), Failure> {
     let script = Text::read(path).map_err(|error| error.help("give `--script` the path of a script"))?;
     let source = Source { text: text.content.clone(), kind };
     let options = job::options(&arguments.compile, None)?;
-    let formulas = elaborate::formulas(&source, arguments.compile.within).map_err(|error| text.failure(&[error]))?;
+    let formulas = options.formulas(&source, arguments.compile.within).map_err(|error| text.failure(&[error]))?;
     let bindings = Bindings { function: arguments.function.clone(), pairs: arguments.bindings.clone() };
 
     let mut findings = Findings::default();
@@ -32,7 +32,10 @@ pub fn execute(arguments: &CheckArgs, path: &Path) -> Result<(), Failure> {
     if let Some(path) = &arguments.plot {
         let functions = formulas.iter().zip(&programs).zip(&reports);
         let measured = functions.map(|((formula, program), report)| Measured { formula, program, report });
-        output::write_plot(path, &plot::errors(&Vec::from_iter(measured), &format!("in {}", script.origin))?)?;
+        output::write_plot(
+            path,
+            &plot::errors(&Vec::from_iter(measured), &format!("in {}", script.origin), arguments.curve)?,
+        )?;
     }
     if misses.is_empty() { Ok(()) } else { Err(script.failure(&misses)) }
 }

@@ -1,10 +1,10 @@
 //! `mathscribe compare`.
 
 use mathscribe::driver::audit::{self, Bindings};
-use mathscribe::driver::compare::{self, Kind, Row, Table};
+use mathscribe::driver::compare::{self, Kind, Ranking, Row};
 use mathscribe::driver::plot;
 use mathscribe::driver::wording::figure;
-use mathscribe::formula::elaborate::{self, Source};
+use mathscribe::formula::elaborate::Source;
 use mathscribe::report::{Coverage, ErrorKind};
 
 use crate::arguments::CompareArgs;
@@ -23,7 +23,7 @@ pub fn execute(arguments: &CompareArgs) -> Result<(), Failure> {
     let scripts: Vec<Text> = arguments.scripts.iter().map(|path| Text::read(path)).collect::<Result<_, _>>()?;
     let bindings = Bindings { function: arguments.function.clone(), pairs: arguments.bindings.clone() };
     let mut tables = Vec::new();
-    for formula in elaborate::formulas(&source, arguments.compile.within).map_err(|error| text.failure(&[error]))? {
+    for formula in options.formulas(&source, arguments.compile.within).map_err(|error| text.failure(&[error]))? {
         let mut programs = Vec::new();
         for script in &scripts {
             let audited = audit::measure_script(&formula, &script.content, options.target, &bindings)
@@ -46,7 +46,7 @@ pub fn execute(arguments: &CompareArgs) -> Result<(), Failure> {
     Ok(())
 }
 
-fn describe(table: &Table, target: &str) -> String {
+fn describe(table: &Ranking, target: &str) -> String {
     let terms = match table.error_kind {
         ErrorKind::Relative => "relative",
         ErrorKind::Mixed => "absolute, scaled down where the percentage allows more",
@@ -56,7 +56,8 @@ fn describe(table: &Table, target: &str) -> String {
     let tolerance = table.tolerance.as_deref().unwrap_or("none");
     let mut lines = vec![format!("{} on {target}, tolerance {tolerance}", table.title)];
     let rows = table.rows.iter().map(|row| cells(row, table.error_kind));
-    lines.extend(aligned(&Vec::from_iter(std::iter::once(HEADINGS.map(str::to_owned)).chain(rows))));
+    let rows = Vec::from_iter(std::iter::once(HEADINGS.map(str::to_owned)).chain(rows).map(Vec::from));
+    lines.extend(console::aligned(&rows, |column| NUMBER_COLUMNS.contains(&column)));
     lines.push("* Nothing beats this row on both operations and max error.".to_owned());
     lines.push(format!(
         "Errors are {terms}. They were {}.",
@@ -94,13 +95,4 @@ fn cells(row: &Row, kind: ErrorKind) -> [String; 9] {
         if row.max_error > 0.0 { row.worst_input_text.clone() } else { "-".to_owned() },
         flags,
     ]
-}
-
-fn aligned(rows: &[[String; 9]]) -> Vec<String> {
-    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
-    let cell = |(column, text): (usize, &String)| {
-        let width = width(column);
-        if NUMBER_COLUMNS.contains(&column) { format!("{text:>width$}") } else { format!("{text:<width$}") }
-    };
-    rows.iter().map(|row| Vec::from_iter(row.iter().enumerate().map(cell)).join("  ").trim_end().to_owned()).collect()
 }

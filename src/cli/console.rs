@@ -45,3 +45,14 @@ pub fn print(text: &str) -> Result<(), Failure> {
 pub fn print_json(value: &impl Serialize) -> Result<(), Failure> {
     print(&format!("{:#}\n", serde_json::json!(value)))
 }
+
+/// The lines of a table, with its numbers set to the right.
+pub fn aligned(rows: &[Vec<String>], is_number: impl Fn(usize) -> bool) -> Vec<String> {
+    let width = |column: usize| rows.iter().filter_map(|row| Some(row.get(column)?.chars().count())).max().unwrap_or(0);
+    let widths = Vec::from_iter((0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(width));
+    let cell = |(column, (text, &width)): (usize, (&String, &usize))| {
+        if is_number(column) { format!("{text:>width$}") } else { format!("{text:<width$}") }
+    };
+    let line = |row: &Vec<String>| Vec::from_iter(row.iter().zip(&widths).enumerate().map(cell)).join("  ");
+    rows.iter().map(|row| line(row).trim_end().to_owned()).collect()
+}

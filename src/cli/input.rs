@@ -2,9 +2,10 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use mathscribe::diagnostic::Diagnostic;
+use mathscribe::options::Files;
 
 use crate::console::{self, Failure};
 
@@ -49,6 +50,22 @@ impl Text {
             .map(|diagnostic| diagnostic.render(&self.origin, &self.content))
             .collect::<Vec<_>>()
             .join("\n\n")
+    }
+}
+
+/// The folder of a `.math` file, from which its tables and imports start.
+#[derive(Debug)]
+pub struct Folder(pub PathBuf);
+
+impl Files for Folder {
+    fn read(&self, path: &str) -> Result<String, Diagnostic> {
+        let path = self.0.join(path);
+        let advice = if path.is_file() {
+            "keep only what is needed"
+        } else {
+            "a path starts from the folder of the file that names it"
+        };
+        Ok(decode(&read_bytes(&path).map_err(|error| error.help(advice))?))
     }
 }
 

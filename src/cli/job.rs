@@ -1,8 +1,9 @@
-//! The compile that `emit` and `check` share.
+//! The compile that `emit`, `check` and `run` share.
 
 use std::path::Path;
 use std::sync::Arc;
 
+use mathscribe::Tolerance;
 use mathscribe::diagnostic::Diagnostic;
 use mathscribe::formula::elaborate::{Source, SourceKind};
 use mathscribe::options::Options;
@@ -11,7 +12,7 @@ use mathscribe::report::Compiled;
 use crate::arguments::CompileArgs;
 use crate::console::Failure;
 use crate::cores::AllCores;
-use crate::input::{Text, is_standard_stream};
+use crate::input::{Folder, Text, is_standard_stream};
 use crate::templates;
 
 pub struct Job {
@@ -25,8 +26,12 @@ impl Job {
     pub fn compile(arguments: &CompileArgs, options: &Options) -> Result<Self, Failure> {
         let (text, kind) = read_source(arguments)?;
         let source = Source { text: text.content.clone(), kind };
-        let compiled =
-            mathscribe::compile(&source, arguments.within, options).map_err(|error| text.failure(&[error]))?;
+        Self::of(text, source, arguments.within, options)
+    }
+
+    /// The same for a source that has been read.
+    pub fn of(text: Text, source: Source, within: Option<Tolerance>, options: &Options) -> Result<Self, Failure> {
+        let compiled = mathscribe::compile(&source, within, options).map_err(|error| text.failure(&[error]))?;
         text.remark(&compiled.notes);
         Ok(Self { compiled, source, text })
     }
@@ -65,5 +70,7 @@ pub fn options(arguments: &CompileArgs, namesake: Option<&Path>) -> Result<Optio
     options.clamp = arguments.clamp;
     options.loose = arguments.loose;
     options.templates = arguments.templates.as_deref().map(templates::load).transpose()?.unwrap_or_default();
+    let folder = arguments.file.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
+    options.files = Some(Arc::new(Folder(folder.to_owned())));
     Ok(options)
 }

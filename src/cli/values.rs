@@ -5,7 +5,9 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Arg, Command};
+use mathscribe::base::decimal::short_decimal;
 use mathscribe::diagnostic::{Diagnostic, closest};
+use mathscribe::driver::run::sweep::MOST_ROWS;
 use mathscribe::formula::Tolerance;
 use mathscribe::games::Target;
 use mathscribe::options::{Form, Method, Reduction};
@@ -64,11 +66,17 @@ pub fn svg_path(text: &str) -> Result<PathBuf, &'static str> {
     is_svg.then_some(path).ok_or("a plot is an SVG picture, so give a name that ends in .svg")
 }
 
-pub fn assignment(text: &str) -> Result<(String, Vec<f64>), &'static str> {
+/// A name, with one value or with those of a sweep.
+pub type NamedValues = (String, Vec<Vec<f64>>);
+
+pub fn assignment(text: &str) -> Result<NamedValues, &'static str> {
     let (name, value) = text
         .split_once('=')
         .filter(|(name, _)| !name.trim().is_empty())
         .ok_or("write a name, `=` and a value with no spaces, as in angle=30")?;
+    if value.contains("..") {
+        return Ok((name.trim().to_owned(), sweep(value)?.into_iter().map(|number| vec![number]).collect()));
+    }
     let number = |text: &str| match text.trim().to_ascii_lowercase().as_str() {
         "true" => Some(1.0),
         "false" => Some(0.0),
@@ -78,7 +86,19 @@ pub fn assignment(text: &str) -> Result<(String, Vec<f64>), &'static str> {
     // Two numbers are most likely one with a decimal comma.
     let numbers = numbers.filter(|numbers| numbers.len() != 2);
     let advice = "a value is a number such as -1.5, or true, false or inf; a vector is written 1,2,3 with no spaces";
-    Ok((name.trim().to_owned(), numbers.ok_or(advice)?))
+    Ok((name.trim().to_owned(), vec![numbers.ok_or(advice)?]))
+}
+
+/// `LO..HI:STEP`, or `LO..HI` for steps of 1. It has one value too many if it has more than the limit.
+fn sweep(text: &str) -> Result<Vec<f64>, &'static str> {
+    let (range, step) = text.split_once(':').unwrap_or((text, "1"));
+    let number = |text: &str| text.trim().parse().ok().filter(|number: &f64| number.is_finite());
+    let numbers = range.split_once("..").and_then(|(first, last)| Some([number(first)?, number(last)?, number(step)?]));
+    let [first, last, step] = numbers.filter(|[.., step]| *step != 0.0).ok_or("a sweep is written d=0..2000:250")?;
+    let step = step.copysign(last - first);
+    // Steps such as 0.1 are not exact, and must still reach the end, and pass through round numbers.
+    let steps = (((last - first) / step + 1e-9) as usize).min(MOST_ROWS);
+    Ok((0..=steps).map(|count| short_decimal(first + count as f64 * step, step.abs() * 1e-9)).collect())
 }
 
 /// Each word that an option takes, with its meaning.

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use crate::base::diagnostic::Diagnostic;
-use crate::formula::Formula;
+pub use crate::formula::elaborate::Files;
+use crate::formula::elaborate::{self, Source};
+use crate::formula::{Formula, Tolerance};
 use crate::games::Target;
 pub use crate::languages::emit::Form;
 use crate::languages::emit::{PrintOptions, Templates};
@@ -47,6 +49,8 @@ pub struct Options {
     /// Compiles only the `fn` of this name.
     pub function: Option<String>,
     pub templates: Templates,
+    /// Reads what `table … from` and `import` name. Without it, those are errors.
+    pub files: Option<Arc<dyn Files>>,
 }
 
 impl Options {
@@ -70,6 +74,7 @@ impl Options {
             self_test: false,
             function: None,
             templates: Templates::default(),
+            files: None,
         }
     }
 }
@@ -83,6 +88,12 @@ impl<'a> From<&'a Options> for PrintOptions<'a> {
 }
 
 impl Options {
+    /// Every `fn` of a source, whichever `function` is chosen.
+    #[doc(hidden)]
+    pub fn formulas(&self, source: &Source, within: Option<Tolerance>) -> Result<Vec<Formula>, Diagnostic> {
+        elaborate::formulas_with(source, within, self.files.as_deref())
+    }
+
     pub(crate) fn verifier<'a>(&'a self, formula: &'a Formula) -> Result<Verifier<'a>, Diagnostic> {
         let mut verifier = Verifier::new(formula, self.exhaustive.as_deref())?;
         verifier.insists = self.proved;

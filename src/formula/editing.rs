@@ -1,13 +1,26 @@
 //! Makes one formula from another.
 
-use super::{Binding, Condition, Formula, Literal, Op, Output, Spatial, SpatialCall, elaborate};
+use super::{Binding, Condition, Formula, Input, Literal, Op, Output, Spatial, SpatialCall, elaborate};
+use crate::base::diagnostic::Span;
 use crate::base::graph::{Graph, NodeId, Real, Scalar};
 
 impl Formula {
+    /// With no nodes but its inputs, and no outputs yet.
+    pub fn of_inputs(inputs: Vec<Input>, span: Span) -> Self {
+        Self { inputs, span, ..Self::default() }.emptied()
+    }
+
+    /// With a float output at each of these nodes.
+    pub fn giving(self, nodes: &[NodeId]) -> Self {
+        let (span, ty) = (self.span, Scalar::Float);
+        let output = |&node: &NodeId| Output { name: String::new(), span, ty, node, within: None, component: None };
+        elaborate::without_unused_nodes(Self { outputs: nodes.iter().map(output).collect(), ..self })
+    }
+
     /// The same inputs and `where`, in a graph that has nothing else yet. The outputs are still to be added.
     pub fn emptied(&self) -> Self {
-        let (graph, outputs, bindings, spatial_calls, slacks) = Default::default();
-        let mut empty = Self { graph, outputs, bindings, spatial_calls, slacks, ..self.clone() };
+        let (graph, outputs, bindings, spatial_calls, slacks, rolled) = Default::default();
+        let mut empty = Self { graph, outputs, bindings, spatial_calls, slacks, rolled, ..self.clone() };
         for (index, input) in self.inputs.iter().enumerate() {
             empty.graph.add(Op::Input(index), &[], input.ty, input.span);
         }
@@ -68,6 +81,31 @@ impl Formula {
             self.spatial_calls.push(SpatialCall { operation, args: args.to_vec(), results: results.clone() });
         }
         results
+    }
+
+    /// Adds the outputs of another formula to the graph, with these nodes for its inputs.
+    pub fn inline(&mut self, other: &Self, args: &[NodeId]) -> Vec<NodeId> {
+        let mut copies: Vec<NodeId> = Vec::new();
+        for node in other.graph.ids().map(|id| &other.graph[id]) {
+            let own = Vec::from_iter(node.args.iter().map(|arg| copies[arg.index()]));
+            copies.push(match node.op {
+                Op::Input(index) => args[index],
+                _ => self.graph.add(node.op.clone(), &own, node.ty, node.span),
+            });
+        }
+        other.outputs.iter().map(|output| copies[output.node.index()]).collect()
+    }
+
+    pub fn with_number(&mut self, op: Op, x: NodeId, number: f64) -> NodeId {
+        let number = self.number(number);
+        self.apply(op, &[x, number])
+    }
+
+    /// A literal of type `int`, however large.
+    pub fn whole_number(&mut self, value: f64) -> NodeId {
+        let literal = Literal::Decimal { digits: value.abs().to_string().into(), value: Real(value.abs()) };
+        let size = self.graph.add(Op::Literal(literal), &[], Scalar::Int, self.span);
+        if value < 0.0 { self.apply(Op::Negate, &[size]) } else { size }
     }
 
     /// The literal for the shortest decimal that gives `value`.

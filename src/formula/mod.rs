@@ -1,7 +1,10 @@
-//! One `fn` as the user wrote it: typed, with helpers inlined, and with nothing folded or rewritten.
+//! One `fn` as the user wrote it: typed, with helpers inlined and sums written out, and with nothing else rewritten.
 
+pub(crate) mod bounds;
+mod derivative;
 mod editing;
 pub mod elaborate;
+mod equation;
 pub(crate) mod jumps;
 mod op;
 mod print;
@@ -9,9 +12,11 @@ pub mod recipes;
 mod spatial;
 pub mod syntax;
 mod tolerance;
+mod unfold;
 pub(crate) mod value;
 
-pub use op::{Builtin, Literal, Op};
+pub use equation::{Equation, OVERSHOOT};
+pub use op::{Binder, Builtin, Literal, Op};
 pub use spatial::{Component, Spatial, SpatialCall, TURN, Triple, scalar_name};
 pub use tolerance::Tolerance;
 
@@ -19,11 +24,12 @@ use std::ops::Range;
 
 use crate::base::diagnostic::Span;
 use crate::base::graph::{Graph, NodeId, Scalar};
+use crate::base::interval::Interval;
 
 /// An input without a range is taken to have at most this magnitude.
 pub const ASSUMED_MAGNITUDE: f64 = 1e6;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Formula {
     pub name: String,
     /// The name, or the whole of a bare expression.
@@ -41,6 +47,8 @@ pub struct Formula {
     /// Where algebra has changed what a comparison compares: how far each side may be off, so that the comparison as
     /// it was written stays within its slack.
     pub slacks: Vec<(NodeId, Tolerance)>,
+    /// The same with its sums and products as loops. It can be lowered, but not evaluated.
+    pub rolled: Option<Box<Formula>>,
 }
 
 impl Formula {
@@ -101,11 +109,28 @@ pub enum OutOfRange {
 }
 
 impl Input {
+    /// For a formula that is made of a part of another.
+    pub fn unnamed(ty: Scalar, range: Interval, span: Span) -> Self {
+        let (name, exact, out_of_range) = (String::new(), Vec::new(), OutOfRange::Unspecified);
+        Self { name, span, ty, low: range.low, high: range.high, declared: true, component: None, exact, out_of_range }
+    }
+
     /// What `wrapped` adds or subtracts: the length of the range, as for `wrap`. Whole units of a turn are written
     /// `0..65535`, one short of it.
     pub fn period(&self) -> f64 {
         let length = self.high - self.low;
         if self.ty == Scalar::Int && length == TURN - 1.0 { TURN } else { length }
+    }
+
+    /// What a value counts as, under `clamped` or `wrapped`.
+    pub fn brought_in(&self, value: f64) -> f64 {
+        match self.out_of_range {
+            OutOfRange::Clamped => value.clamp(self.low, self.high),
+            OutOfRange::Wrapped if !(self.low..=self.high).contains(&value) => {
+                self.low + (value - self.low).rem_euclid(self.period())
+            }
+            _ => value,
+        }
     }
 }
 
@@ -150,4 +175,6 @@ pub struct Binding {
     pub name: String,
     pub node: NodeId,
     pub within: Option<Tolerance>,
+    /// What follows corrects it, so its error goes no further.
+    pub is_guess: bool,
 }

@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
+use super::Equation;
 use crate::base::graph::{Comparison, Real, Scalar};
+use crate::base::integer::IntegerOp;
+use crate::base::table::Table;
 use crate::base::tail::Tail;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -26,6 +29,39 @@ pub enum Op {
     Call(Builtin),
     /// Only algebra makes one. It has no name in the language.
     Tail(Tail),
+    Integer(IntegerOp),
+    Table(Arc<Table>),
+    /// Its arguments are the equation's parameters.
+    Root(Arc<Equation>),
+    /// The variable of a `sum`, a `product` or a `solve`, between its two arguments. The number tells it from others.
+    /// Unfolding leaves these last two only in a formula's `rolled` form, where they are a loop.
+    Bound(usize),
+    /// (body, variable)
+    Close(Binder),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Binder {
+    Sum,
+    Product,
+    Solve,
+}
+
+impl Binder {
+    pub const ALL: [Self; 3] = [Self::Sum, Self::Product, Self::Solve];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Sum => "sum",
+            Self::Product => "product",
+            Self::Solve => "solve",
+        }
+    }
+
+    /// The operation that joins the terms of a sum or a product, and the result of none.
+    pub fn fold(self) -> (Op, f64) {
+        if self == Self::Product { (Op::Multiply, 1.0) } else { (Op::Add, 0.0) }
+    }
 }
 
 impl Op {
@@ -36,7 +72,9 @@ impl Op {
         match self {
             Self::Compare(_) | Self::Not => Scalar::Bool,
             Self::If if args[1] == Scalar::Bool => Scalar::Bool,
-            Self::Call(Floor | Ceil | Round | Trunc | Sign) => Scalar::Int,
+            Self::Call(Floor | Ceil | Round | Trunc | Sign) | Self::Integer(_) => Scalar::Int,
+            Self::Table(table) if table.is_whole => Scalar::Int,
+            Self::Close(_) => widest,
             Self::If | Self::Negate | Self::Add | Self::Subtract | Self::Multiply | Self::Remainder => widest,
             Self::Call(Mod | Abs | Min | Max | Clamp) => widest,
             _ => Scalar::Float,
@@ -114,7 +152,7 @@ builtins! {
     Exp "exp"(x); Exp2 "exp2"(x); Exp10 "exp10"(x);
     Ln "ln"(x); Log2 "log2"(x); Log10 "log10"(x); Log "log"(x, base);
     Pow "pow"(x, y); Sqrt "sqrt"(x); Cbrt "cbrt"(x); Root "root"(x, n); Hypot "hypot"(x, y);
-    Sinh "sinh"(x); Cosh "cosh"(x); Tanh "tanh"(x);
+    Sinh "sinh"(x); Cosh "cosh"(x); Tanh "tanh"(x); Erf "erf"(x);
     Abs "abs"(x); Sign "sign"(x);
     Floor "floor"(x); Ceil "ceil"(x); Round "round"(x); Trunc "trunc"(x);
     Frac "frac"(x); Mod "mod"(a, b); Min "min"(a, b); Max "max"(a, b);

@@ -3,9 +3,11 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::elaborate::spatial_name;
-use super::{Builtin, Formula, Literal, Op, Spatial, SpatialCall, Triple};
+use super::{Builtin, Equation, Formula, Literal, Op, Spatial, SpatialCall, Triple};
 use crate::base::diagnostic::Span;
 use crate::base::graph::{NodeId, Scalar};
+use crate::base::integer::IntegerOp;
+use crate::base::interval::Interval;
 use crate::base::tail::Tail;
 
 /// In characters.
@@ -160,7 +162,8 @@ impl<'a> FormulaPrinter<'a> {
         match self.formula.graph[id].op {
             _ if self.calls[id.index()].is_some() => Tightness::Atom,
             Op::If | Op::Not => Tightness::Choice,
-            Op::Compare(_) => Tightness::Comparison,
+            Op::Integer(IntegerOp::Gcd | IntegerOp::Choose) => Tightness::Atom,
+            Op::Compare(_) | Op::Integer(_) => Tightness::Comparison,
             Op::Add | Op::Subtract => Tightness::Sum,
             Op::Multiply | Op::Divide | Op::Remainder | Op::Negate => Tightness::Product,
             Op::Call(Builtin::Pow) => Tightness::Power,
@@ -207,12 +210,30 @@ impl<'a> FormulaPrinter<'a> {
             Op::If => joined(&[("if ", 0, Comparison), (" then ", 1, Comparison), (" else ", 2, Choice)]),
             Op::Call(builtin) => self.applied(builtin.name(), args),
             Op::Tail(tail) => self.applied(tail.definition().0, args),
+            Op::Integer(call @ (IntegerOp::Gcd | IntegerOp::Choose)) => self.applied(call.spelling(), args),
+            Op::Integer(operator) => joined(&[("", 0, Sum), (&format!(" {} ", operator.spelling()), 1, Sum)]),
+            Op::Table(table) => self.applied(&table.name, args),
+            Op::Root(equation) => self.solved(equation, args),
+            Op::Bound(_) | Op::Close(_) => unreachable!("a loop is never printed"),
             &Op::Input(index) => {
                 let (name, component) = (&inputs[index].name, inputs[index].component);
                 self.text += &component.map_or(name.clone(), |component| component.of_name(name));
             }
             Op::Literal(literal) => self.text += &literal.text(),
         }
+    }
+
+    fn solved(&mut self, equation: &Equation, args: &[NodeId]) {
+        let mut inner = equation.formula.clone();
+        inner.inputs[0].name = "unknown".to_owned();
+        for (input, &arg) in inner.inputs[1..].iter_mut().zip(args) {
+            let start = self.text.len();
+            self.expression(arg, Tightness::Atom);
+            input.name = self.text.split_off(start);
+        }
+        let Interval { low, high, .. } = equation.range;
+        let residual = inner.quoted(inner.outputs[0].node).unwrap_or("...".to_owned());
+        self.text += &format!("solve(unknown in {low}..{high}, {residual} == 0)");
     }
 
     fn applied(&mut self, name: &str, args: &[NodeId]) {

@@ -13,6 +13,8 @@ pub const SOURCES: &[(&str, &str)] = &[
     ("bethesda.math", include_str!("../../recipes/bethesda.math")),
     ("damage.math", include_str!("../../recipes/damage.math")),
     ("morrowind.math", include_str!("../../recipes/morrowind.math")),
+    ("progress.math", include_str!("../../recipes/progress.math")),
+    ("easing.math", include_str!("../../recipes/easing.math")),
 ];
 
 /// The recipes of one file.

@@ -1,5 +1,7 @@
 //! What each operation means, in f64. NaN stands for "undefined".
 
+use std::f64::consts::PI;
+
 use crate::formula::{Builtin, Formula, Op};
 
 /// Every node's value at one input, with no bound on its error.
@@ -29,8 +31,29 @@ pub fn value(op: &Op, args: &[f64]) -> f64 {
         (Op::Not, &[x]) => 1.0 - x,
         (Op::Call(builtin), _) => call(*builtin, args),
         (Op::Tail(tail), &[x]) => tail.value(x),
+        (Op::Integer(operation), &[a, b]) => operation.value(a, b),
+        (Op::Table(table), &[x]) => table.value(x),
+        (Op::Root(equation), _) => equation.root(args),
         _ => f64::NAN,
     }
+}
+
+/// Rounding in f64 must not carry a constant across a jump: `floor(ln(1000) / ln(10))` is 3.
+pub fn constant_value(op: &Op, mut args: Vec<f64>) -> f64 {
+    let is_close = |a: f64, b: f64| (a - b).abs() <= 1e-14 * a.abs(); // Some dozens of ulps of f64.
+    match (op, args.as_mut_slice()) {
+        (Op::Call(Builtin::Floor | Builtin::Ceil | Builtin::Round | Builtin::Trunc | Builtin::Frac), [x])
+            if is_close(*x, (*x * 2.0).round() / 2.0) =>
+        {
+            *x = (*x * 2.0).round() / 2.0;
+        }
+        (Op::Remainder | Op::Call(Builtin::Mod), [a, b]) if is_close(*a / *b, (*a / *b).round()) => *a = 0.0,
+        (Op::Call(Builtin::Sin | Builtin::Tan), [x]) if is_close(*x / PI, (*x / PI).round()) => *x = 0.0,
+        (Op::Compare(_), [a, b]) if is_close(*a, *b) => *a = *b,
+        (Op::Add | Op::Subtract, [a, b]) if is_close(a.abs(), b.abs()) => *a = b.copysign(*a),
+        _ => {}
+    }
+    value(op, &args) + 0.0
 }
 
 /// A function of one argument, on many. The commonest get a loop each, with no choice to make inside it.
@@ -108,6 +131,7 @@ fn call(builtin: Builtin, args: &[f64]) -> f64 {
         Sinh => pxfm::f_sinh(x),
         Cosh => pxfm::f_cosh(x),
         Tanh => pxfm::f_tanh(x),
+        Erf => pxfm::f_erf(x),
         Abs => x.abs(),
         Sign => sign(x),
         Floor => x.floor(),

@@ -45,6 +45,7 @@ impl Costs {
         use Native::*;
         match native {
             Abs | Square | Min | Max | Clamp | MinInt | MaxInt | ClampInt => 1,
+            BitAnd | BitOr | ShiftLeft | ShiftRight => 1,
             Sqrt => self.square_root,
             // One divides, and the others round in about the time of a division.
             RemainderInt | FloorToInt | CeilToInt => self.division,

@@ -37,6 +37,14 @@ const PAPYRUS: Natives = &[
     (RemainderInt, "%"),
 ];
 
+const SKSE: Natives = &[
+    (Ln, "Math.Log"),
+    (BitAnd, "Math.LogicalAnd"),
+    (BitOr, "Math.LogicalOr"),
+    (ShiftLeft, "Math.LeftShift"),
+    (ShiftRight, "Math.RightShift"),
+];
+
 const UNREAL: Natives = &[
     (Abs, "Abs"),
     (Sin, "Sin"),
@@ -54,6 +62,10 @@ const UNREAL: Natives = &[
     (ClampInt, "Clamp"),
     (Pow, "**"),
     (Remainder, "%"),
+    (BitAnd, "&"),
+    (BitOr, "|"),
+    (ShiftLeft, "<<"),
+    (ShiftRight, ">>"),
     (Length, "VSize"),
     (Normal, "Normal"),
     (Dot, "Dot"),
@@ -91,6 +103,10 @@ const CPP: Natives = &[
     (FloorToInt, "detail::floorToInt"),
     (CeilToInt, "detail::ceilToInt"),
     (RemainderInt, "detail::remainder"),
+    (BitAnd, "detail::bitAnd"),
+    (BitOr, "detail::bitOr"),
+    (ShiftLeft, "detail::shiftLeft"),
+    (ShiftRight, "detail::shiftRight"),
 ];
 
 const MORROWIND: Target = Target {
@@ -144,13 +160,7 @@ pub const ALL: &[Target] = &[
     MORROWIND,
     Target { name: "mwse", aliases: &[], games: "Morrowind with MWSE's xSin family", extension: MWSE, ..MORROWIND },
     SKYRIM,
-    Target {
-        name: "skse",
-        aliases: &[],
-        games: "Skyrim with SKSE",
-        natives: &[PAPYRUS, &[(Ln, "Math.Log")]],
-        ..SKYRIM
-    },
+    Target { name: "skse", aliases: &[], games: "Skyrim with SKSE", natives: &[PAPYRUS, SKSE], ..SKYRIM },
     Target {
         name: "fallout4",
         aliases: &["fo4"],

@@ -10,7 +10,7 @@ pub(crate) mod visit;
 
 pub use native::Native;
 
-use crate::base::graph::Comparison;
+use crate::base::graph::{Comparison, Scalar};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Program {
@@ -50,6 +50,16 @@ pub enum Type {
     Vector,
     Rotator,
     Quat,
+}
+
+impl From<Scalar> for Type {
+    fn from(ty: Scalar) -> Self {
+        match ty {
+            Scalar::Float => Self::Float,
+            Scalar::Int => Self::Int,
+            Scalar::Bool => Self::Bool,
+        }
+    }
 }
 
 impl Type {

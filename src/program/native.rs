@@ -1,6 +1,7 @@
 //! The functions that engines provide, named by what they compute. A target gives their spellings.
 
 use super::Type;
+use crate::base::integer::IntegerOp;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Native {
@@ -30,6 +31,12 @@ pub enum Native {
     /// Takes the dividend's sign.
     Remainder,
     RemainderInt,
+    BitAnd,
+    BitOr,
+    /// These two are known only for a count from 0 to 31.
+    ShiftLeft,
+    /// And this only for a number that is not negative, since engines differ on what they shift in.
+    ShiftRight,
     Min,
     Max,
     /// (value, low, high)
@@ -75,12 +82,27 @@ pub enum Native {
 }
 
 impl Native {
+    const OF_BITS: [(Self, IntegerOp); 4] = [
+        (Self::BitAnd, IntegerOp::And),
+        (Self::BitOr, IntegerOp::Or),
+        (Self::ShiftLeft, IntegerOp::ShiftLeft),
+        (Self::ShiftRight, IntegerOp::ShiftRight),
+    ];
+
+    pub fn of_bits(operation: IntegerOp) -> Option<Self> {
+        Self::OF_BITS.into_iter().find(|pair| pair.1 == operation).map(|pair| pair.0)
+    }
+
+    pub fn on_bits(self) -> Option<IntegerOp> {
+        Self::OF_BITS.into_iter().find(|pair| pair.0 == self).map(|pair| pair.1)
+    }
+
     pub fn parameters(self) -> &'static [Type] {
         use Native::*;
         match self {
             Atan2 | Hypot | Pow | Remainder | Min | Max => &[Type::Float; 2],
             Clamp | Lerp | LerpAlphaFirst => &[Type::Float; 3],
-            RemainderInt | MinInt | MaxInt => &[Type::Int; 2],
+            RemainderInt | MinInt | MaxInt | BitAnd | BitOr | ShiftLeft | ShiftRight => &[Type::Int; 2],
             ClampInt => &[Type::Int; 3],
             Length | LengthSquared | Normal | Rotation => &[Type::Vector],
             Dot | Cross | Mirror => &[Type::Vector; 2],
@@ -97,6 +119,7 @@ impl Native {
         use Native::*;
         match self {
             RemainderInt | MinInt | MaxInt | ClampInt | FloorToInt | CeilToInt | RoundToInt => Type::Int,
+            BitAnd | BitOr | ShiftLeft | ShiftRight => Type::Int,
             Normal | Cross | Mirror | Rotate | Unrotate | Direction => Type::Vector,
             Rotation | OrthoRotation | NormalizeRotator | QuatToRotator => Type::Rotator,
             QuatFromRotator | QuatSlerp | QuatSlerpShortest => Type::Quat,

@@ -7,6 +7,7 @@ use super::machine::Machine;
 use super::sampling::Sampler;
 use super::{Coverage, Criterion, OutputRequirement, Requirement, Verdict, Workers, Worst, count_inputs};
 use crate::base::diagnostic::Diagnostic;
+use crate::base::float::ULP;
 use crate::formula::Formula;
 use crate::games::{Costs, Target};
 use crate::program::Program;
@@ -132,8 +133,11 @@ impl<'a> Verifier<'a> {
         let (criteria, reported) = (requirement.criteria(), requirement.reported());
         let known = judged.conduct.clone();
         let verdict = self.exhausted(script, &criteria, judged);
-        let conduct = (verdict.passes() && !requirement.properties.is_empty())
+        let mut conduct = (verdict.passes() && !requirement.properties.is_empty())
             .then(|| known.unwrap_or_else(|| self.conduct(script, &criteria)).of(&requirement.properties));
+        for (output, worst) in verdict.outputs.iter().enumerate() {
+            conduct.iter_mut().for_each(|conduct| conduct.allow_for(output, worst.exact, ULP * worst.exact.abs()));
+        }
         let figures = if reported == criteria {
             verdict.outputs.clone()
         } else {

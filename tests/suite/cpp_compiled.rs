@@ -113,6 +113,7 @@ fn every_case_gives_our_bits() {
     let options = ["", "--method=taylor", "", "--reduction=loop", "", "--no-native --clamp", ""];
     let cases = cases::all();
     let jobs = cases.iter().zip(options.iter().cycle()).map(|(case, flags)| case.job(TARGET).with(flags));
+    let jobs = jobs.chain(crate::conformance::curves::all().into_iter().map(|case| case.job(TARGET)));
     let named = jobs.enumerate().map(|(index, job)| job.with(&format!("--name=Case{index}")));
     assert_same_bits(&named.map(Subject::of_job).collect::<Vec<_>>(), "");
 }

@@ -59,10 +59,19 @@ fn the_first_snippet_is_current() {
 }
 
 #[test]
+fn the_tutorial_shows_its_files() {
+    let tutorial = include_str!("../../docs/tutorial.md");
+    assert!(tutorial.contains(include_str!("../../examples/bow.math")));
+    for row in include_str!("../../examples/bow.csv").lines() {
+        assert!(tutorial.contains(&format!("| {} |", row.replace(',', " | "))), "{row}");
+    }
+}
+
+#[test]
 fn the_formulas_compile() {
-    let pages = [README, include_str!("../../docs/language.md")];
+    let pages = [README, include_str!("../../docs/language.md"), include_str!("../../docs/curves.md")];
     let sources = Vec::from_iter(pages.into_iter().flat_map(plain_blocks).filter(|block| block.contains("\nfn ")));
-    assert_eq!(sources.len(), 2);
+    assert_eq!(sources.len(), 3);
     for source in sources {
         Project::new().feed_words(&["check", "-", "-t", "papyrus"], source.as_bytes()).success();
     }

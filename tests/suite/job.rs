@@ -18,6 +18,7 @@ pub const LANGUAGES: [&str; 3] = ["mwscript", "papyrus", "unrealscript"];
 /// Prints as the command that repeats it.
 #[derive(Clone, Debug)]
 pub struct Job {
+    /// An expression, or a file with one `fn`.
     pub formula: String,
     /// Every input, in order of first appearance: `x=0..1 n:int=1..9 armed:bool unranged`.
     pub inputs: String,
@@ -56,7 +57,9 @@ impl Job {
     pub fn compile(&self) -> Result<Compiled, Diagnostic> {
         let options = options(self.target, &self.flags);
         let inputs = self.declared_inputs().map(String::from).collect();
-        let kind = SourceKind::Expression { inputs, name: options.name.clone() };
+        let is_file = self.formula.contains("\nfn ");
+        let kind =
+            if is_file { SourceKind::File } else { SourceKind::Expression { inputs, name: options.name.clone() } };
         let source = Source { text: self.formula.clone(), kind };
         mathscribe::compile(&source, self.within.as_deref().map(tolerance), &options)
     }

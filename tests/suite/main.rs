@@ -21,6 +21,8 @@ mod emit;
 mod errors;
 mod function_snapshots;
 mod hand_written;
+#[cfg(feature = "cli")]
+mod imports;
 mod instruments;
 mod job;
 mod language;
@@ -41,13 +43,16 @@ mod proofs;
 mod random_programs;
 mod reader_faults;
 mod readers;
-
 mod recipes;
 #[cfg(feature = "cli")]
 mod releases;
 mod round_trip;
 mod run;
 mod source_limits;
+#[cfg(feature = "cli")]
+mod sweeps;
+#[cfg(feature = "cli")]
+mod tables;
 mod unreal_structs;
 mod vector_language;
 mod whole_numbers;

@@ -54,6 +54,14 @@ scenario("source keeps its own ranges and tolerances", async (visit) => {
   assert.equal(await visit.box("Tolerance").count(), 0);
 });
 
+scenario("tables, sums, equations and bits give the command line's script", async (visit) => {
+  const source = `table Drop smooth {\n0 120\n400 60\n2000 0\n}
+    fn Mixed(d in 0..2000, n: int in 0..255) within 0.5 =
+      Drop(d) + sum(i in 1..n & 0xF, 1 / i) + solve(y in 0..20, y^3 + y == d)`;
+  await visit.formula.fill(source);
+  assert.equal(await visit.script(), await mathscribe(["emit", "-", "-t", "mwscript"], source));
+});
+
 scenario("every target is offered by its games, and gives the command line's script", async (visit) => {
   const help = (await mathscribe(["emit", "--help"])).match(/(?<=The game to write for:\n)( +[a-z].*\n)+/)?.[0] ?? "";
   const listed = [...help.matchAll(/^ +(\S+) +(.+?)(?: \(or .*)?$/gm)];

@@ -3,7 +3,7 @@
 mod entrants;
 mod table;
 
-pub use table::{Kind, Row, Table};
+pub use table::{Kind, Ranking, Row};
 
 use crate::base::diagnostic::Diagnostic;
 use crate::driver::compile::{Synthesised, require_terms_in_range};
@@ -22,7 +22,7 @@ pub fn compare(
     source: &Source,
     options: &Options,
     scripts: &[(String, Program)],
-) -> Result<Vec<Table>, Diagnostic> {
+) -> Result<Vec<Ranking>, Diagnostic> {
     require_terms_in_range(options)?;
     if options.exhaustive.is_some() {
         return Err(Diagnostic::error("`compare` does not take `--exhaustive`")
@@ -45,5 +45,5 @@ pub fn compare(
     }
     entrants.extend(scripts.iter().map(|(name, program)| contest.script(name, program)));
     let outputs = 0..formula.output_groups().len();
-    Ok(outputs.map(|output| Table::new(formula, &auto.requirement, &entrants, output)).collect())
+    Ok(outputs.map(|output| Ranking::new(formula, &auto.requirement, &entrants, output)).collect())
 }

@@ -10,7 +10,7 @@ use crate::verify::Requirement;
 
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
-pub struct Table {
+pub struct Ranking {
     pub function: String,
     pub output: String,
     /// The terms of every error in the table.
@@ -81,7 +81,7 @@ pub struct Row {
     pub fault: Option<String>,
 }
 
-impl Table {
+impl Ranking {
     /// `output` counts the outputs as they were written.
     pub(super) fn new(formula: &Formula, requirement: &Requirement, entrants: &[Entrant], output: usize) -> Self {
         let mut rows: Vec<Row> = Vec::new();

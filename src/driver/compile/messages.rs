@@ -168,7 +168,7 @@ fn miss(
     } else {
         format!("within {}", figures::tolerance(tolerance, output))
     };
-    let exact = figures::value(worst.exact, Scalar::Float);
+    let exact = figures::value(worst.exact, if output.ty == Scalar::Int { output.ty } else { Scalar::Float });
     let mut lines = vec![if worst.exact.is_nan() {
         format!("no script was found that gives a finite value{at_worst}, where the formula is undefined")
     } else if output.is_rotator() {

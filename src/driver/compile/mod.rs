@@ -31,7 +31,7 @@ const MOST_GUARD_NOTES: usize = 8;
 pub fn compile(source: &Source, within: Option<Tolerance>, options: &Options) -> Result<Compiled, Diagnostic> {
     require_terms_in_range(options)?;
     instrumented::require_possible(options)?;
-    let formulas = elaborate::select(elaborate::formulas(source, within)?, options.function.as_deref())?;
+    let formulas = elaborate::select(options.formulas(source, within)?, options.function.as_deref())?;
     if options.exhaustive.is_some() {
         formulas.iter().try_for_each(|formula| verify::count_inputs(formula).map(drop))?;
     }

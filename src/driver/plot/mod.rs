@@ -6,9 +6,10 @@ mod panel;
 mod scale;
 mod subject;
 mod trade_off;
+mod values;
 
 use crate::base::diagnostic::Diagnostic;
-use crate::driver::compare::Table;
+use crate::driver::compare::Ranking;
 use crate::driver::report::{ErrorKind, FunctionReport};
 use crate::formula::{Formula, Tolerance};
 use crate::games::Costs;
@@ -25,7 +26,9 @@ pub struct Measured<'a> {
 }
 
 /// Error against input, with a panel for each output. `origin` says in the titles where the scripts are from.
-pub fn errors(functions: &[Measured], origin: &str) -> Result<String, Diagnostic> {
+///
+/// With `draws_curves`, or for a formula with a table, each has a panel of its values above it.
+pub fn errors(functions: &[Measured], origin: &str, draws_curves: bool) -> Result<String, Diagnostic> {
     let verifiers: Vec<Verifier> =
         functions.iter().map(|function| Verifier::new(function.formula, None)).collect::<Result<_, _>>()?;
     let mut subjects = Vec::new();
@@ -43,11 +46,18 @@ pub fn errors(functions: &[Measured], origin: &str) -> Result<String, Diagnostic
             output,
         }));
     }
-    panel::stack(&subjects, |panel, subject| {
-        let inputs = &subject.formula.inputs;
-        let varying = Vec::from_iter((0..inputs.len()).filter(|&index| inputs[index].low < inputs[index].high));
+    let mut panels = Vec::new();
+    for subject in &subjects {
+        let has_values = (draws_curves || values::has_table(subject.formula)) && !subject.varying().is_empty();
+        panels.extend(has_values.then_some((subject, true)).into_iter().chain([(subject, false)]));
+    }
+    panel::stack(&panels, |panel, &(subject, shows_values)| {
+        if shows_values {
+            return values::draw(panel, subject, origin);
+        }
+        let varying = subject.varying();
         let (shown, fixed) = varying.split_at(varying.len().min(2));
-        panel.heading(&subject.title(origin), &subject.summary(fixed))?;
+        panel.heading(&format!("Error of {}", subject.title(origin)), &subject.summary(fixed))?;
         match *shown {
             [across] => curve::draw(panel, subject, across),
             [across, up] => heat_map::draw(panel, subject, [across, up]),
@@ -57,7 +67,7 @@ pub fn errors(functions: &[Measured], origin: &str) -> Result<String, Diagnostic
 }
 
 /// Cost against error, with a panel for each table.
-pub fn comparison(tables: &[Table], target: &str) -> Result<String, Diagnostic> {
+pub fn comparison(tables: &[Ranking], target: &str) -> Result<String, Diagnostic> {
     panel::stack(tables, |panel, table| trade_off::draw(panel, table, target))
 }
 

@@ -37,12 +37,20 @@ impl Plotted<'_> {
         moved: [usize; MOVED],
         places: impl Iterator<Item = [f64; MOVED]>,
     ) -> Vec<Option<f64>> {
-        let points = places.map(|place| {
-            let mut point = self.output.worst_point.clone();
-            moved.into_iter().zip(place).for_each(|(input, value)| point[input] = value);
-            point
-        });
+        let points = places.map(|place| self.point(moved, place));
         Profile::at(&self.verifier.sampler, points).errors(&self.machine, &self.criteria, self.group.clone())
+    }
+
+    pub fn point<const MOVED: usize>(&self, moved: [usize; MOVED], place: [f64; MOVED]) -> Vec<f64> {
+        let mut point = self.output.worst_point.clone();
+        moved.into_iter().zip(place).for_each(|(input, value)| point[input] = value);
+        point
+    }
+
+    /// The inputs that have more than one value.
+    pub fn varying(&self) -> Vec<usize> {
+        let inputs = &self.formula.inputs;
+        (0..inputs.len()).filter(|&index| inputs[index].low < inputs[index].high).collect()
     }
 
     /// How many points to try in each column or cell.
@@ -69,7 +77,7 @@ impl Plotted<'_> {
             [expression] if self.formula.output_groups().len() == 1 => expression.clone(),
             _ => figures::title(self.formula, &self.output.name),
         };
-        format!("Error of {} {origin}", super::panel::shortened(&name, 44))
+        format!("{} {origin}", super::panel::shortened(&name, 44))
     }
 
     /// The figures, and the values of the inputs that a slice holds `fixed`.
@@ -87,15 +95,16 @@ impl Plotted<'_> {
             None => "No tolerance.".to_owned(),
         };
         let (error, operations) = (figures::error(self.largest_error(), *error_kind), self.operations);
-        let mut lines = vec![format!("Largest error {error}{place} ({coverage}). {verdict} Operations: {operations}.")];
-        if !fixed.is_empty() {
-            let value = |&input: &usize| {
-                let value = figures::value(worst_point[input], self.formula.inputs[input].ty);
-                format!("{} = {value}", self.axis(input).1)
-            };
-            let values = Vec::from_iter(fixed.iter().map(value)).join(", ");
-            lines.push(format!("A slice through the worst point, where {values}"));
-        }
-        lines
+        let figures = format!("Largest error {error}{place} ({coverage}). {verdict} Operations: {operations}.");
+        [figures].into_iter().chain(self.slice(fixed)).collect()
+    }
+
+    pub fn slice(&self, fixed: &[usize]) -> Option<String> {
+        let value = |&input: &usize| {
+            let value = figures::value(self.output.worst_point[input], self.formula.inputs[input].ty);
+            format!("{} = {value}", self.axis(input).1)
+        };
+        let values = Vec::from_iter(fixed.iter().map(value)).join(", ");
+        (!fixed.is_empty()).then(|| format!("A slice through the worst point, where {values}"))
     }
 }

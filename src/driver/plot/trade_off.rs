@@ -5,10 +5,10 @@ use plotters::prelude::*;
 use super::panel::{ALARM, ALLOWED, CURVE, Drawn, INK, Panel, Symbol};
 use super::scale::Scale;
 use super::{error_name, limit};
-use crate::driver::compare::{Kind, Row, Table};
+use crate::driver::compare::{Kind, Ranking, Row};
 use crate::driver::report::ErrorKind;
 
-pub fn draw(panel: &mut Panel, table: &Table, target: &str) -> Drawn {
+pub fn draw(panel: &mut Panel, table: &Ranking, target: &str) -> Drawn {
     let (across, up) = scales(table);
     let mut lines = vec!["Lower and further left is better. The number by a point is its terms.".to_owned()];
     let edges = [
@@ -63,7 +63,7 @@ pub fn draw(panel: &mut Panel, table: &Table, target: &str) -> Drawn {
     Ok(())
 }
 
-fn scales(table: &Table) -> (Scale, Scale) {
+fn scales(table: &Ranking) -> (Scale, Scale) {
     let costliest = table.rows.iter().map(|row| row.operations).max().unwrap_or(0);
     let across = Scale { is_whole: true, ..Scale::linear(0.0, f64::from(costliest) * 1.05 + 1.0) };
     let errors = table.rows.iter().filter(|row| row.is_usable()).map(|row| row.max_error);

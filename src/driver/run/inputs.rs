@@ -125,7 +125,7 @@ impl InputSlot {
     }
 }
 
-fn check_value(name: &str, value: f64, ty: Type) -> Result<(), Diagnostic> {
+pub fn check_value(name: &str, value: f64, ty: Type) -> Result<(), Diagnostic> {
     let (fits, wanted) = match ty {
         Type::Int => (f64::from(value as i32) == value, "a whole number from -2147483648 to 2147483647"),
         Type::Short => (f64::from(value as i16) == value, "a whole number from -32768 to 32767"),

@@ -1,6 +1,7 @@
 //! Runs one function of a script on one set of values, knowing nothing but the script's text.
 
 mod inputs;
+pub mod sweep;
 
 use std::collections::{BTreeSet, HashSet};
 

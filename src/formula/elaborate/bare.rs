@@ -52,11 +52,7 @@ pub fn expression_inputs(text: &str) -> Result<Vec<String>, Diagnostic> {
 /// In order of first appearance.
 fn free_names(expression: &Expression) -> Vec<&Name> {
     let mut seen = HashSet::new();
-    let names = expression.terms.iter().filter_map(|term| match &term.kind {
-        TermKind::Name(name) => Some(name),
-        _ => None,
-    });
-    names.filter(|name| seen.insert(&name.text)).collect()
+    expression.free_names().filter(|name| seen.insert(&name.text)).collect()
 }
 
 /// Each `--in` by its name, parsed and as it was written.
@@ -91,15 +87,12 @@ fn advice_on_stranger(stranger: &str, free: &[&Name]) -> String {
 
 /// `sind(angle)` is named `SindAngle`, and `a + b` is named `CalcAB`.
 fn derived_name(expression: &Expression) -> String {
-    let mut words: Vec<(&Name, bool)> = expression
-        .terms
-        .iter()
-        .filter_map(|term| match &term.kind {
-            TermKind::Name(name) => Some((name, false)),
-            TermKind::Call(name, _) => Some((name, true)),
-            TermKind::Operation(_) => None,
-        })
-        .collect();
+    let calls = expression.terms.iter().filter_map(|term| match &term.kind {
+        TermKind::Call(name, _) => Some((name.clone(), true)),
+        TermKind::Close(binder) => Some((Name { text: binder.name().to_owned(), span: term.span }, true)),
+        _ => None,
+    });
+    let mut words = Vec::from_iter(expression.free_names().map(|name| (name.clone(), false)).chain(calls));
     words.sort_by_key(|(name, _)| name.span.start);
     let mut seen = HashSet::new();
     words.retain(|(name, _)| seen.insert(name.text.to_ascii_lowercase()));

@@ -3,9 +3,14 @@
 use super::value::Declared;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::graph::Scalar;
+use crate::base::integer::IntegerOp;
 use crate::formula::syntax::tree::Name;
 use crate::formula::{Builtin, Literal, Spatial, Triple};
 
+/// The functions of `standard.math`. A recipe of the same name hides one.
+pub const STANDARD_NAMES: [&str; 4] = [ROUND_TO_DIGITS, "remap", "snap", "factorial"];
+pub const ROUND_TO_DIGITS: &str = "round_to_digits";
+const INTEGER_FUNCTIONS: [(IntegerOp, [&str; 2]); 2] = [(IntegerOp::Gcd, ["a", "b"]), (IntegerOp::Choose, ["n", "k"])];
 pub const CONSTANTS: [&str; 3] = ["pi", "tau", "e"];
 
 /// A function that takes or gives a vector or a rotator.
@@ -45,6 +50,10 @@ pub fn function(name: &str) -> Option<Builtin> {
     Builtin::ALL.iter().copied().find(|builtin| builtin.name().eq_ignore_ascii_case(name))
 }
 
+pub fn integer_function(name: &str) -> Option<(IntegerOp, [&'static str; 2])> {
+    INTEGER_FUNCTIONS.into_iter().find(|(function, _)| function.spelling().eq_ignore_ascii_case(name))
+}
+
 pub fn spatial_function(name: &str) -> Option<(&'static str, &'static [&'static str], SpatialFunction)> {
     SPATIAL_FUNCTIONS.into_iter().find(|(known, ..)| known.eq_ignore_ascii_case(name))
 }
@@ -64,7 +73,9 @@ pub fn spatial_name(operation: Spatial) -> &'static str {
 }
 
 pub fn function_names<'a>() -> impl Iterator<Item = &'a str> {
-    Builtin::ALL.iter().map(|builtin| builtin.name()).chain(SPATIAL_FUNCTIONS.map(|(name, ..)| name))
+    let of_numbers = Builtin::ALL.iter().map(|builtin| builtin.name()).chain(STANDARD_NAMES.into_iter().skip(1));
+    let of_integers = INTEGER_FUNCTIONS.map(|(function, _)| function.spelling());
+    of_numbers.chain(of_integers).chain(SPATIAL_FUNCTIONS.map(|(name, ..)| name))
 }
 
 pub fn declared_type(name: Option<&Name>) -> Result<Option<Declared>, Diagnostic> {
@@ -121,6 +132,17 @@ pub fn translation(name: &str) -> Option<&'static str> {
         "fract" => "frac",
         "int" | "truncate" => "trunc",
         "mix" => "lerp",
+        "sum" => "sum(i in 1..n, i^2)",
+        "product" | "prod" => "product(i in 1..n, 1 - i / 100)",
+        "solve" => "solve(n in 0..100, n^2 == x)",
+        "fact" => "factorial",
+        "combin" | "comb" | "binomial" | "ncr" => "choose",
+        "mround" => "snap",
+        "erfc" => "1 - erf(x)",
+        "lcm" => "a * b / gcd(a, b)",
+        "bitand" | "logicaland" => "a & b",
+        "bitor" | "logicalor" => "a | b",
+        "xor" | "bitxor" | "logicalxor" => "(a | b) - (a & b)",
         "degrees" | "radianstodegrees" => "deg",
         "radians" | "degreestoradians" => "rad",
         "vect" | "vec3" | "vector3" => "vec",

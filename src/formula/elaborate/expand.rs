@@ -13,7 +13,7 @@ use crate::formula::syntax::tree::Operation;
 use crate::formula::{Builtin, Op};
 
 /// The most distinct operations in one function.
-const MAX_NODES: usize = 20_000;
+pub const MAX_NODES: usize = 20_000;
 
 pub struct Expander<'a> {
     pub nodes: Nodes,
@@ -26,8 +26,12 @@ pub struct Expander<'a> {
 struct Frame<'a> {
     code: std::slice::Iter<'a, StackStep>,
     slots: Vec<Operand>,
-    /// Inside a recipe, the user's call of it. That stands for every place in the recipe, which has its own source.
-    recipe_call: Option<Span>,
+    /// The variables that have been bound, and not closed.
+    bound: Vec<Operand>,
+    /// What its code's indices point into.
+    routines: &'a [Routine],
+    /// Inside a routine from another source, the call of it. That stands for every place in the routine.
+    outer_call: Option<Span>,
 }
 
 /// A call that is being inlined.
@@ -44,7 +48,13 @@ impl<'a> Expander<'a> {
 
     /// Runs `code` with `arguments` in its first slots, and gives all of its slots.
     pub fn run(&mut self, code: &'a [StackStep], arguments: &[Operand]) -> Result<Vec<Operand>, Diagnostic> {
-        let mut frame = Frame { code: code.iter(), slots: arguments.to_vec(), recipe_call: None };
+        let mut frame = Frame {
+            code: code.iter(),
+            slots: arguments.to_vec(),
+            bound: Vec::new(),
+            routines: &self.library.routines,
+            outer_call: None,
+        };
         loop {
             if let Some(instruction) = frame.code.next() {
                 self.check_size(self.calls.first().map_or(instruction.span, |call| call.span))?;
@@ -83,7 +93,7 @@ impl<'a> Expander<'a> {
     }
 
     fn step(&mut self, instruction: &StackStep, frame: &mut Frame<'a>) -> Result<(), Diagnostic> {
-        let span = frame.recipe_call.unwrap_or(instruction.span);
+        let span = frame.outer_call.unwrap_or(instruction.span);
         let value = match &instruction.action {
             Action::Operation(operation) => self.operation(operation, span)?,
             Action::Spatial(function, count) => {
@@ -96,13 +106,25 @@ impl<'a> Expander<'a> {
                 frame.slots.push(Operand { value: operand.declared(*ty)?, span });
                 return Ok(());
             }
-            Action::Recipe(index) => return self.enter(&RECIPES.routines[*index], span, Some(span), frame),
+            Action::Recipe(index) => return self.enter((&RECIPES.routines, *index), span, true, frame),
             Action::Inline(index) => {
-                let routines = if frame.recipe_call.is_some() { &RECIPES.routines } else { &self.library.routines };
-                match self.constants.get(&ptr::from_ref(&routines[*index])) {
+                let callee = &frame.routines[*index];
+                let is_outer = frame.outer_call.is_some() || *index < self.library.first_own;
+                let is_outer = is_outer || matches!(callee.kind, RoutineKind::Table);
+                match self.constants.get(&ptr::from_ref(callee)) {
                     Some(value) => value.clone(),
-                    None => return self.enter(&routines[*index], span, frame.recipe_call, frame),
+                    None => return self.enter((frame.routines, *index), span, is_outer, frame),
                 }
+            }
+            Action::Bind(binder) => {
+                let ends = self.take();
+                frame.bound.push(self.nodes.variable(*binder, ends, span)?);
+                return Ok(());
+            }
+            Action::LoadBound(depth) => frame.bound[*depth].value.clone(),
+            Action::Close(binder) => {
+                let ([body], variable) = (self.take(), frame.bound.pop().expect("it was bound"));
+                self.nodes.close(*binder, body, variable, span)?.value
             }
         };
         self.operands.push(Operand { value, span });
@@ -111,17 +133,21 @@ impl<'a> Expander<'a> {
 
     fn enter(
         &mut self,
-        callee: &'a Routine,
+        (routines, index): (&'a [Routine], usize),
         span: Span,
-        recipe_call: Option<Span>,
+        is_outer: bool,
         frame: &mut Frame<'a>,
     ) -> Result<(), Diagnostic> {
+        let (callee, outer_call) = (&routines[index], is_outer.then_some(span));
         let arguments = self.operands.drain(self.operands.len() - callee.parameters.len()..);
         let slots = arguments
             .zip(&callee.parameters)
             .map(|(argument, (_, ty))| Ok(Operand { span: argument.span, value: argument.declared(*ty)? }))
             .collect::<Result<_, Diagnostic>>()?;
-        let caller = std::mem::replace(frame, Frame { code: callee.code.iter(), slots, recipe_call });
+        let caller = std::mem::replace(
+            frame,
+            Frame { code: callee.code.iter(), slots, bound: Vec::new(), routines, outer_call },
+        );
         self.calls.push(Inlining { routine: callee, span, caller });
         Ok(())
     }
@@ -129,7 +155,7 @@ impl<'a> Expander<'a> {
     fn result(&mut self, routine: &Routine, slots: &[Operand]) -> Result<Expansion, Diagnostic> {
         let last = &slots[slots.len() - 1].value;
         Ok(match &routine.kind {
-            RoutineKind::Helper => last.clone(),
+            RoutineKind::Helper | RoutineKind::Table => last.clone(),
             RoutineKind::Constant => self.constants.entry(routine).or_insert(last.clone()).clone(),
             RoutineKind::Function(outputs) => {
                 let outputs = outputs.iter().map(|(name, slot)| Ok((name.clone(), slots[*slot].lone()?.clone())));

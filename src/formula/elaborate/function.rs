@@ -41,7 +41,7 @@ pub fn formula(
                 let (span, within) = (statement.name.span, within.or(function.within));
                 outputs.push(Output { name: name.clone(), span, ty, node, within, component });
             } else {
-                bindings.push(Binding { name: scalar_name(name, component), node, within });
+                bindings.push(Binding { name: scalar_name(name, component), node, within, is_guess: false });
             }
         }
     }
@@ -62,7 +62,7 @@ pub fn formula(
         condition,
         bindings,
         spatial_calls: expander.nodes.spatial_calls,
-        slacks: Vec::new(),
+        ..Formula::default()
     }))
 }
 

@@ -11,9 +11,9 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::float::to_f32;
 use crate::base::graph::Scalar;
 use crate::formula::syntax::plain_text;
-use crate::formula::syntax::tree::{Clause, ClauseKind, Expression, FnSyntax, Parameter, TermKind};
-use crate::formula::value::value;
-use crate::formula::{ASSUMED_MAGNITUDE, Component, Input, OutOfRange, TURN, Triple};
+use crate::formula::syntax::tree::{Clause, ClauseKind, Expression, FnSyntax, Parameter};
+use crate::formula::value::values_at;
+use crate::formula::{ASSUMED_MAGNITUDE, Component, Formula, Input, OutOfRange, TURN, Triple};
 
 /// Each is a condition on a fit, or a test in the script.
 const MOST_EXACT_VALUES: usize = 32;
@@ -114,16 +114,10 @@ fn apply(clause: &Clause, input: &mut Input, library: &Definitions, names: &Hash
 }
 
 fn require_constant(end: &Expression, inputs: &HashSet<&str>) -> Result<(), Diagnostic> {
-    for term in &end.terms {
-        if let TermKind::Name(name) = &term.kind
-            && inputs.contains(name.text.as_str())
-        {
-            return Err(Diagnostic::error(format!("a range must be constant, but `{}` is an input", name.text))
-                .at(name.span)
-                .help("give the widest range in numbers; a `fn` can narrow it with `where`, as in `where a <= b`"));
-        }
-    }
-    Ok(())
+    let Some(name) = end.free_names().find(|name| inputs.contains(name.text.as_str())) else { return Ok(()) };
+    Err(Diagnostic::error(format!("a range must be constant, but `{}` is an input", name.text))
+        .at(name.span)
+        .help("give the widest range in numbers; a `fn` can narrow it with `where`, as in `where a <= b`"))
 }
 
 fn range_end(value: f64, end: &Expression, ty: Scalar) -> Result<f64, Diagnostic> {
@@ -155,11 +149,8 @@ fn constant(library: &Definitions, expression: &Expression, shape: ValueShape) -
         (Some(of), Some(_)) => result.triple(of)?,
         _ => [result.number()?; 3],
     };
-    let graph = expander.nodes.graph.into_inner();
-    let mut values: Vec<f64> = Vec::new();
-    for node in graph.ids().map(|id| &graph[id]) {
-        let args: Vec<f64> = node.args.iter().map(|arg| values[arg.index()]).collect();
-        values.push(value(&node.op, &args));
-    }
-    Ok(components.map(|component| values[component.node.index()]))
+    let formula = Formula { graph: expander.nodes.graph.into_inner(), ..Formula::default() };
+    let formula = formula.giving(&components.map(|component| component.node)).unfolded()?;
+    let values = values_at(&formula, &[]);
+    Ok([0, 1, 2].map(|axis| values[formula.outputs[axis].node.index()]))
 }

@@ -3,12 +3,14 @@
 mod bare;
 mod builtins;
 mod expand;
+mod files;
 mod function;
 mod input;
 mod nodes;
 mod recipes;
 mod rotator;
 mod routine;
+mod rows;
 mod scope;
 mod symbolic;
 mod typing;
@@ -16,15 +18,17 @@ mod value;
 mod vector;
 
 use crate::base::diagnostic::{Diagnostic, did_you_mean};
-use crate::formula::syntax::tree::Definition;
-use crate::formula::{Formula, Tolerance, syntax};
-use routine::Definitions;
+use crate::formula::{Formula, Tolerance};
+use files::Loader;
 
 pub use bare::expression_inputs;
 pub use builtins::function_names;
 pub(crate) use builtins::{function as builtin_named, spatial_name, spatial_named};
+pub(super) use expand::MAX_NODES;
+pub use files::Files;
 pub(super) use function::without_unused_nodes;
 pub(crate) use nodes::write_out;
+pub(super) use symbolic::Symbolic;
 pub(crate) use vector::SHORTEST;
 
 #[derive(Clone, Debug)]
@@ -67,10 +71,24 @@ pub fn select(mut formulas: Vec<Formula>, name: Option<&str>) -> Result<Vec<Form
 
 /// A formula for each `fn`. `within` covers the outputs that have no tolerance in the source.
 pub fn formulas(source: &Source, within: Option<Tolerance>) -> Result<Vec<Formula>, Diagnostic> {
+    formulas_with(source, within, None)
+}
+
+/// The same for a source that may name files.
+pub fn formulas_with(
+    source: &Source,
+    within: Option<Tolerance>,
+    files: Option<&dyn Files>,
+) -> Result<Vec<Formula>, Diagnostic> {
     let mut formulas = match &source.kind {
-        SourceKind::File => file(&source.text)?,
+        SourceKind::File => Loader::formulas(&source.text, files)?,
         SourceKind::Expression { inputs, name } => vec![bare::formula(&source.text, inputs, name.as_deref())?],
     };
+    if formulas.is_empty() {
+        return Err(Diagnostic::error("the file has no `fn`, so there is nothing to emit").help(
+            "add one, as in `fn Square(x in 0..100) = x * x`; a `let` or a `table` is only a helper for a `fn`",
+        ));
+    }
     for output in formulas.iter_mut().flat_map(|formula| &mut formula.outputs) {
         output.within = output.within.or(within);
         // An orientation has no size to take a percentage of, so the default stands in for that part.
@@ -81,28 +99,5 @@ pub fn formulas(source: &Source, within: Option<Tolerance>) -> Result<Vec<Formul
             }
         }
     }
-    Ok(formulas)
-}
-
-fn file(text: &str) -> Result<Vec<Formula>, Diagnostic> {
-    let definitions = syntax::file(text)?;
-    let mut library = Definitions::new(text, &definitions)?;
-    let mut formulas = Vec::new();
-    for definition in &definitions {
-        let routine = match definition {
-            Definition::Binding(binding) => scope::helper(&library, binding)?,
-            Definition::Function(function) => {
-                let inputs = input::of_function(&library, function)?;
-                let routine = scope::function(&library, function)?;
-                formulas.push(function::formula(&library, function, &routine, inputs)?);
-                routine
-            }
-        };
-        library.routines.push(routine);
-    }
-    if formulas.is_empty() {
-        return Err(Diagnostic::error("the file has no `fn`, so there is nothing to emit")
-            .help("add one, as in `fn Square(x in 0..100) = x * x`; a `let` is only a helper for a `fn`"));
-    }
-    Ok(formulas)
+    formulas.into_iter().map(Formula::unfolded).collect()
 }

@@ -9,7 +9,7 @@ use super::value::{Expansion, Operand, Single};
 use super::{rotator, typing, vector};
 use crate::base::diagnostic::{Diagnostic, Span};
 use crate::base::graph::{Comparison, Graph, NodeId, Scalar};
-use crate::formula::{Builtin, Literal, Op, Spatial, SpatialCall, Triple};
+use crate::formula::{Binder, Builtin, Literal, Op, Spatial, SpatialCall, Triple};
 
 #[derive(Default)]
 pub struct Nodes {
@@ -30,6 +30,24 @@ impl Nodes {
         left.truth().and(right.truth())?;
         let result = self.leaf(Op::Literal(Literal::Bool(settled)), Scalar::Bool, span).at(span);
         self.on_singles(&Op::If, &if settled { [left, result, right] } else { [left, right, result] }, span)
+    }
+
+    /// The variable of a sum or a product takes the whole numbers between its ends.
+    pub fn variable(&mut self, binder: Binder, ends: [Operand; 2], span: Span) -> Made {
+        let ty = if binder == Binder::Solve { Scalar::Float } else { Scalar::Int };
+        let mut args = Vec::new();
+        for (end, inward) in ends.into_iter().zip([Builtin::Ceil, Builtin::Floor]) {
+            let needs_rounding = ty == Scalar::Int && end.number()?.ty == Scalar::Float;
+            let end = if needs_rounding { self.on_singles(&Op::Call(inward), &[end], span)? } else { end };
+            args.push(end.number()?.node);
+        }
+        let graph = self.graph.get_mut();
+        Ok(Single { node: graph.add(Op::Bound(graph.len()), &args, ty, span), ty }.at(span))
+    }
+
+    pub fn close(&mut self, binder: Binder, body: Operand, variable: Operand, span: Span) -> Made {
+        body.number()?;
+        self.on_singles(&Op::Close(binder), &[body, variable], span)
     }
 
     pub fn apply(&mut self, op: &Op, operands: &[Operand], span: Span) -> Made {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use super::routine::{Definitions, Routine};
-use super::scope;
+use super::{rows, scope};
 use crate::base::diagnostic::Diagnostic;
 use crate::formula::recipes::SOURCES;
 use crate::formula::syntax;
@@ -16,10 +16,14 @@ pub struct RecipeRoutines {
     pub routines: Vec<Routine>,
     /// The position of each `fn`.
     pub positions: HashMap<String, usize>,
+    /// And of each function of `standard.math`.
+    pub standard: HashMap<String, usize>,
 }
 
+const STANDARD: (&str, &str) = ("standard.math", include_str!("standard.math"));
+
 pub static RECIPES: LazyLock<RecipeRoutines> = LazyLock::new(|| {
-    SOURCES.iter().fold(RecipeRoutines::default(), |recipes, (file, text)| {
+    [STANDARD].iter().chain(SOURCES).fold(RecipeRoutines::default(), |recipes, (file, text)| {
         recipes
             .with_file(text)
             .unwrap_or_else(|error| panic!("a built-in recipe is faulty:\n{}", error.render(file, text)))
@@ -28,19 +32,26 @@ pub static RECIPES: LazyLock<RecipeRoutines> = LazyLock::new(|| {
 
 impl RecipeRoutines {
     fn with_file(self, text: &str) -> Result<Self, Diagnostic> {
-        let definitions = syntax::file(text)?;
-        let mut library = Definitions::of_recipes(text, &definitions, self.routines, &self.positions)?;
-        let mut positions = self.positions.clone();
+        let Self { routines, mut positions, mut standard } = self;
+        let (definitions, is_standard) = (syntax::file(text)?.definitions, routines.is_empty());
+        let earlier = positions.clone().into_iter().chain(standard.clone()).collect();
+        let mut library = Definitions::after(text, &definitions, routines, &earlier)?;
+        library.is_recipes = true;
         for definition in &definitions {
+            let entry = (definition.name().text.clone(), library.routines.len());
             let routine = match definition {
-                Definition::Binding(binding) => scope::helper(&library, binding)?,
+                Definition::Binding(binding) => {
+                    standard.extend(is_standard.then_some(entry));
+                    scope::helper(&library, binding)?
+                }
                 Definition::Function(function) => {
-                    positions.insert(function.name.text.clone(), library.routines.len());
+                    positions.extend([entry]);
                     scope::function(&library, function)?
                 }
+                Definition::Table(table) => scope::table(rows::table(table, text, None)?, table.name.span),
             };
             library.routines.push(routine);
         }
-        Ok(Self { routines: library.routines, positions })
+        Ok(Self { routines: library.routines, positions, standard })
     }
 }

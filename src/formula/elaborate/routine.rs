@@ -3,10 +3,11 @@
 use std::cell::Cell;
 use std::collections::HashMap;
 
-use super::builtins::SpatialFunction;
+use super::builtins::{STANDARD_NAMES, SpatialFunction};
 use super::recipes::RECIPES;
 use super::value::Declared;
 use crate::base::diagnostic::{Diagnostic, Span};
+use crate::formula::Binder;
 use crate::formula::syntax::tree::{Definition, Name, Operation};
 
 /// The most instructions that one source may expand to.
@@ -22,6 +23,7 @@ pub struct Routine {
 pub enum RoutineKind {
     Constant,
     Helper,
+    Table,
     /// The name and slot of each output.
     Function(Vec<(String, usize)>),
 }
@@ -43,6 +45,11 @@ pub enum Action {
     Inline(usize),
     /// An index into the recipes.
     Recipe(usize),
+    /// Takes the ends of a range, and makes a variable.
+    Bind(Binder),
+    /// A variable that has not been closed yet, counted from the outermost.
+    LoadBound(usize),
+    Close(Binder),
 }
 
 /// The definitions of one source. Only those above the current one have a routine yet.
@@ -52,7 +59,8 @@ pub struct Definitions<'a> {
     pub routines: Vec<Routine>,
     /// Each definition's position in the source.
     pub positions: HashMap<&'a str, usize>,
-    /// Whether this is a file of recipes, whose routines follow those of the files before it.
+    /// The routines before this one are from other files.
+    pub first_own: usize,
     pub is_recipes: bool,
     work: Cell<usize>,
 }
@@ -61,10 +69,7 @@ impl<'a> Definitions<'a> {
     pub fn new(source: &'a str, definitions: &'a [Definition]) -> Result<Self, Diagnostic> {
         let mut positions = HashMap::new();
         for (position, definition) in definitions.iter().enumerate() {
-            let name = match definition {
-                Definition::Binding(binding) => &binding.name,
-                Definition::Function(function) => &function.name,
-            };
+            let name = definition.name();
             if positions.insert(name.text.as_str(), position).is_some() {
                 return Err(defined_twice(name));
             }
@@ -72,8 +77,8 @@ impl<'a> Definitions<'a> {
         Ok(Self { source, positions, ..Self::default() })
     }
 
-    /// `earlier` has the position in `routines` of each recipe that this file may call.
-    pub fn of_recipes(
+    /// `earlier` has the position in `routines` of each definition of another file that this one may use.
+    pub fn after(
         source: &'a str,
         definitions: &'a [Definition],
         routines: Vec<Routine>,
@@ -82,7 +87,7 @@ impl<'a> Definitions<'a> {
         let own = Self::new(source, definitions)?.positions.into_iter();
         let own = own.map(|(name, position)| (name, routines.len() + position));
         let positions = earlier.iter().map(|(name, &position)| (name.as_str(), position)).chain(own).collect();
-        Ok(Self { source, routines, positions, is_recipes: true, ..Self::default() })
+        Ok(Self { source, first_own: routines.len(), routines, positions, ..Self::default() })
     }
 
     pub fn find(&self, name: &str) -> Option<(usize, &Routine)> {
@@ -97,6 +102,15 @@ impl<'a> Definitions<'a> {
             return None;
         }
         RECIPES.positions.get(name).map(|&position| (position, &RECIPES.routines[position]))
+    }
+
+    /// A function of `standard.math`, in any letter case.
+    pub fn find_standard(&self, name: &str) -> Option<(Action, &Routine)> {
+        let name = STANDARD_NAMES.into_iter().find(|known| known.eq_ignore_ascii_case(name))?;
+        if self.is_recipes {
+            return self.find(name).map(|(position, routine)| (Action::Inline(position), routine));
+        }
+        RECIPES.standard.get(name).map(|&position| (Action::Recipe(position), &RECIPES.routines[position]))
     }
 
     pub fn recipe_names(&self) -> impl Iterator<Item = &'a str> {

@@ -7,6 +7,7 @@ use super::routine::{Action, Definitions, Routine, RoutineKind, StackStep, defin
 use super::value::Declared;
 use crate::base::diagnostic::{Diagnostic, Span, closest, did_you_mean};
 use crate::base::graph::Scalar;
+use crate::base::table::Table;
 use crate::formula::syntax::tree::{BindingSyntax, Expression, FnSyntax, Name, Operation, Parameter, TermKind};
 use crate::formula::{Builtin, Op};
 
@@ -32,6 +33,12 @@ pub fn helper(library: &Definitions, binding: &BindingSyntax) -> Result<Routine,
     scope.store(&binding.value, declared_type(binding.ty.as_ref())?)?;
     let kind = if binding.parameters.is_some() { RoutineKind::Helper } else { RoutineKind::Constant };
     Ok(Routine { kind, parameters: signature(declared, None)?, code: scope.code })
+}
+
+pub fn table(table: Table, span: Span) -> Routine {
+    let lookup = Action::Operation(Operation::Apply(Op::Table(table.into()), 1));
+    let code = [Action::Load(0), lookup, Action::Store(None)].map(|action| StackStep { action, span }).into();
+    Routine { kind: RoutineKind::Table, parameters: vec![("x".to_owned(), Some(Declared::FLOAT))], code }
 }
 
 pub fn function(library: &Definitions, function: &FnSyntax) -> Result<Routine, Diagnostic> {
@@ -90,6 +97,8 @@ struct Resolver<'a> {
     slots: HashMap<&'a str, usize>,
     /// The whole body, to tell a name that comes too late from an unknown one.
     statements: &'a [BindingSyntax],
+    /// The variables of the sums and equations around the current term.
+    bound: Vec<String>,
     code: Vec<StackStep>,
 }
 
@@ -101,7 +110,7 @@ impl<'a> Resolver<'a> {
                 return Err(defined_twice(name));
             }
         }
-        Ok(Self { library, slots, statements: &[], code: Vec::new() })
+        Ok(Self { library, slots, statements: &[], bound: Vec::new(), code: Vec::new() })
     }
 
     fn store(&mut self, expression: &Expression, ty: Option<Declared>) -> Result<(), Diagnostic> {
@@ -110,6 +119,14 @@ impl<'a> Resolver<'a> {
                 TermKind::Name(name) => self.value(name)?,
                 TermKind::Call(name, arguments) => self.call(name, *arguments, term.span)?,
                 TermKind::Operation(operation) => Action::Operation(operation.clone()),
+                TermKind::Bind(binder, variable) => {
+                    self.bound.push(variable.text.clone());
+                    Action::Bind(*binder)
+                }
+                TermKind::Close(binder) => {
+                    self.bound.pop();
+                    Action::Close(*binder)
+                }
             };
             self.code.push(StackStep { action, span: term.span });
         }
@@ -120,7 +137,9 @@ impl<'a> Resolver<'a> {
     fn value(&self, name: &Name) -> Result<Action, Diagnostic> {
         let text = name.text.as_str();
         let defined = self.library.find(text);
-        if let Some(slot) = self.slots.get(text) {
+        if let Some(depth) = self.bound.iter().rposition(|bound| bound == text) {
+            Ok(Action::LoadBound(depth))
+        } else if let Some(slot) = self.slots.get(text) {
             Ok(Action::Load(*slot))
         } else if let Some((index, Routine { kind: RoutineKind::Constant, .. })) = defined {
             Ok(Action::Inline(index))
@@ -147,6 +166,8 @@ impl<'a> Resolver<'a> {
         if let Some((index, routine)) = defined.filter(|(_, routine)| !matches!(routine.kind, RoutineKind::Constant)) {
             self.check_routine_count(text, routine, given, span)?;
             Ok(Action::Inline(index))
+        } else if builtins::function(text) == Some(Builtin::Round) && given == 2 {
+            self.call(&Name { text: builtins::ROUND_TO_DIGITS.to_owned(), ..*name }, given, span)
         } else if let Some(builtin) = builtins::function(text) {
             self.check_count(builtin, given, span)?;
             Ok(Action::Operation(Operation::Apply(Op::Call(builtin), given)))
@@ -158,7 +179,19 @@ impl<'a> Resolver<'a> {
         } else if let Some((index, routine)) = self.library.find_recipe(text) {
             self.check_routine_count(text, routine, given, span)?;
             Ok(Action::Recipe(index))
-        } else if defined.is_some() || self.slots.contains_key(text) || builtins::constant(text).is_some() {
+        } else if let Some((action, routine)) = self.library.find_standard(text) {
+            self.check_routine_count(text, routine, given, span)?;
+            Ok(action)
+        } else if let Some((function, parameters)) = builtins::integer_function(text) {
+            if given != parameters.len() {
+                return Err(self.wrong_count(function.spelling(), &parameters, given, span));
+            }
+            Ok(Action::Operation(Operation::Apply(Op::Integer(function), given)))
+        } else if defined.is_some()
+            || self.slots.contains_key(text)
+            || self.bound.contains(&name.text)
+            || builtins::constant(text).is_some()
+        {
             Err(Diagnostic::error(format!("`{text}` is a value, not a function"))
                 .at(name.span)
                 .help(format!("to multiply, write `{text} * (...)`")))

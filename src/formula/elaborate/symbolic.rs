@@ -16,7 +16,7 @@ pub struct Symbolic<'g> {
 }
 
 impl Symbolic<'_> {
-    fn make(self, op: Op, args: &[Self], ty: Scalar) -> Self {
+    pub fn make(self, op: Op, args: &[Self], ty: Scalar) -> Self {
         let args: Vec<NodeId> = args.iter().map(|arg| arg.node).collect();
         Self { node: self.graph.borrow_mut().add(op, &args, ty, self.span), ..self }
     }

@@ -3,6 +3,7 @@
 use super::value::{Operand, Single, ValueShape};
 use crate::base::diagnostic::{Diagnostic, Span};
 use crate::base::graph::{Comparison, Scalar};
+use crate::base::integer::IntegerOp;
 use crate::formula::{Builtin, Op, Triple};
 
 pub fn result(op: &Op, operands: &[Operand]) -> Result<Scalar, Diagnostic> {
@@ -10,6 +11,20 @@ pub fn result(op: &Op, operands: &[Operand]) -> Result<Scalar, Diagnostic> {
         (Op::Not, [operand]) => Ok(operand.truth()?.ty),
         (Op::If, [condition, arms @ ..]) => condition.truth().and_then(|_| alike(arms)),
         (Op::Compare(Comparison::Equal | Comparison::NotEqual), _) => alike(operands).map(|_| Scalar::Bool),
+        (Op::Integer(operation), _) => operands.iter().try_fold(Scalar::Int, |ty, operand| {
+            let (found, advice) = match (operand.single()?.ty, operation) {
+                (Scalar::Int, _) => return Ok(ty),
+                (Scalar::Bool, IntegerOp::And | IntegerOp::Or) => {
+                    ("true or false", "write `and` or `or` between conditions")
+                }
+                (Scalar::Bool, _) => return operand.number().map(|_| ty),
+                (Scalar::Float, _) => {
+                    ("a `float`", "declare the input as `name: int`, or make this whole with `floor(...)`")
+                }
+            };
+            let message = format!("`{}` needs an `int`, but this is {found}", operation.spelling());
+            Err(Diagnostic::error(message).at(operand.span).help(advice))
+        }),
         _ => Ok(op.result(&[widest_number(operands)?])),
     }
 }

@@ -1,9 +1,10 @@
 //! Builds the tree of a `fn`, a `let` or an `out`.
 
 use super::expression::expression;
-use super::tree::{BindingSyntax, Clause, ClauseKind, FnSyntax, Name, Parameter};
+use super::tree::{BindingSyntax, Clause, ClauseKind, FnSyntax, Name, Parameter, TableSyntax};
 use super::{Pair, Rule, number, optional_part, part, parts, span_of};
 use crate::base::diagnostic::Diagnostic;
+use crate::base::table::Interpolation;
 use crate::formula::{OutOfRange, Tolerance};
 
 const LINE_ENDS: [char; 2] = ['\r', '\n'];
@@ -49,6 +50,30 @@ pub fn binding(pair: Pair) -> Result<BindingSyntax, Diagnostic> {
         within: within(&pair)?,
         span: span_of(&pair),
     })
+}
+
+pub fn table(pair: &Pair) -> Result<TableSyntax, Diagnostic> {
+    let kind = optional_part(pair, Rule::table_kind).map(|kind| name(&kind));
+    let interpolation = match kind.as_ref().map(|kind| (kind.text.as_str(), kind.span)) {
+        None | Some(("linear", _)) => Interpolation::Linear,
+        Some(("smooth", _)) => Interpolation::Smooth,
+        Some(("step", _)) => Interpolation::Step,
+        Some((other, span)) => {
+            let error = Diagnostic::error(format!("`{other}` is no kind of table")).at(span);
+            return Err(error.help("the kinds are `linear`, `smooth` and `step`"));
+        }
+    };
+    let (path, rows) = (optional_part(pair, Rule::path).as_ref().map(path), parts(pair, Rule::row));
+    Ok(TableSyntax {
+        name: name(&part(pair, Rule::name)),
+        interpolation,
+        path,
+        rows: rows.map(|row| span_of(&row)).collect(),
+    })
+}
+
+pub fn path(pair: &Pair) -> Name {
+    Name { text: pair.as_str().trim_matches(['"', '“', '”']).to_owned(), span: span_of(pair) }
 }
 
 fn parameters(pair: &Pair) -> Result<Vec<Parameter>, Diagnostic> {

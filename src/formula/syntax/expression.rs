@@ -7,11 +7,12 @@ use pest::pratt_parser::{Assoc, Op as Operator, PrattParser};
 
 use super::definition::name;
 use super::plain::ascii;
-use super::tree::{Expression, Operation, Term, TermKind};
+use super::tree::{Expression, Name, Operation, Term, TermKind};
 use super::{Pair, Rule, number, optional_part, part, parts, span_of};
 use crate::base::diagnostic::{Diagnostic, Span};
 use crate::base::graph::{Comparison, Scalar};
-use crate::formula::{Builtin, Literal, Op};
+use crate::base::integer::IntegerOp;
+use crate::formula::{Binder, Builtin, Literal, Op};
 
 /// From the loosest to the tightest.
 static PRECEDENCE: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {
@@ -21,6 +22,9 @@ static PRECEDENCE: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {
         .op(left(Rule::kw_and))
         .op(Operator::prefix(Rule::kw_not))
         .op(left(Rule::comparison))
+        .op(left(Rule::bit_or))
+        .op(left(Rule::bit_and))
+        .op(left(Rule::shift))
         .op(left(Rule::plus) | left(Rule::minus))
         .op(left(Rule::times) | left(Rule::divide) | left(Rule::percent))
         .op(Operator::prefix(Rule::negate) | Operator::prefix(Rule::identity))
@@ -88,6 +92,9 @@ impl TermLister {
 
     fn name_or_call(&self, pair: &Pair) -> Parsed {
         let name = name(&part(pair, Rule::name));
+        if let Some(binder) = optional_part(pair, Rule::binder) {
+            return self.binder(&name, &binder, span_of(pair));
+        }
         let Some(arguments) = optional_part(pair, Rule::arguments) else {
             let span = name.span;
             return Ok(self.push(TermKind::Name(name), span));
@@ -98,6 +105,31 @@ impl TermLister {
             count += 1;
         }
         Ok(self.push(TermKind::Call(name, count), span_of(pair)))
+    }
+
+    fn binder(&self, function: &Name, pair: &Pair, span: Span) -> Parsed {
+        let binder = Binder::ALL.into_iter().find(|binder| binder.name().eq_ignore_ascii_case(&function.text));
+        let binder = binder.ok_or_else(|| {
+            Diagnostic::error(format!("`{}` takes no range", function.text))
+                .at(function.span)
+                .help("only `sum`, `product` and `solve` do, as in `sum(i in 1..n, i^2)`")
+        })?;
+        parts(&part(pair, Rule::range), Rule::expression).try_for_each(|end| self.expression(end).map(drop))?;
+        self.push(TermKind::Bind(binder, name(&part(pair, Rule::name))), span);
+        let body = self.expression(part(pair, Rule::expression))?;
+        if binder == Binder::Solve {
+            // What is solved is that the difference of the sides is 0.
+            match self.terms.borrow_mut().last_mut().map(|term| &mut term.kind) {
+                Some(TermKind::Operation(Operation::Apply(op @ Op::Compare(Comparison::Equal), _))) => {
+                    *op = Op::Subtract
+                }
+                _ => {
+                    let error = Diagnostic::error("`solve` needs an equation").at(body.span);
+                    return Err(error.help("put `==` between two sides, as in `solve(n in 0..100, n^2 == x)`"));
+                }
+            }
+        }
+        Ok(self.push(TermKind::Close(binder), span))
     }
 
     fn prefix(&self, operator: &Pair, operand: Listed) -> Listed {
@@ -135,6 +167,10 @@ impl TermLister {
             Rule::divide => Op::Divide,
             Rule::percent => Op::Remainder,
             Rule::power => Op::Call(Builtin::Pow),
+            Rule::bit_and => Op::Integer(IntegerOp::And),
+            Rule::bit_or => Op::Integer(IntegerOp::Or),
+            Rule::shift if operator.as_str() == "<<" => Op::Integer(IntegerOp::ShiftLeft),
+            Rule::shift => Op::Integer(IntegerOp::ShiftRight),
             _ if left.is_comparison => {
                 return Err(Diagnostic::error("comparisons do not chain")
                     .at(span_of(operator))

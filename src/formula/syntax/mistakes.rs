@@ -10,6 +10,9 @@ use crate::base::diagnostic::Diagnostic;
 const IF_FORM: &str = "a choice is written `if x > 0 then a else b`";
 const FN_FORM: &str = "a function is written `fn Name(x in 0..1) = x * x`";
 const BLOCK_FORM: &str = "each line between `{` and `}` is `let name = ...` or `out name = ...`";
+const PATH_FORMS: &str = "write `table Bow from \"bow.csv\"` or `import \"lib.math\"`";
+const TABLE_FORM: &str = "write `table Name {`, then an x and a y on each line, and then `}`";
+const BINDER_FORMS: &str = "write `sum(i in 1..n, i^2)` or `solve(n in 0..100, n^2 == x)`";
 const RANGE_FORM: &str = "a range is written `0..360`";
 const INPUT_FORMS: &str = "write `--in angle=0..360`, `--in level:int=1..50` or `--in armed:bool`; a range may be \
     followed by `clamped`, `wrapped` or `exact(30, 60)`";
@@ -76,12 +79,16 @@ impl ParseFailure<'_> {
 
     /// A character that the language has no use for.
     fn foreign_symbol(&self) -> Option<Diagnostic> {
-        if self.found.rule != Rule::stray {
-            return None;
+        if self.expects(Rule::path) {
+            return Some(self.error("expected the path of a file, in double quotes", PATH_FORMS));
         }
-        let symbol = self.found.text;
+        let symbol = match self.found.rule {
+            Rule::stray | Rule::bit_or => self.found.text,
+            Rule::path => "\"",
+            _ => return None,
+        };
         let advice = match symbol {
-            "&&" | "&" => "write `and`",
+            "&&" => "write `and`",
             "||" => "write `or`",
             "|" => "write `abs(x)` for an absolute value, and `or` between conditions",
             "!" => "write `not` before a condition, and `!=` for \"is not equal to\"",
@@ -253,6 +260,8 @@ impl ParseFailure<'_> {
             _ if self.wants_value() => ("a value", "write a number, a name, a call or a formula in brackets"),
             _ if any_of(&[tolerance, amount, number, bare_tolerance]) => ("a tolerance", TOLERANCE_FORMS),
             _ if self.expects(type_name) => ("a type", "the types are `float`, `int` and `bool`"),
+            _ if any_of(&[from_word, row]) => ("the rows of a table", TABLE_FORM),
+            _ if self.expects(comma) && !self.expects(close) => ("`,`", BINDER_FORMS),
             _ if self.expects(kw_then) => ("`then`", IF_FORM),
             _ if self.expects(kw_else) => ("`else`", "an `if` needs a value either way: `if x > 0 then a else b`"),
             _ if self.expects(dots) => ("`..`", RANGE_FORM),

@@ -16,7 +16,7 @@ pub use plain::{plain_lines, plain_text};
 use crate::base::diagnostic::{Diagnostic, Span};
 use crate::formula::Tolerance;
 use grammar::{Grammar, Rule};
-use tree::{BindingSyntax, Definition, Parameter};
+use tree::{BindingSyntax, Definition, FileSyntax, Parameter};
 
 mod grammar {
     #[derive(pest_derive::Parser)]
@@ -28,15 +28,18 @@ const MAX_SOURCE_BYTES: usize = 500_000;
 
 type Pair<'a> = pest::iterators::Pair<'a, Rule>;
 
-pub fn file(text: &str) -> Result<Vec<Definition>, Diagnostic> {
-    let definitions = parse(Rule::file, text)?.into_inner();
-    definitions
-        .filter_map(|pair| match pair.as_rule() {
-            Rule::function => Some(definition::function(pair, text).map(Definition::Function)),
-            Rule::binding => Some(definition::binding(pair).map(Definition::Binding)),
-            _ => None,
-        })
-        .collect()
+pub fn file(text: &str) -> Result<FileSyntax, Diagnostic> {
+    let mut file = FileSyntax::default();
+    for pair in parse(Rule::file, text)?.into_inner() {
+        match pair.as_rule() {
+            Rule::function => file.definitions.push(Definition::Function(definition::function(pair, text)?)),
+            Rule::binding => file.definitions.push(Definition::Binding(definition::binding(pair)?)),
+            Rule::table => file.definitions.push(Definition::Table(definition::table(&pair)?)),
+            Rule::import => file.imports.push(definition::path(&part(&pair, Rule::path))),
+            _ => {}
+        }
+    }
+    Ok(file)
 }
 
 /// The text of `-e`, as the output `result`.
@@ -53,6 +56,7 @@ pub fn bare_input(text: &str) -> Result<Parameter, Diagnostic> {
 pub fn has_definitions(text: &str) -> bool {
     let Ok(mut tokens) = Grammar::parse(Rule::tokens, text) else { return false };
     tokens.any(|token| matches!(token.as_rule(), Rule::kw_fn | Rule::kw_let))
+        || file(text).is_ok_and(|file| !file.definitions.is_empty())
 }
 
 /// Whether `text` is one name, as the language spells them.

@@ -11,6 +11,11 @@ pub const TOLERANCE_FORMS: &str = "a tolerance is written `0.001`, `0.1%` or `1%
 /// An unsigned number as the grammar accepts it.
 pub fn literal(text: &str, span: Span) -> Result<(Literal, Scalar), Diagnostic> {
     let text = ascii(text).to_ascii_lowercase();
+    if let Some(hex) = text.strip_prefix("0x") {
+        let too_long = |_| Diagnostic::error("a hex number has at most 32 bits").at(span).help("use up to 8 digits");
+        let value = u32::from_str_radix(hex, 16).map_err(too_long)?;
+        return Ok((Literal::Decimal { digits: value.to_string().into(), value: Real(value.into()) }, Scalar::Int));
+    }
     let digits = canonical_digits(&text);
     let value: f64 = digits.parse().expect("the grammar accepts only decimals");
     if (value as f32).is_infinite() {

@@ -28,6 +28,7 @@ impl Token<'_> {
     pub fn is_infix(&self) -> bool {
         use Rule::*;
         matches!(self.rule, plus | minus | power | times | divide | percent | comparison | kw_and | kw_or)
+            || matches!(self.rule, shift | bit_and | bit_or)
     }
 
     pub fn is_keyword(&self) -> bool {
@@ -40,7 +41,7 @@ pub fn split(text: &str) -> Result<Vec<Token<'_>>, Diagnostic> {
     let pairs = Grammar::parse(Rule::tokens, text).map_err(|error| Diagnostic::error(error.variant.message()))?;
     let tokens: Vec<Token> =
         pairs.map(|pair| Token { rule: pair.as_rule(), text: pair.as_str(), span: span_of(&pair) }).collect();
-    match tokens.iter().find(|token| token.text.len() > MAX_LENGTH) {
+    match tokens.iter().find(|token| token.text.len() > MAX_LENGTH && token.rule != Rule::path) {
         Some(token) => Err(Diagnostic::error(format!("a name or a number may have at most {MAX_LENGTH} characters"))
             .at(token.span)
             .help("shorten it")),

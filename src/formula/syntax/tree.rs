@@ -2,7 +2,8 @@
 
 use crate::base::diagnostic::Span;
 use crate::base::graph::Scalar;
-use crate::formula::{Literal, Op, OutOfRange, Tolerance};
+use crate::base::table::Interpolation;
+use crate::formula::{Binder, Literal, Op, OutOfRange, Tolerance};
 
 #[derive(Clone, Debug)]
 pub struct Name {
@@ -14,6 +15,33 @@ pub struct Name {
 pub enum Definition {
     Binding(BindingSyntax),
     Function(FnSyntax),
+    Table(TableSyntax),
+}
+
+impl Definition {
+    pub fn name(&self) -> &Name {
+        match self {
+            Self::Binding(binding) => &binding.name,
+            Self::Function(function) => &function.name,
+            Self::Table(table) => &table.name,
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct FileSyntax {
+    /// Their paths, without the quotes.
+    pub imports: Vec<Name>,
+    pub definitions: Vec<Definition>,
+}
+
+#[derive(Debug)]
+pub struct TableSyntax {
+    pub name: Name,
+    pub interpolation: Interpolation,
+    /// Of the file that has its rows, unless they are written out.
+    pub path: Option<Name>,
+    pub rows: Vec<Span>,
 }
 
 #[derive(Debug)]
@@ -82,6 +110,25 @@ pub enum TermKind {
     /// A function and how many arguments it is given.
     Call(Name, usize),
     Operation(Operation),
+    /// Follows the ends of a range, and names a variable for the terms up to the `Close` that matches it.
+    Bind(Binder, Name),
+    Close(Binder),
+}
+
+impl Expression {
+    /// The names of values that no `sum`, `product` or `solve` in it gives, once for each use.
+    pub fn free_names(&self) -> impl Iterator<Item = &Name> {
+        let mut bound: Vec<&str> = Vec::new();
+        self.terms.iter().filter_map(move |term| {
+            match &term.kind {
+                TermKind::Name(name) if !bound.contains(&name.text.as_str()) => return Some(name),
+                TermKind::Bind(_, name) => bound.push(&name.text),
+                TermKind::Close(_) => _ = bound.pop(),
+                _ => {}
+            }
+            None
+        })
+    }
 }
 
 /// A term that means the same in every scope.

@@ -10,7 +10,7 @@ use crate::program::{Expr, Native, Operator, Program, Type, visit};
 pub enum Precedence {
     Logic,
     Comparison,
-    /// `%`, `**`, `as`, `Dot`, `Cross`, `>>` and `<<`. Few readers know how they rank, so they are always bracketed.
+    /// `%`, `**`, `as`, `Dot`, `Cross`, `&`, `|`, `>>` and `<<`. Few readers know how they rank, so they are always bracketed.
     Doubtful,
     Sum,
     Product,

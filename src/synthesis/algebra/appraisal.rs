@@ -1,13 +1,15 @@
 //! How a form fares on the probes: where it has no value, and where rounding may use up its tolerance.
 
 use crate::base::float::LARGEST;
-use crate::base::graph::Scalar;
-use crate::formula::{Formula, Op};
-use crate::verify::Verifier;
+use crate::base::graph::{Node, NodeId, Scalar};
+use crate::formula::{Formula, Op, bounds};
 use crate::verify::reference::Reference;
+use crate::verify::{Hold, Verifier, holds};
 
 /// Rounding that may take more than this part of a tolerance leaves little for the fits.
 const TOO_MUCH: f64 = 0.3;
+/// Four bits, of the ten or so that the default tolerance leaves to spare.
+const MOST_LOST: f64 = 16.0;
 
 #[derive(Clone, Debug, Default)]
 pub struct Appraisal {
@@ -70,4 +72,29 @@ impl Appraisal {
 /// Whether a formula has a division with no value somewhere, which algebra may cancel.
 pub fn divides_by_zero(verifier: &Verifier) -> bool {
     verifier.sampler.undefined().iter().any(|place| verifier.formula.graph[place.node].op == Op::Divide)
+}
+
+/// Whether a form may lose digits, anywhere in range, that `written` keeps. Samples miss a small place where it does.
+pub fn cancels_more(form: &Formula, written: &Formula) -> bool {
+    let [own, theirs] = [form, written].map(cancellations);
+    let largest = |sizes: &[f64]| sizes.iter().copied().fold(0.0, f64::max);
+    own.len() > theirs.len() || largest(&own) > MOST_LOST * largest(&theirs)
+}
+
+/// For each sum or comparison of a rounded value, the size at which its sides can cancel, if they can.
+fn cancellations(form: &Formula) -> Vec<f64> {
+    let (reference, mut ranges) = (Reference::new(form), Vec::new());
+    bounds::extend_over_inputs(&mut ranges, form);
+    let holds = holds(&reference);
+    let size = |(_, node): (NodeId, &Node<Op>)| {
+        let &[a, b] = &node.args[..] else { return None };
+        let opposite = match node.op {
+            Op::Add => -ranges[b.index()],
+            Op::Subtract | Op::Compare(_) => ranges[b.index()],
+            _ => return None,
+        };
+        let is_rounded = [a, b].iter().any(|side| holds[side.index()] != Hold::Exact);
+        Some(ranges[a.index()].meet(opposite).magnitude()).filter(|&size| is_rounded && size > 0.0)
+    };
+    reference.nodes().filter_map(size).collect()
 }

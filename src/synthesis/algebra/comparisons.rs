@@ -5,11 +5,11 @@
 use egg::{Id, Subst};
 
 use super::classes::{Building, Classes, Relation};
-use super::facts::degree;
 use super::rule::{Identity, Schema, variable};
 use super::term::Head;
 use crate::base::float::ULP;
 use crate::base::interval::Interval;
+use crate::formula::bounds::degree;
 use crate::formula::{Builtin, Tolerance};
 use crate::verify::Hold;
 

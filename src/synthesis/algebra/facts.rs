@@ -1,12 +1,12 @@
 //! What is known of a class for every input: sound bounds, and its value if it is constant.
 
 use egg::{DidMerge, merge_max, merge_min};
-use num_traits::{CheckedAdd, CheckedMul, Signed, Zero};
+use num_traits::{CheckedAdd, CheckedMul, Zero};
 
-use super::term::{HALF, Head, Rational};
-use crate::base::elementary::Elementary;
+use super::term::{Head, Rational};
 use crate::base::graph::Comparison;
 use crate::base::interval::Interval;
+use crate::formula::bounds::enclose;
 use crate::formula::{Builtin, Op, Spatial};
 
 /// Bounds on a cycle of classes can close in for ever, so a gain below this part is not passed on.
@@ -148,100 +148,17 @@ pub fn is_defined(head: Head, args: &[ClassFacts]) -> bool {
     }
 }
 
-pub fn degree() -> Interval {
-    Interval::pi() / Interval::point(180.0)
-}
-
 /// Encloses an operation's values, and what a guard gives where it has none.
 pub fn range_of(op: &Op, args: &[ClassFacts]) -> Interval {
-    use Builtin::*;
-    let arg = |index: usize| args.get(index).map_or(Interval::ANY, |arg| arg.range);
-    let (x, y, z) = (arg(0), arg(1), arg(2));
-    let arccosine = || Interval::pi() * Interval::point(0.5) - Elementary::Asin.range(x);
-    let bearing = || Interval::new(if x.low >= 0.0 { 0.0 } else { -Interval::pi().high }, Interval::pi().high);
-    let builtin = match op {
-        Op::Literal(literal) => return Interval::new(literal.value().next_down().max(0.0), literal.value().next_up()),
-        Op::Negate => return -x,
-        Op::Add => return x + y,
-        Op::Subtract => return x - y,
-        Op::Multiply => return x * y,
-        Op::Divide => return x.divided_or_zero(y),
-        Op::Remainder => return Interval::around_zero(y.magnitude()).meet(x.hull(Interval::ZERO)),
-        Op::If => return y.hull(z),
-        Op::Tail(tail) => return Elementary::Tail(*tail).range(x),
-        Op::Input(_) | Op::Compare(_) | Op::Not => return Interval::ANY,
-        Op::Call(builtin) if !is_defined(if *builtin == Pow { Head::Power } else { Head::Call(*builtin) }, args) => {
-            return Interval::ANY;
-        }
-        Op::Call(builtin) => *builtin,
-    };
-    match builtin {
-        Sin => Elementary::Sin.range(x),
-        Cos => Elementary::Cos.range(x),
-        Tan => Elementary::Tan.range(x),
-        Sind => Elementary::Sin.range(x * degree()).meet(sign_of_wave(x, Interval::new(0.0, 180.0))),
-        Cosd => Elementary::Cos.range(x * degree()).meet(sign_of_wave(x, Interval::around_zero(90.0))),
-        Tand => Elementary::Tan.range(x * degree()),
-        Asin => Elementary::Asin.range(x),
-        Acos => arccosine().max(Interval::ZERO),
-        Atan => Elementary::Atan.range(x),
-        Atan2 => bearing(),
-        Asind => (Elementary::Asin.range(x) / degree()).meet(Interval::around_zero(90.0)),
-        Acosd => (arccosine() / degree()).meet(Interval::new(0.0, 180.0)),
-        Atand => (Elementary::Atan.range(x) / degree()).meet(Interval::around_zero(90.0)),
-        Atan2d => (bearing() / degree()).meet(Interval::around_zero(180.0)),
-        Exp => Elementary::Exp.range(x),
-        Ln => Elementary::Ln.range(x),
-        Sinh => Elementary::Sinh.range(x),
-        Cosh => Elementary::Cosh.range(x),
-        Tanh => Elementary::Tanh.range(x),
-        Pow => power_range(x, args[1]),
-        Sqrt => x.sqrt(),
-        Cbrt => {
-            let third = Elementary::power(Interval::point(1.0) / Interval::point(3.0));
-            third.range(x) - third.range(-x)
-        }
-        Abs => x.abs(),
-        Sign => x.map(crate::formula::value::sign),
-        Floor => x.map(f64::floor),
-        Ceil => x.map(f64::ceil),
-        Round => x.map(f64::round),
-        Trunc => x.map(f64::trunc),
-        Frac | Smoothstep => Interval::TRUTH,
-        Mod => y.hull(Interval::ZERO),
-        Wrap => y.hull(z),
-        Min => x.min(y),
-        Max => x.max(y),
-        Clamp => x.max(y).min(z),
-        Lerp if Interval::TRUTH.covers(z) => Interval::new(x.low.min(y.low), x.high.max(y.high)),
-        Lerp => x + (y - x) * z,
-        Deg | Rad | Exp2 | Exp10 | Log2 | Log10 | Log | Root | Hypot => Interval::ANY,
+    let head = |builtin: Builtin| if builtin == Builtin::Pow { Head::Power } else { Head::Call(builtin) };
+    match op {
+        // Within the slack of a test, either arm may be taken.
+        Op::Compare(_) | Op::Not => Interval::ANY,
+        Op::If => args[1].range.hull(args[2].range),
+        Op::Call(Builtin::Log2 | Builtin::Log10 | Builtin::Log | Builtin::Root) | Op::Root(_) => Interval::ANY,
+        Op::Call(builtin) if !is_defined(head(*builtin), args) => Interval::ANY,
+        _ => enclose(op, std::array::from_fn(|index| args.get(index).map_or(Interval::ANY, |arg| arg.range))),
     }
-}
-
-/// The rounding of pi would carry a wave of degrees across zero at the ends of its `hump`.
-fn sign_of_wave(x: Interval, hump: Interval) -> Interval {
-    if hump.covers(x) { Interval::at_least(0.0) } else { Interval::ANY }
-}
-
-fn power_range(base: Interval, exponent: ClassFacts) -> Interval {
-    match (exponent.whole(), exponent.number) {
-        (Some(whole), _) if whole.abs() <= 64 => {
-            let raised = |x: Interval| (0..whole.abs()).fold(Interval::point(1.0), |power, _| power * x);
-            let [low, high] = [base.low, base.high].map(|end| raised(Interval::point(end)));
-            let power = if whole % 2 == 0 { raised(base.abs()) } else { Interval::new(low.low, high.high) };
-            if whole < 0 { Interval::point(1.0) / power } else { power }
-        }
-        _ if base.low < 0.0 => Interval::ANY,
-        (_, Some(number)) if number == HALF => base.sqrt(),
-        (_, Some(number)) if number.is_positive() || base.high > 0.0 => Elementary::power(exponent.range).range(base),
-        _ if base.high > 0.0 => Elementary::Exp.range(exponent.range * Elementary::Ln.range(base)).hull(zero_in(base)),
-        _ => Interval::TRUTH,
-    }
-}
-
-fn zero_in(base: Interval) -> Interval {
-    if base.contains(0.0) { Interval::ZERO } else { Interval::EMPTY }
 }
 
 /// Encloses each component of a vector operation's result.

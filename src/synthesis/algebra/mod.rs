@@ -24,7 +24,7 @@ mod term;
 #[cfg(test)]
 mod tests;
 
-pub use appraisal::Appraisal;
+pub use appraisal::{Appraisal, cancels_more};
 
 use super::builder::Abilities;
 use super::{Method, Settings};

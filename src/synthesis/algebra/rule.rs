@@ -184,7 +184,7 @@ fn parse(text: &str, in_degrees: bool) -> (Schema, Option<Comparison>) {
                 Schema::Term(Head::Compare, [vec![named("p", in_degrees)], args].concat())
             }
             TermKind::Operation(Operation::Apply(op, _)) => applied(&op, args),
-            TermKind::Operation(other) => panic!("a rule cannot hold {other:?}"),
+            other => panic!("a rule cannot hold {other:?}"),
         });
     }
     (stack.remove(0), comparison)

@@ -102,8 +102,9 @@ fn check_equation(identity: &Identity, point: &Values, empty: &Formula) -> bool 
     if identity.sides[0].parts().iter().flat_map(|part| evaluate(part, point, empty)).any(|part| part.abs() > 1e7) {
         return false;
     }
-    // A tangent at its pole is left to the formula's own guard.
-    if left.iter().any(|x| x.is_nan() && identity.text.contains("tan") || x.abs() > 1e12) {
+    // A tangent or a tail at its pole is left to the formula's own guard.
+    let has_pole = ["tan", "_tail"].iter().any(|name| identity.text.contains(name));
+    if left.iter().any(|x| x.is_nan() && has_pole || x.abs() > 1e12) {
         return false;
     }
     for (left, right) in left.into_iter().zip(right) {

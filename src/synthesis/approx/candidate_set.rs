@@ -3,7 +3,7 @@
 
 use super::constraints::FitConstraints;
 use super::piece::{FitRules, USELESS_RATIO};
-use super::{Allowance, Approximation, FitOptions, Pin, Problem, piecewise};
+use super::{Allowance, Approximation, FitOptions, Pin, Problem, piecewise, spline};
 use crate::base::float::to_f32;
 use crate::base::graph::Comparison;
 use crate::base::interval::Interval;
@@ -17,6 +17,8 @@ use crate::verify::machine::{Machine, Run};
 
 /// A candidate that is a hair off at up to this many landmarks is set right there by a test each.
 const MOST_PATCHES: usize = 2;
+/// A spline of more pieces makes a long script, so it must be cheaper than all that are good enough.
+const MOST_WELCOME_PIECES: usize = 16;
 
 /// Arguments at which candidates are measured, with the right answers.
 #[derive(Default)]
@@ -153,6 +155,26 @@ impl<'a> CandidateSet<'a> {
     pub fn direct_fits(&self, problem: &Problem, breakpoints: Option<&[f64]>, joins: &[f64]) -> Vec<Approximation> {
         let joins = joins.iter().map(|&x| Pin::join(x, problem.value));
         self.curves(0, problem, breakpoints, (&Vec::from_iter(self.pins().iter().copied().chain(joins)), true))
+    }
+
+    /// Adds interpolations of the whole call, which may turn a corner or jump at `knots`, and what `others` adds.
+    pub fn add_splines(&mut self, problem: &Problem, knots: (&[f64], bool), others: impl FnOnce(&mut Self)) {
+        let splines = spline::splines(problem, knots, self.pins(), &self.options, self.room);
+        let (short, long): (Vec<_>, Vec<_>) = splines.into_iter().partition(|spline| spline.0 <= MOST_WELCOME_PIECES);
+        self.extend(short.into_iter().map(|spline| spline.1));
+        others(self);
+        for (_, spline) in long {
+            let (known, room) = (self.candidates.len(), self.room);
+            self.add(spline);
+            let (earlier, added) = self.candidates.split_at(known);
+            let serves = |other: &Candidate| {
+                other.operations <= added[0].operations
+                    && other.error_ratio <= added[0].error_ratio.max(self.options.goal_ratio)
+            };
+            if !added.is_empty() && earlier.iter().any(serves) {
+                (_, self.room) = (self.candidates.pop(), room);
+            }
+        }
     }
 
     fn curves(

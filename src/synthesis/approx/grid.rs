@@ -81,6 +81,18 @@ impl Grid {
         grid.in_order()
     }
 
+    /// With each node that is no pin moved to the nearest whole number in the domain, if that has one.
+    pub fn at_whole_numbers(mut self, problem: &Problem) -> Self {
+        let wholes = Interval::new(self.domain.low.ceil(), self.domain.high.floor());
+        for node in self.nodes.iter_mut().filter(|node| node.share == 1.0 && !wholes.is_empty()) {
+            node.x = wholes.nearest_to(node.x.round());
+            node.value = (problem.value)(node.x);
+            node.allowed = (problem.allowed)(node.x, node.value);
+        }
+        self.nodes.retain(|node| (node.value as f32).is_finite());
+        self.in_order()
+    }
+
     fn in_order(mut self) -> Self {
         self.nodes.sort_by(|a, b| a.x.total_cmp(&b.x).then(a.share.total_cmp(&b.share)));
         self.nodes.dedup_by_key(|node| node.x);

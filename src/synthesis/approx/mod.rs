@@ -10,6 +10,7 @@ mod piece;
 mod piecewise;
 mod polish;
 mod shape;
+mod spline;
 
 pub use allowance::{Allowance, AllowedAt, FINEST};
 pub use approximation::Approximation;
@@ -42,6 +43,8 @@ pub struct FitOptions {
     pub behaves: bool,
     /// Intervals must show that a fit has no pole. One that they cannot rule out hides the bounds of all that follows.
     pub divides_plainly: bool,
+    /// The function means nothing between whole numbers, as the partial results of a sum do not.
+    pub has_whole_argument: bool,
 }
 
 impl FitOptions {

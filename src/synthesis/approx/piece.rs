@@ -56,6 +56,7 @@ impl<'a> Fitter<'a> {
     pub fn new(problem: &Problem, domain: Interval, nodes: usize, rules: FitRules<'a>) -> Self {
         let (options, constraints) = (rules.options, rules.constraints.map(|whole| whole.on(problem, domain)));
         let grid = Grid::new(problem, domain, nodes, constraints.as_ref().map_or(&[], |constraints| &constraints.pins));
+        let grid = if options.has_whole_argument { grid.at_whole_numbers(problem) } else { grid };
         let mut bases = (problem.bases)(domain);
         if options.method == Method::Taylor {
             bases.retain(|basis| basis.series.is_some());

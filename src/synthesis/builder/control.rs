@@ -26,34 +26,72 @@ impl Builder {
     pub fn repeat<'b, const N: usize>(
         &'b self,
         state: [Value<'b>; N],
-        (comparison, limit): (Comparison, Value<'b>),
+        test: (Comparison, Value<'b>),
         step: impl FnOnce([Value<'b>; N]) -> [Value<'b>; N],
     ) -> [Value<'b>; N] {
-        let start = fingerprint((state.map(|value| value.fingerprint).as_slice(), comparison, limit.fingerprint));
-        let variables = state.map(|value| {
-            let program = &mut self.state.borrow_mut().program;
-            let variable = program.declare(None, Type::Float);
-            program.body.push(Statement::Set(variable, value.operand_of(Type::Float)));
-            variable
-        });
-        let carried = |recipe: Fingerprint| {
-            std::array::from_fn(|index| Value {
-                code: self,
-                range: Interval::ANY,
-                ty: Type::Float,
-                atom: Atom::Variable(variables[index]),
-                fingerprint: fingerprint((recipe, index)),
-            })
-        };
-        let (mut body, next) = self.block(|| step(carried(start)));
-        for (&variable, value) in variables.iter().zip(next) {
-            body.push(Statement::Set(variable, value.operand_of(Type::Float)));
+        let each = |values: &[Value<'b>]| std::array::from_fn(|index| values[index]);
+        let state = state.map(|value| (value, Type::Float, Interval::ANY));
+        each(&self.looped(&state, test, |values| step(each(values)).to_vec()))
+    }
+
+    /// Runs `step` with each integer from the first to the last. Each value of `state` keeps its type, and comes with a
+    /// range that holds it on every pass and at the end. What a step gives must not be an earlier value of the state.
+    pub fn count<'b>(
+        &'b self,
+        [first, last]: [Value<'b>; 2],
+        state: &[(Value<'b>, Interval)],
+        step: impl FnOnce(Value<'b>, &[Value<'b>]) -> Vec<Value<'b>>,
+    ) -> Vec<Value<'b>> {
+        let counts = Interval::new(first.range.low, last.range.high);
+        if counts.is_empty() {
+            return state.iter().map(|&(value, _)| value).collect();
         }
-        let test =
-            Expr::Compare(comparison, Box::new(Expr::Var(variables[0])), Box::new(limit.operand_of(Type::Float)));
+        let counter = (first, Type::Int, Interval::new(counts.low, first.range.high.max(counts.high + 1.0)));
+        let state =
+            Vec::from_iter([counter].into_iter().chain(state.iter().map(|&(value, range)| (value, value.ty, range))));
+        let counted = |values: &[Value<'b>]| {
+            let counter = values[0].assume(counts);
+            let next = step(counter, &values[1..]);
+            [vec![counter + self.int(1.0)], next].concat()
+        };
+        self.looped(&state, (Comparison::LessOrEqual, last), counted).split_off(1)
+    }
+
+    fn looped<'b>(
+        &'b self,
+        state: &[(Value<'b>, Type, Interval)],
+        (comparison, limit): (Comparison, Value<'b>),
+        step: impl FnOnce(&[Value<'b>]) -> Vec<Value<'b>>,
+    ) -> Vec<Value<'b>> {
+        let sources = Vec::from_iter(state.iter().map(|(value, ..)| value.fingerprint));
+        let start = fingerprint((sources, comparison, limit.fingerprint, self.state.borrow().depth));
+        let variables = Vec::from_iter(state.iter().map(|&(value, ty, _)| {
+            let program = &mut self.state.borrow_mut().program;
+            let variable = program.declare(None, ty);
+            program.body.push(Statement::Set(variable, value.operand_of(ty)));
+            variable
+        }));
+        let carried = |recipe: Fingerprint| {
+            Vec::from_iter(state.iter().zip(&variables).enumerate().map(|(index, (&(_, ty, range), &variable))| {
+                Value {
+                    code: self,
+                    range,
+                    ty,
+                    atom: Atom::Variable(variable),
+                    fingerprint: fingerprint((recipe, index)),
+                }
+            }))
+        };
+        self.state.borrow_mut().depth += 1;
+        let (mut body, next) = self.block(|| step(&carried(start)));
+        self.state.borrow_mut().depth -= 1;
+        for ((&variable, value), &(_, ty, _)) in variables.iter().zip(&next).zip(state) {
+            body.push(Statement::Set(variable, value.operand_of(ty)));
+        }
+        let test = Expr::Compare(comparison, Box::new(Expr::Var(variables[0])), Box::new(limit.operand_of(state[0].1)));
         self.state.borrow_mut().program.body.push(Statement::While(test, body));
-        let results: [Value; N] = carried(fingerprint((start, next.map(|value| value.fingerprint).as_slice())));
-        results.map(Value::shared)
+        let results = carried(fingerprint((start, Vec::from_iter(next.iter().map(|value| value.fingerprint)))));
+        results.into_iter().map(Value::shared).collect()
     }
 }
 

@@ -63,6 +63,8 @@ struct State {
     /// For each variable that holds a negation, what it negates.
     negated: HashMap<VarId, (Atom, Fingerprint)>,
     origins: HashMap<VarId, vectors::Origin>,
+    /// How many loops the block is in, which tells a loop from one around it that starts alike.
+    depth: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

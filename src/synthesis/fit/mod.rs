@@ -6,6 +6,7 @@ mod polynomial;
 mod remez;
 
 pub use kernel::Kernel;
+pub use linear::least_squares;
 
 use crate::base::float::to_f32;
 use crate::games::Costs;

@@ -4,8 +4,10 @@
 mod arcsine;
 mod arctangent;
 mod atan2;
+mod error_function;
 mod exponential;
 mod hyperbolic;
+mod integers;
 mod logarithm;
 mod modulo;
 mod power;
@@ -13,25 +15,31 @@ mod quotient;
 mod remainder;
 mod series;
 mod sine;
+mod tabulated;
 mod tail;
 mod tangent;
 
 pub use arcsine::Arcsine;
 pub use hyperbolic::Hyperbolic;
+pub use integers::integer_operation;
 pub use power::Power;
 pub use quotient::Quotient;
 pub use remainder::{Remainder, whole_remainder};
 pub use sine::{EXACT_ZEROS, Sine};
 pub use tangent::Tangent;
 
+use std::sync::Arc;
+
 use crate::base::graph::Real;
 use crate::base::interval::Interval;
+use crate::base::table::Table;
 use crate::base::tail::Tail;
+use crate::formula::Equation;
 use crate::program::Native;
 use crate::synthesis::approx::{Approximation, Basis, CandidateSet, Problem};
 use crate::synthesis::builder::Affine;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Family {
     Sine(Sine),
     Tangent(Tangent),
@@ -43,7 +51,10 @@ pub enum Family {
     Power(Power),
     NativePower,
     Hyperbolic(Hyperbolic),
+    Erf,
     Tail(Tail),
+    Table(Arc<Table>),
+    Root(Arc<Equation>),
     Modulo(modulo::Modulo),
     Remainder(Remainder),
 }
@@ -65,7 +76,10 @@ impl Family {
             Self::Power(rule) => rule,
             Self::NativePower => &power::NativePower,
             Self::Hyperbolic(rule) => rule,
+            Self::Erf => &error_function::Erf,
             Self::Tail(rule) => rule,
+            Self::Table(rule) => &**rule,
+            Self::Root(rule) => &**rule,
             Self::Modulo(rule) => rule,
             Self::Remainder(rule) => rule,
         }

@@ -4,12 +4,15 @@ use std::collections::BTreeMap;
 
 use super::{LoweredGraph, Site, Step};
 use crate::base::graph::NodeId;
-use crate::formula::{TURN, Tolerance};
+use crate::formula::{TURN, Tolerance, value};
 
 /// Nodes times inputs.
 const WORK: usize = 1_500_000;
 /// However large the formula. Fewer would save time, and miss more of the tightest places.
 const FEWEST_INPUTS: usize = 128;
+
+/// Steps of this size never repeat.
+const GOLDEN_STEP: f64 = 0.618_033_988_7;
 
 pub struct Budget {
     /// A column for each node.
@@ -39,19 +42,17 @@ impl Budget {
         let outputs = lowered.outputs.iter().copied().zip(tolerances.iter().copied());
         let roots: Vec<(NodeId, Tolerance)> = outputs.chain(lowered.held.iter().copied()).collect();
         let needed = graph.needed_by(roots.iter().map(|root| root.0).chain(sites.iter().map(|site| site.root)));
-        let mut values: Vec<Vec<f64>> = Vec::new();
+        let mut values: Vec<Vec<f64>> = vec![Vec::new(); graph.len()];
         for id in graph.ids() {
-            values.push(match graph[id].op {
+            values[id.index()] = match graph[id].op {
                 _ if !needed[id.index()] || sites.is_empty() => Vec::new(),
                 Step::Input(index) => counterexamples
                     .iter()
                     .map(|point| point[index])
                     .chain(inputs[index].iter().copied().step_by(stride))
                     .collect(),
-                step => (0..count)
-                    .map(|row| step.value(&arguments(lowered, &values, id, row)[..graph[id].args.len().min(3)]))
-                    .collect(),
-            });
+                _ => column(lowered, &mut values, id, count),
+            };
         }
         let allowed = vec![Vec::new(); graph.len()];
         let mut budget = Self { values, allowed, goals: Vec::new(), counterexamples: counterexamples.len() };
@@ -98,7 +99,7 @@ impl Budget {
         let mut pending = BTreeMap::from([(root, weights)]);
         let mut reached = Vec::new();
         while let Some((id, weights)) = pending.pop_last() {
-            if weights.iter().all(|&weight| weight == 0.0) {
+            if weights.iter().all(|&weight| weight == 0.0) || id != root && lowered.guesses.contains(&id) {
                 continue;
             }
             let node = &lowered.graph[id];
@@ -120,6 +121,36 @@ impl Budget {
         }
         reached
     }
+}
+
+/// A counter takes another of its values in each row, so that the rows see all of a loop's passes.
+fn column(lowered: &LoweredGraph, values: &mut [Vec<f64>], id: NodeId, rows: usize) -> Vec<f64> {
+    let node = &lowered.graph[id];
+    let value = |row: usize| match (&node.op, arguments(lowered, values, id, row)) {
+        (Step::Counter(_), [first, last, _]) if first <= last => {
+            first + ((last - first + 1.0) * (row as f64 * GOLDEN_STEP).fract()).floor()
+        }
+        (step, args) => step.value(&args[..node.args.len().min(3)]),
+    };
+    let Step::Loop(binder) = node.op else { return (0..rows).map(value).collect() };
+    let (&[term, counter, passes], counters) = (&node.args[..], lowered.counters()) else {
+        unreachable!("it is a loop")
+    };
+    let is_needed = lowered.graph.needed_by([term]);
+    let body = lowered.graph.ids().filter(|id| is_needed[id.index()] && counters[id.index()].contains(&counter));
+    let body = Vec::from_iter(body.filter(|&id| id != counter));
+    let kept = Vec::from_iter(body.iter().chain([&counter]).map(|&id| (id, std::mem::take(&mut values[id.index()]))));
+    let ((join, neutral), first) = (binder.fold(), lowered.graph[counter].args[0]);
+    let mut results = vec![neutral; rows];
+    for pass in (0..values[passes.index()].iter().fold(0.0_f64, |most, &own| most.max(own)) as u32).map(f64::from) {
+        values[counter.index()] = values[first.index()].iter().map(|first| first + pass).collect();
+        body.iter().for_each(|&id| values[id.index()] = column(lowered, values, id, rows));
+        for (row, result) in results.iter_mut().enumerate().filter(|(row, _)| pass < values[passes.index()][*row]) {
+            *result = value::value(&join, &[*result, values[term.index()][row]]);
+        }
+    }
+    kept.into_iter().for_each(|(id, column)| values[id.index()] = column);
+    results
 }
 
 fn arguments(lowered: &LoweredGraph, values: &[Vec<f64>], id: NodeId, row: usize) -> [f64; 3] {

@@ -22,13 +22,18 @@ pub enum Item {
         results: Vec<NodeId>,
         arms: [Vec<Item>; 2],
     },
+    /// What does not depend on the counter comes before it.
+    Loop {
+        result: NodeId,
+        body: Vec<Item>,
+    },
 }
 
 #[derive(Clone, Copy)]
 struct ArmScope {
     parent: usize,
     depth: usize,
-    /// The first `If` node of the branch that this is an arm of.
+    /// The first `If` node of the branch that this is an arm of, or the loop that it is the body of.
     owner: Option<NodeId>,
 }
 
@@ -44,6 +49,9 @@ struct Scheduler<'a> {
     /// The node that stands for each node in its scope: itself, or the first `If` of its branch.
     leader: Vec<NodeId>,
     branches: HashMap<NodeId, Branch>,
+    /// The scope of each loop's body.
+    bodies: HashMap<NodeId, usize>,
+    counters: Vec<Vec<NodeId>>,
     /// For each leader, the nodes of its own scope that must come before it.
     needs: Vec<Vec<NodeId>>,
     placed: Vec<bool>,
@@ -58,6 +66,8 @@ impl Layout {
             scope_of: vec![None; count],
             leader: lowered.graph.ids().collect(),
             branches: HashMap::new(),
+            bodies: HashMap::new(),
+            counters: lowered.counters(),
             needs: vec![Vec::new(); count],
             placed: vec![false; count],
         };
@@ -91,13 +101,33 @@ impl Scheduler<'_> {
                 let leader = *leaders.entry((scope, graph[id].args[0], levels[id.index()])).or_insert(id);
                 places[1..].copy_from_slice(&self.join_branch(leader, id, scope));
             }
+            if matches!(graph[id].op, Step::Loop(_)) {
+                self.scopes.push(ArmScope { parent: scope, depth: self.scopes[scope].depth + 1, owner: Some(id) });
+                self.bodies.insert(id, self.scopes.len() - 1);
+                places[..2].fill(self.scopes.len() - 1);
+            }
             for (&arg, place) in graph[id].args.iter().zip(places).rev() {
-                let known = self.scope_of[arg.index()].unwrap_or(place);
-                self.scope_of[arg.index()] = Some(self.common_scope(known, place));
+                let home = self.hoisted(arg, place);
+                self.scope_of[arg.index()] = Some(self.common_scope(self.scope_of[arg.index()].unwrap_or(home), home));
                 reads.push((id, place, arg));
             }
         }
         reads
+    }
+
+    /// `place`, or the scope just outside the loops around it whose counters a node does not depend on.
+    fn hoisted(&self, id: NodeId, place: usize) -> usize {
+        let (mut home, mut scope) = (place, place);
+        while let Some(owner) = self.scopes[scope].owner.filter(|_| !self.bodies.is_empty()) {
+            scope = self.scopes[scope].parent;
+            if self.bodies.contains_key(&owner) {
+                if self.counters[id.index()].contains(&self.lowered.graph[owner].args[1]) {
+                    break;
+                }
+                home = scope;
+            }
+        }
+        home
     }
 
     fn join_branch(&mut self, leader: NodeId, id: NodeId, scope: usize) -> [usize; 2] {
@@ -148,6 +178,10 @@ impl Scheduler<'_> {
     }
 
     fn item(&mut self, id: NodeId) -> Item {
+        if let Some(&scope) = self.bodies.get(&id) {
+            let args = &self.lowered.graph[id].args;
+            return Item::Loop { result: id, body: self.order(scope, &[args[1], args[0]]) };
+        }
         let Some(Branch { results, arms }) = self.branches.remove(&id) else { return Item::Node(id) };
         let graph = &self.lowered.graph;
         let arms = [0, 1].map(|side| {

@@ -1,10 +1,11 @@
 //! The formula in the few operations that lowering knows.
 
-use crate::base::float::EIGHT_ULPS;
+use crate::base::float::{EIGHT_ULPS, ULP};
 use crate::base::graph::{Comparison, Graph, Node, NodeId, Real};
+use crate::base::integer::IntegerOp;
 use crate::base::interval::Interval;
 use crate::formula::value::{choose, divide, sign};
-use crate::formula::{Spatial, Tolerance, Triple};
+use crate::formula::{Binder, Spatial, Tolerance, Triple};
 use crate::synthesis::builder::Abilities;
 use crate::synthesis::functions::{Family, Quotient, Remainder, Rule};
 
@@ -18,6 +19,8 @@ pub struct LoweredGraph {
     pub held: Vec<(NodeId, Tolerance)>,
     /// The `clamp`, `min`, `max` and `abs` nodes that hold whatever the inputs are, in range or not.
     pub firm_bounds: Vec<NodeId>,
+    /// Values that what follows corrects, so that their errors go no further.
+    pub guesses: Vec<NodeId>,
     /// The user's names for values.
     pub names: Vec<(NodeId, String)>,
     /// The inputs that start a vector or a rotator.
@@ -28,7 +31,7 @@ pub struct LoweredGraph {
     pub has_inexact_jump: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Step {
     Input(usize),
     Constant(Real),
@@ -57,6 +60,11 @@ pub enum Step {
     /// These two are of integers that are not negative, and are known to fit 32 bits whatever their bounds say.
     FittingSum,
     FittingProduct,
+    Integer(IntegerOp),
+    /// Takes each integer from its first argument to its second. The number tells it from others.
+    Counter(usize),
+    /// (term, counter, how many passes): a sum or a product, as a loop.
+    Loop(Binder),
     Compare(Comparison),
     Not,
     If,
@@ -80,6 +88,20 @@ impl LoweredGraph {
             readers[id.index()] += 1;
         }
         readers
+    }
+
+    /// For each node, the counters of the loops that it must stand in.
+    pub fn counters(&self) -> Vec<Vec<NodeId>> {
+        self.graph.ids().fold(Vec::new(), |mut all: Vec<Vec<NodeId>>, id| {
+            let node = &self.graph[id];
+            let mut own = Vec::from_iter(node.args.iter().flat_map(|arg| all[arg.index()].iter().copied()));
+            own.extend(matches!(node.op, Step::Counter(_)).then_some(id));
+            own.retain(|counter| !matches!(node.op, Step::Loop(_)) || *counter != node.args[1]);
+            own.sort_unstable();
+            own.dedup();
+            all.push(own);
+            all
+        })
     }
 
     pub fn constant(&self, id: NodeId) -> Option<f64> {
@@ -121,6 +143,7 @@ impl LoweredGraph {
             condition: self.condition.map(&moved),
             held: self.held.iter().map(|&(id, tolerance)| (moved(id), tolerance)).collect(),
             firm_bounds: self.firm_bounds.iter().map(|&id| moved(id)).collect(),
+            guesses: self.guesses.iter().map(|&id| moved(id)).collect(),
             names: self.names.iter().map(|(id, name)| (moved(*id), name.clone())).collect(),
             first_components: self.first_components.clone(),
             rotator_outputs: self.rotator_outputs.clone(),
@@ -129,14 +152,26 @@ impl LoweredGraph {
     }
 }
 
+/// Encloses a sum or a product of up to `count` terms, each step of which is rounded.
+fn partial_results(binder: Binder, terms: Interval, count: f64) -> Interval {
+    let (neutral, count) = (Interval::point(binder.fold().1), count.max(0.0));
+    let all = match binder {
+        _ if terms.is_empty() => return neutral,
+        Binder::Sum => terms * Interval::point(count),
+        _ if terms.low >= 0.0 => terms.map(|term| pxfm::f_pow(term, count)),
+        _ => Interval::around_zero(pxfm::f_pow(terms.magnitude().max(1.0), count)),
+    };
+    Interval::new(all.low.min(neutral.low), all.high.max(neutral.high)).widened(|size| size * count * ULP)
+}
+
 fn whole_power(x: f64, exponent: u32) -> f64 {
     (0..exponent).fold(1.0, |product, _| product * x)
 }
 
 impl Step {
     /// Whether a curve can be fitted across it.
-    pub fn is_smooth(self) -> bool {
-        match self {
+    pub fn is_smooth(&self) -> bool {
+        match *self {
             Self::Call(Family::Modulo(_) | Family::Remainder(_) | Family::Atan2) => false,
             Self::Scale(_) | Self::Offset(_) | Self::Add | Self::Subtract | Self::Multiply | Self::Divide => true,
             Self::WholePower(_) | Self::Sqrt | Self::Lerp | Self::Call(_) => true,
@@ -145,8 +180,8 @@ impl Step {
     }
 
     /// Roughly what it costs when it is not part of a site.
-    pub fn operations(self, abilities: Abilities) -> u32 {
-        match self {
+    pub fn operations(&self, abilities: Abilities) -> u32 {
+        match *self {
             Self::Sqrt if abilities.target.calls_stand_alone => 3,
             Self::Sqrt => abilities.target.costs.square_root,
             Self::Divide => abilities.target.costs.division,
@@ -156,11 +191,11 @@ impl Step {
     }
 
     /// NaN where it is undefined.
-    pub fn value(self, args: &[f64]) -> f64 {
+    pub fn value(&self, args: &[f64]) -> f64 {
         let arg = |index: usize| args.get(index).copied().unwrap_or(f64::NAN);
         let (x, y, z) = (arg(0), arg(1), arg(2));
-        match self {
-            Self::Input(_) => f64::NAN,
+        match *self {
+            Self::Input(_) | Self::Counter(_) | Self::Loop(_) => f64::NAN,
             Self::Constant(value) => value.0,
             Self::Spatial(_, axis) => args[axis],
             Self::If => choose(x, y, z),
@@ -185,17 +220,18 @@ impl Step {
             Self::Trunc => x.trunc(),
             Self::WholeRemainder(rule) => rule.value(args),
             Self::WholeQuotient(rule) => rule.rounded(divide(x, y)),
+            Self::Integer(operation) => operation.value(x, y),
             Self::Compare(comparison) => f64::from(comparison.holds(x, y)),
             Self::Not => 1.0 - x,
-            Self::Call(function) => function.rule().value(args),
+            Self::Call(ref function) => function.rule().value(args),
         }
     }
 
     /// Encloses its values, and what a guard gives where it is undefined.
-    pub fn range(self, args: &[Interval]) -> Interval {
+    pub fn range(&self, args: &[Interval]) -> Interval {
         let arg = |index: usize| args.get(index).copied().unwrap_or(Interval::ANY);
         let (x, y, z) = (arg(0), arg(1), arg(2));
-        match self {
+        match *self {
             Self::Input(_) => Interval::ANY,
             Self::Constant(value) => Interval::point(value.0),
             Self::Spatial(Spatial::Length, _) => x.widened(|size| size * EIGHT_ULPS),
@@ -208,7 +244,10 @@ impl Step {
                 .iter()
                 .filter(|arm| x.contains(arm.0))
                 .fold(Interval::EMPTY, |hull, arm| hull.hull(arm.1)),
+            Self::Loop(binder) => partial_results(binder, x, z.high),
             _ if args.iter().any(|arg| arg.is_empty()) => Interval::EMPTY,
+            Self::Counter(_) => Interval::new(x.low, y.high),
+            Self::Integer(operation) => operation.range(x, y),
             Self::Scale(scale) => x * Interval::point(scale.0),
             Self::Offset(offset) => x + Interval::point(offset.0),
             Self::Add => x + y,
@@ -240,19 +279,21 @@ impl Step {
                 x.compare(comparison, y).map_or(Interval::TRUTH, |truth| Interval::point(f64::from(truth)))
             }
             Self::Not => Interval::point(1.0) - x,
-            Self::Call(function) => function.rule().range(args),
+            Self::Call(ref function) => function.rule().range(args),
         }
     }
 
     /// How far argument `index` may move before the value moves by `allowed`. A jump passes no error on:
     /// what feeds it is held to a tolerance of its own.
-    pub fn backward_bound(self, args: &[f64], index: usize, value: f64, allowed: f64) -> f64 {
+    pub fn backward_bound(&self, args: &[f64], index: usize, value: f64, allowed: f64) -> f64 {
         let (own, other) = (args[index], args[(index + 1) % args.len()]);
-        match self {
+        match *self {
             Self::Spatial(_, axis) if index == axis => allowed,
             Self::Scale(scale) => allowed / scale.0.abs(),
             Self::Offset(_) | Self::Add | Self::Subtract | Self::Abs => allowed,
             Self::Multiply => allowed / other.abs(),
+            Self::Loop(Binder::Sum) if index == 0 => allowed / args[2],
+            Self::Loop(_) if index == 0 => allowed / (value.abs() + allowed) * own.abs() / args[2],
             Self::Divide if index == 0 => allowed * other.abs(),
             Self::Divide => own.abs() * (allowed / (value.abs() + allowed)).min(0.5),
             // The first-order bound holds while the error is small beside the value.
@@ -264,7 +305,7 @@ impl Step {
             Self::Min | Self::Max | Self::Clamp => allowed + (own - value).abs(),
             Self::Lerp => allowed / [1.0 - args[2], args[2], args[1] - args[0]][index].abs(),
             Self::If if index > 0 && (index == 1) == (args[0] != 0.0) => allowed,
-            Self::Call(function) => function.rule().backward_bound(args, index, value, allowed),
+            Self::Call(ref function) => function.rule().backward_bound(args, index, value, allowed),
             _ => f64::INFINITY,
         }
     }

@@ -71,7 +71,7 @@ impl<'a> Lowering<'a> {
     /// Equal for styles that make no difference to this formula.
     pub fn outline(&self) -> StepOutline {
         let graph = &self.lowered.graph;
-        let steps = graph.ids().map(|id| (graph[id].op, graph[id].args.clone())).collect();
+        let steps = graph.ids().map(|id| (graph[id].op.clone(), graph[id].args.clone())).collect();
         let rounds_angles = self.style.careful && !self.lowered.rotator_outputs.is_empty();
         (steps, [self.style.rearranges, rounds_angles])
     }

@@ -164,6 +164,10 @@ impl<'a> RangeAnalysis<'a> {
                     self.settle(*id, self.evaluate(*id));
                 }
                 Item::Branch { condition, results, arms } => self.branch(*condition, results, arms),
+                Item::Loop { result, body } => {
+                    self.walk(body);
+                    self.walk(&[Item::Node(*result)]);
+                }
             }
         }
     }
@@ -215,7 +219,7 @@ impl<'a> RangeAnalysis<'a> {
         let exact = match node.op {
             Step::Input(index) => return self.inputs[index],
             Step::Subtract => node.op.range(args).meet(self.sign_of_difference(node.args[0], node.args[1])),
-            step => step.range(args),
+            ref step => step.range(args),
         };
         if self.error_bounds.is_none()
             || node.ty == Scalar::Bool
@@ -253,7 +257,7 @@ impl<'a> RangeAnalysis<'a> {
         if !self.narrow(id, Interval::point(f64::from(truth)), NARROWING_DEPTH) {
             return false;
         }
-        match (node.op, node.args.as_slice()) {
+        match (&node.op, node.args.as_slice()) {
             _ if depth > NARROWING_DEPTH => true,
             (Step::Not, &[inner]) => self.assume(inner, !truth, depth + 1),
             (Step::If, &[test, then, otherwise]) => {
@@ -264,7 +268,7 @@ impl<'a> RangeAnalysis<'a> {
                     _ => true,
                 }
             }
-            (Step::Compare(comparison), &[a, b]) => {
+            (&Step::Compare(comparison), &[a, b]) => {
                 let comparison = if truth { comparison } else { comparison.negated() };
                 self.facts.push((comparison, a, b));
                 [(a, comparison, b), (b, comparison.mirrored(), a)].into_iter().all(|(side, comparison, other)| {

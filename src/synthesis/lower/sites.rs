@@ -44,7 +44,7 @@ impl Site {
     }
 }
 
-fn as_affine(step: Step) -> Option<Affine> {
+fn as_affine(step: &Step) -> Option<Affine> {
     match step {
         Step::Scale(scale) => Some(Affine::scaling(scale.0)),
         Step::Offset(offset) => Some(Affine { scale: 1.0, offset: offset.0 }),
@@ -67,15 +67,15 @@ pub fn find(lowered: &LoweredGraph, style: Style) -> Vec<Site> {
     let mut sites: Vec<Site> = Vec::new();
     let mut is_call_root = vec![false; graph.len()];
     for &node in &live {
-        let Step::Call(function) = graph[node].op else { continue };
+        let Step::Call(function) = graph[node].op.clone() else { continue };
         let (mut root, mut outer) = (node, Affine::IDENTITY);
         while let Some((reader, step)) =
-            sole_reader(root).and_then(|reader| Some((reader, as_affine(graph[reader].op)?)))
+            sole_reader(root).and_then(|reader| Some((reader, as_affine(&graph[reader].op)?)))
         {
             (root, outer) = (reader, step.after(outer));
         }
         let (mut variables, mut inner) = (graph[node].args.clone(), Affine::IDENTITY);
-        while let Some(step) = as_affine(graph[variables[0]].op)
+        while let Some(step) = as_affine(&graph[variables[0]].op)
             && function.rule().absorbs(inner.after(step))
             && style.rearranges
             && !is_call_root[variables[0].index()]
@@ -167,7 +167,11 @@ pub fn liveness(
     for id in lowered.graph.ids().rev() {
         if needed[id.index()] {
             let node = &lowered.graph[id];
-            let own = &node.args[if matches!(node.op, Step::Spatial(..)) { SHADOWS } else { 0 }..];
+            let own = match node.op {
+                Step::Spatial(..) => &node.args[SHADOWS..],
+                Step::Loop(_) => &node.args[..2],
+                _ => &node.args,
+            };
             for arg in site_at[id.index()].map_or(own, |index| &sites[index].variables) {
                 needed[arg.index()] = true;
             }

@@ -8,15 +8,16 @@ use super::plans::Plan;
 use super::region::Region;
 use super::strategy::{Strategy, UNLIMITED};
 use crate::base::float::{EIGHT_ULPS, to_f32};
-use crate::base::graph::{NodeId, Scalar};
+use crate::base::graph::{Node, NodeId, Scalar};
 use crate::base::interval::Interval;
+use crate::base::table::Table;
 use crate::formula::{Output, Spatial, SpatialCall, TURN, Tolerance};
 use crate::synthesis::Method;
 use crate::synthesis::approx::{
     Allowance, AllowedAt, Approximation, Candidate, CandidateSet, FitOptions, Probes, Problem, spread,
 };
 use crate::synthesis::functions::{Call, Family};
-use crate::synthesis::lower::{Budget, Lowering, Site, SiteKind, safe_allowances};
+use crate::synthesis::lower::{Budget, Lowering, Site, SiteKind, Step, safe_allowances};
 
 const EVEN_PROBES: usize = 192;
 /// How many of the formula's own telling inputs each candidate is measured at.
@@ -143,6 +144,19 @@ impl Gatherer<'_> {
         site.variables.iter().map(|&id| self.lowering.exact.seen_from(site.root, id).finite()).collect()
     }
 
+    fn is_whole(&self, site: &Site) -> bool {
+        self.lowering.lowered.graph[site.variables[0]].ty == Scalar::Int
+    }
+
+    /// The tables among a region's nodes that take its variable as it is.
+    fn tables(&self, site: &Site, nodes: &[NodeId]) -> Vec<&Table> {
+        let table = |&id: &NodeId| match &self.lowering.lowered.graph[id] {
+            Node { op: Step::Call(Family::Table(table)), args, .. } if *args == site.variables => Some(&**table),
+            _ => None,
+        };
+        nodes.iter().filter_map(table).collect()
+    }
+
     fn allowance(&self, site: &Site, scale: f64) -> Allowance {
         if self.search.requirement.only_reports {
             return Allowance::uniform(Tolerance { relative: 0.0, ..Tolerance::DEFAULT });
@@ -180,7 +194,7 @@ impl Gatherer<'_> {
                 && formula.graph[call.results[0]].span == site.span
         };
         let is_inside = formula.outputs.iter().all(Output::is_rotator) && formula.spatial_calls.iter().any(holds_site);
-        let is_angle = matches!(site.kind, SiteKind::Call { function, .. } if !matches!(function, Family::Modulo(_)));
+        let is_angle = matches!(&site.kind, SiteKind::Call { function, .. } if !matches!(function, Family::Modulo(_)));
         let units = self.search.criteria.iter().map(|criterion| criterion.tolerance.absolute).reduce(f64::min)?;
         (is_inside && is_angle && !self.is_thorough).then_some(units / TURN * TAU / 2.0)
     }
@@ -238,7 +252,7 @@ impl Gatherer<'_> {
     }
 
     fn for_call(&self, site: &Site, options: FitOptions, room: u32) -> Vec<Candidate> {
-        let SiteKind::Call { function, inner, outer, .. } = site.kind else { return Vec::new() };
+        let SiteKind::Call { ref function, inner, outer, .. } = site.kind else { return Vec::new() };
         let rule = function.rule();
         let call = Call { inner, outer, domains: self.domains(site) };
         let allowance = self.allowance(site, outer.scale);
@@ -246,7 +260,9 @@ impl Gatherer<'_> {
         let is_rounded = self.search.requirement.is_loosened()
             && (inner.scale != 1.0 || !self.lowering.lowered.graph[site.variables[0]].args.is_empty());
         // Whole units hide the shape of what they are rounded from.
-        let options = FitOptions { behaves: options.behaves && self.within_a_quaternion(site).is_none(), ..options };
+        let behaves = options.behaves && self.within_a_quaternion(site).is_none();
+        let has_whole_argument = matches!(function, Family::Table(_)) && self.is_whole(site);
+        let options = FitOptions { behaves, has_whole_argument, ..options };
         let pins =
             self.pins.filter(|_| options.behaves).map_or_else(Vec::new, |pins| pins.for_call(site, &call, &allowance));
         let mut probes = Probes::new(site.variables.len(), pins, &allowance);
@@ -295,7 +311,11 @@ impl Gatherer<'_> {
         }
         let pins = self.pins.map(|pins| pins.for_region(site, domains[0], &|x| region.value(x), &allowance));
         let mut probes = Probes::new(1, pins.unwrap_or_default(), &allowance);
-        for args in self.arguments(site, &domains, Vec::new()) {
+        let tables = self.tables(site, nodes);
+        let mut knots = Vec::from_iter(tables.iter().flat_map(|table| table.knots_in(domains[0])).copied());
+        knots.sort_by(f64::total_cmp);
+        let options = FitOptions { has_whole_argument: !tables.is_empty() && self.is_whole(site), ..options };
+        for args in self.arguments(site, &domains, knots.iter().map(|&knot| vec![knot]).collect()) {
             let value = region.value(args[0]);
             probes.push(&args, value, allowance.at(args[0], value), None);
         }
@@ -306,9 +326,18 @@ impl Gatherer<'_> {
             allowed: &|x, value| allowance.at(x, value),
             bases: &|_| Vec::new(),
         };
-        let as_one =
-            |approximation: Approximation| approximation.described(|how| format!("all of it as one curve: {how}"));
-        candidates.extend(candidates.direct_fits(&problem, None, &[]).into_iter().map(as_one));
-        candidates.finish().into_iter().filter(|candidate| candidate.error_ratio <= 3.0).collect()
+        let add_fits = |candidates: &mut CandidateSet| candidates.extend(candidates.direct_fits(&problem, None, &[]));
+        if tables.is_empty() {
+            add_fits(&mut candidates);
+        } else {
+            candidates.add_splines(&problem, (&knots, tables.iter().all(|table| table.is_continuous)), add_fits);
+        }
+        let as_one = |Candidate { approximation, .. }: &mut Candidate| {
+            approximation.how = format!("all of it as one curve: {}", approximation.how);
+        };
+        let mut useful =
+            Vec::from_iter(candidates.finish().into_iter().filter(|candidate| candidate.error_ratio <= 3.0));
+        useful.iter_mut().for_each(as_one);
+        useful
     }
 }

@@ -7,6 +7,7 @@ mod candidates;
 mod corrections;
 mod fit_bounds;
 mod guards;
+mod iterations;
 mod pins;
 mod plans;
 mod proposer;
@@ -15,6 +16,7 @@ mod repairs;
 mod residues;
 mod rivals;
 mod shortlist;
+mod starts;
 mod strategy;
 
 use std::collections::BTreeSet;
@@ -45,6 +47,8 @@ struct Search<'a> {
     shapes_fits: bool,
     /// Which of the verifier's forms is lowered, unless it is the formula as written.
     form: Option<usize>,
+    /// What is lowered in place of any form: the formula with loops, or with steps toward its roots.
+    stand_in: Option<&'a Formula>,
     starts_with_series: bool,
 }
 
@@ -83,7 +87,8 @@ pub fn cheapest(
         return Ok(found);
     }
     // A `where` only takes inputs away, so a script that needs none serves too.
-    let unconditional = Formula { condition: None, ..verifier.formula.clone() };
+    let mut unconditional = Formula { condition: None, ..verifier.formula.clone() };
+    unconditional.rolled.iter_mut().for_each(|rolled| rolled.condition = None);
     let wider = Verifier::new(&unconditional, None).and_then(|mut wider| {
         algebra::equip(&mut wider, settings);
         let tolerances = Requirement::new(&wider, settings.terms.is_some(), requirement.only_reports);
@@ -114,6 +119,7 @@ fn loosening(
             demanded,
             shapes_fits,
             form,
+            stand_in: None,
             starts_with_series,
         }
         .best_behaved()
@@ -134,7 +140,18 @@ fn loosening(
 
 impl<'a> Search<'a> {
     fn formula(&self) -> &'a Formula {
+        self.stand_in.unwrap_or_else(|| self.equal_form())
+    }
+
+    /// The same, unless it is a stand-in.
+    fn equal_form(&self) -> &'a Formula {
         self.form.map_or(self.verifier.formula, |index| &self.verifier.forms[index].formula)
+    }
+
+    /// Whether its stand-in only approximates the formula's roots.
+    fn takes_steps(&self) -> bool {
+        self.stand_in
+            .is_some_and(|own| !self.verifier.formula.rolled.as_deref().is_some_and(|rolled| std::ptr::eq(own, rolled)))
     }
 
     /// Whether a script comes nearer than another to what is asked.

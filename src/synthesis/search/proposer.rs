@@ -26,7 +26,7 @@ pub struct Proposer<'a> {
     last_outline: Option<StepOutline>,
     best: Option<Found>,
     /// The best script that no input is known to break, but that is not proved.
-    unproved: Option<Found>,
+    pub unproved: Option<Found>,
     pub doubts: usize,
 }
 
@@ -90,12 +90,18 @@ impl<'a> Proposer<'a> {
     fn learn_doubt(&mut self, mut found: Found) {
         let Some((strategy, shortlist)) = self.current.take() else { return };
         let has_fits = found.picks.iter().any(Option::is_some);
-        found.verdict.proof.bounds_approximations = !has_fits || strategy.is_cautious && shortlist.bounds_fits(&found);
+        let Search { verifier, criteria, .. } = self.search;
+        found.verdict.proof.bounds_approximations = if self.search.takes_steps() {
+            // Steps toward a root are one approximation, which only the whole script's error bounds.
+            found.verdict.is_safe() && verifier.bounds_ideal_error(&found.as_read, criteria)
+        } else {
+            !has_fits || strategy.is_cautious && shortlist.bounds_fits(&found)
+        };
         self.doubts += 1;
         if !self.search.verifier.insists || self.doubts >= MOST_DOUBTS_INSISTING {
             self.strategies.clear();
         }
-        if has_fits && !strategy.is_cautious && self.doubts < MOST_DOUBTS_INSISTING {
+        if has_fits && !strategy.is_cautious && !self.search.takes_steps() && self.doubts < MOST_DOUBTS_INSISTING {
             let divides_plainly = !found.verdict.is_safe();
             self.strategies.push_front(Strategy { is_cautious: true, divides_plainly, ..strategy });
             self.last_outline = None;
@@ -146,6 +152,15 @@ impl<'a> Proposer<'a> {
 
     pub fn best(self) -> Option<Found> {
         self.unproved.or(self.best)
+    }
+
+    /// Whether it has a script within the tolerance, however that behaves.
+    pub fn passes(&self) -> bool {
+        self.unproved.is_some() || self.best.as_ref().is_some_and(|best| best.verdict.passes())
+    }
+
+    pub fn awaits_caution(&self) -> bool {
+        self.strategies.front().is_some_and(|next| next.is_cautious)
     }
 
     fn has_passed(&self) -> bool {

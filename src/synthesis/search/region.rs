@@ -18,8 +18,10 @@ pub struct Region {
 impl Region {
     pub fn new(lowered: &LoweredGraph, variable: NodeId, nodes: &[NodeId], negligible: f64) -> Self {
         let slot = |id: &NodeId| if *id == variable { 0 } else { 1 + nodes.partition_point(|node| node < id) };
-        let steps: Vec<(Step, Vec<usize>)> =
-            nodes.iter().map(|&id| (lowered.graph[id].op, lowered.graph[id].args.iter().map(slot).collect())).collect();
+        let steps: Vec<(Step, Vec<usize>)> = nodes
+            .iter()
+            .map(|&id| (lowered.graph[id].op.clone(), lowered.graph[id].args.iter().map(slot).collect()))
+            .collect();
         let may_cancel = steps.iter().any(|(step, _)| matches!(step, Step::Add | Step::Subtract | Step::Offset(_)));
         Self { steps, may_cancel, negligible, slots: RefCell::default() }
     }

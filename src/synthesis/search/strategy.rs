@@ -24,7 +24,7 @@ const NUDGES: [Nudge; 5] = [
 
 /// Pieces trade lines for operations, and a long formula has no lines to spare.
 const MOST_CALLS_IN_FOUR_PIECES: usize = 8;
-const MOST_CALLS_IN_PIECES: usize = 24;
+pub const MOST_CALLS_IN_PIECES: usize = 24;
 
 /// A cost that no script reaches.
 pub const UNLIMITED: u32 = 100_000;
@@ -48,7 +48,7 @@ pub struct Strategy {
 }
 
 /// Roughly how many calls need approximating.
-fn calls(formula: &Formula) -> usize {
+pub fn calls(formula: &Formula) -> usize {
     use Builtin::*;
     let is_plain = |builtin| {
         matches!(
@@ -56,8 +56,20 @@ fn calls(formula: &Formula) -> usize {
             Abs | Sign | Floor | Ceil | Round | Trunc | Min | Max | Clamp | Lerp | Smoothstep | Sqrt | Deg | Rad
         )
     };
-    let is_fitted = |op: &Op| matches!(op, Op::Tail(_)) || matches!(*op, Op::Call(builtin) if !is_plain(builtin));
-    formula.graph.ids().filter(|&id| is_fitted(&formula.graph[id].op)).count()
+    let is_fitted = |op: &Op| {
+        matches!(op, Op::Tail(_) | Op::Table(_) | Op::Root(_)) || matches!(*op, Op::Call(builtin) if !is_plain(builtin))
+    };
+    varying(formula).filter(|op| is_fitted(op)).count()
+}
+
+/// The operations that are left once constants are folded.
+pub fn varying(formula: &Formula) -> impl Iterator<Item = &Op> {
+    let mut varies = Vec::new();
+    formula.graph.ids().map(|id| &formula.graph[id]).filter_map(move |node| {
+        let is_free = matches!(node.op, Op::Input(_) | Op::Bound(_));
+        varies.push(is_free || node.args.iter().any(|arg| varies[arg.index()]));
+        varies[varies.len() - 1].then_some(&node.op)
+    })
 }
 
 pub fn strategies(search: &Search) -> VecDeque<Strategy> {
@@ -132,6 +144,7 @@ impl Strategy {
                 _ => 2,
             },
             has_sibling: false,
+            has_whole_argument: false,
             divides_plainly: self.divides_plainly,
             behaves: search.shapes_fits,
         }

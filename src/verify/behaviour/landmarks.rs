@@ -88,7 +88,7 @@ fn is_transcendental(node: &Node<Op>) -> bool {
         matches!(builtin, Abs | Sign | Floor | Ceil | Round | Trunc | Min | Max | Clamp | Lerp | Smoothstep | Sqrt)
             || matches!(builtin, Hypot | Frac | Mod | Wrap | Deg | Rad)
     };
-    matches!(node.op, Op::Call(builtin) if !is_plain(builtin))
+    matches!(node.op, Op::Table(_) | Op::Root(_)) || matches!(node.op, Op::Call(builtin) if !is_plain(builtin))
 }
 
 /// Points just beside a landmark at which an exponential starts from 1.

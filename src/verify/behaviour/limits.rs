@@ -98,8 +98,29 @@ fn peak_near(sampler: &Sampler, output: usize, outward: f64, (mut place, mut bes
     (best, best - lowest <= 1e-6 * best.abs())
 }
 
-/// Notes the first result beyond each limit. An exact value beyond one shows that it is no limit at all.
+impl Conduct {
+    /// An exact value that is beyond a limit by more than its `error` shows that it is no limit at all.
+    pub fn allow_for(&mut self, output: usize, exact: f64, error: f64) {
+        let Some(checked) = self.checked.get_mut(output) else { return };
+        let limit = match &mut checked.limits {
+            Interval { low, .. } if to_f32(exact + error) < *low => std::mem::replace(low, f64::NEG_INFINITY),
+            Interval { high, .. } if to_f32(exact - error) > *high => std::mem::replace(high, f64::INFINITY),
+            _ => return,
+        };
+        if checked.limits == Interval::ANY {
+            checked.properties.retain(|&property| property != Property::Limits);
+        }
+        self.lapses.retain(|lapse| (lapse.property, lapse.output, lapse.expected) != (Property::Limits, output, limit));
+    }
+}
+
+/// Notes the first result beyond each limit.
 pub(super) fn check(conduct: &mut Conduct, sample: &Sample, run: &Run) {
+    for output in 0..conduct.checked.len() {
+        for (&exact, &error) in sample.exact[output].iter().zip(&sample.reference_errors[output]) {
+            conduct.allow_for(output, exact, error);
+        }
+    }
     for (output, checked) in conduct.checked.iter().enumerate().filter(|(_, checked)| checked.limits != Interval::ANY) {
         for (index, (&got, &exact)) in run.outputs[output].iter().zip(&sample.exact[output]).enumerate() {
             let expected = checked.limits.nearest_to(got);

@@ -174,8 +174,20 @@ impl Trace<'_> {
         let rise = self.exact(far) - self.exact(near);
         let is_smooth =
             self.is_comparable(near) && self.is_comparable(far) && !self.exceeds_noise(rise.abs(), [near, far]);
-        (is_smooth && self.exceeds_noise((self.got(far) - self.got(near) - rise).abs(), [near, far]))
+        let is_unlike = |rise: f64| self.exceeds_noise((self.got(far) - self.got(near) - rise).abs(), [near, far]);
+        // Rounding may move a small jump of the formula's own by a float.
+        (is_smooth && is_unlike(rise) && is_unlike(self.rounded(far) - self.rounded(near)))
             .then(|| self.lapse(Property::NoSteps, near, far))
+    }
+
+    /// What f32 makes of the formula as written.
+    fn rounded(&self, index: usize) -> f64 {
+        let formula = self.reference.formula;
+        let mut values = vec![0.0; formula.graph.len()];
+        self.reference.round_each_step(&self.sample.points.get(index), &mut values);
+        Some(values[formula.outputs[self.output].node.index()])
+            .filter(|value| value.is_finite())
+            .unwrap_or(self.exact(index))
     }
 
     /// The first place where the script has gone back from its furthest point while the formula has gone on.

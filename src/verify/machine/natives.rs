@@ -45,6 +45,13 @@ pub fn call(native: Native, arguments: [u32; 3]) -> Outcome {
             trap: (b == 0.0).then_some(Trap::DivisionByZero),
         },
         RemainderInt => divide(i, j, i32::checked_rem),
+        BitAnd => plain(i & j),
+        BitOr => plain(i | j),
+        ShiftLeft | ShiftRight => {
+            let is_known = (0..32).contains(&j) && (native == ShiftLeft || i >= 0);
+            let shifted = if native == ShiftLeft { i.wrapping_shl(j as u32) } else { i.wrapping_shr(j as u32) };
+            Outcome { trap: (!is_known).then_some(Trap::OutsideDomain(native)), ..plain(shifted) }
+        }
         MinInt => plain(i.min(j)),
         MaxInt => plain(i.max(j)),
         ClampInt => plain(clamp(i, j, k)),

@@ -2,9 +2,12 @@
 
 use super::terms::{Jump, Primitive, Terms};
 use crate::base::elementary::Elementary;
+use crate::base::float::power_of_two;
 use crate::base::graph::Comparison::{Equal, Greater, GreaterOrEqual, Less};
 use crate::base::graph::NodeId;
+use crate::base::integer::{IntegerOp, fields};
 use crate::base::interval::Interval;
+use crate::base::table::Table;
 
 /// Larger whole exponents go through the size and the sign of the base.
 const LARGEST_MULTIPLIED_POWER: f64 = 64.0;
@@ -103,6 +106,58 @@ impl Terms {
                 self.multiply(half, half)
             }
         }
+    }
+
+    /// With a constant, an operation on bits is plain arithmetic, as a script with no native has it.
+    pub fn integer(&mut self, operation: IntegerOp, a: NodeId, b: NodeId) -> NodeId {
+        let is_mask = |constant: f64| constant.abs() <= u32::MAX.into();
+        match (operation, self.exact_value(a), self.exact_value(b)) {
+            (IntegerOp::ShiftLeft, _, Some(count @ 0.0..=62.0)) => {
+                self.scale(a, Interval::point(power_of_two(count as i32)))
+            }
+            (IntegerOp::ShiftRight, _, Some(count @ 0.0..=62.0)) => self.shifted_right(a, count as u32),
+            (IntegerOp::ShiftLeft | IntegerOp::ShiftRight, _, None) => {
+                // With more, a shift to the left is past f64, and one to the right leaves only the sign.
+                let weight = self.lookup(&Table::weights(f64::MAX_EXP - 1).into(), b);
+                let shifted =
+                    if operation == IntegerOp::ShiftLeft { self.multiply(a, weight) } else { self.divide(a, weight) };
+                self.strict_floor(shifted)
+            }
+            (IntegerOp::And, _, Some(mask)) if is_mask(mask) => self.masked(a, mask as i64),
+            (IntegerOp::Or, _, Some(mask)) if is_mask(mask) => {
+                let others = self.masked(a, !(mask as i64));
+                self.add(others, b)
+            }
+            (IntegerOp::And | IntegerOp::Or, Some(mask), None) if is_mask(mask) => self.integer(operation, b, a),
+            _ => self.make(Primitive::Integer(operation), &[a, b]),
+        }
+    }
+
+    fn shifted_right(&mut self, x: NodeId, count: u32) -> NodeId {
+        let weight = self.number(power_of_two(count as i32));
+        let quotient = if count == 0 { x } else { self.divide(x, weight) };
+        self.strict_floor(quotient)
+    }
+
+    /// It may take a whole number of the script's, but has no slack.
+    fn strict_floor(&mut self, x: NodeId) -> NodeId {
+        if self.is_whole(x) { x } else { self.make(Primitive::Floor(Jump::STEP), &[x, x]) }
+    }
+
+    fn masked(&mut self, x: NodeId, mask: i64) -> NodeId {
+        if mask < 0 {
+            let cleared = self.masked(x, !mask);
+            return self.subtract(x, cleared);
+        }
+        let zero = self.number(0.0);
+        fields(mask as u64).fold(zero, |sum, (lowest, count)| {
+            let from = self.shifted_right(x, lowest);
+            let above = self.shifted_right(from, count);
+            let above = self.scale(above, Interval::point(power_of_two(count as i32)));
+            let field = self.subtract(from, above);
+            let placed = self.scale(field, Interval::point(power_of_two(lowest as i32)));
+            self.add(sum, placed)
+        })
     }
 
     pub fn half_turns(&mut self, count: f64) -> NodeId {

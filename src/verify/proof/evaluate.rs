@@ -9,6 +9,7 @@ use super::terms::{Primitive, Terms};
 use crate::base::directed::{plus_up, times_up};
 use crate::base::elementary::Elementary;
 use crate::base::graph::{Comparison, NodeId};
+use crate::base::integer::{IntegerOp, bit_length};
 use crate::base::interval::Interval;
 use crate::formula::Tolerance;
 
@@ -84,6 +85,8 @@ pub struct Evaluator<'a, F: Forms> {
     was_flat: bool,
     /// A script's infinities are values, where a formula's only stand for numbers without bound.
     pub(super) is_in_script: bool,
+    /// What tables and equations have taken, in terms.
+    pub(super) side_work: usize,
 }
 
 /// What a term needs next.
@@ -112,6 +115,7 @@ impl<'a, F: Forms> Evaluator<'a, F> {
             has_gaps: false,
             was_flat: true,
             is_in_script: false,
+            side_work: 0,
         }
     }
 
@@ -157,7 +161,9 @@ impl<'a, F: Forms> Evaluator<'a, F> {
 
     /// In terms evaluated. An assumption is applied to later terms too, so it counts as several.
     pub fn work(&self) -> usize {
-        self.values.len().max(self.forms.extra_work()) + self.constraints.len().pow(2).min(self.values.len() * 4)
+        self.side_work
+            + self.values.len().max(self.forms.extra_work())
+            + self.constraints.len().pow(2).min(self.values.len() * 4)
     }
 
     pub(super) fn is_known(&self, term: NodeId) -> bool {
@@ -280,6 +286,9 @@ impl<'a, F: Forms> Evaluator<'a, F> {
             }
             Primitive::Max => self.larger(term)?,
             Primitive::Floor(jump) => return self.floor(term, jump).map(plain),
+            Primitive::Integer(_) => self.on_integers(term),
+            Primitive::Lookup(index) => return self.lookup(&terms.tables[index], args[0]).map(plain),
+            Primitive::Root(index) => return self.root(&terms.equations[index], args).map(plain),
             _ => self.arithmetic(term)?,
         }))
     }
@@ -348,6 +357,22 @@ impl<'a, F: Forms> Evaluator<'a, F> {
         value.range = value.range.meet(range);
         let slack = if terms.negated(term).is_some() { self.evaluated(args[1]).slack } else { None };
         Ok(Evaluated { value, lattice, slack })
+    }
+
+    /// `|` adds where the bits of one side are all below those of the other.
+    fn on_integers(&self, term: NodeId) -> Evaluated<F::Form> {
+        let (op, args) = (self.terms[term].op, &self.terms[term].args);
+        let [a, b] = [0, 1].map(|side| self.evaluated(args[side]));
+        let is_below = |low: &Evaluated<F::Form>, high: &Evaluated<F::Form>| {
+            let weight = pxfm::f_exp2(bit_length(low.value.range));
+            let is_multiple = |lattice: Lattice| lattice.is_whole() && lattice.spacing().low % weight == 0.0;
+            low.value.range.low >= 0.0 && (high.value.range == Interval::ZERO || high.lattice.is_some_and(is_multiple))
+        };
+        if op == Primitive::Integer(IntegerOp::Or) && (is_below(a, b) || is_below(b, a)) {
+            let lattice = a.lattice.zip(b.lattice).and_then(|(a, b)| a.sum(b));
+            return Evaluated { value: self.forms.sum(&a.value, 1.0, &b.value), lattice, slack: None };
+        }
+        Evaluated { value: self.forms.opaque(op.range(&[a.value.range, b.value.range])), lattice: None, slack: None }
     }
 
     /// Whether it is an f32 value times a power of two.

@@ -139,6 +139,10 @@ impl Translator<'_> {
             Op::If => terms.select(args[0], args[1], args[2]),
             Op::Call(builtin) => self.call(id, *builtin, args, fed[0]),
             Op::Tail(tail) => terms.apply(Elementary::Tail(*tail), args[0]),
+            Op::Integer(operation) => terms.integer(*operation, args[0], args[1]),
+            Op::Table(table) => terms.lookup(table, args[0]),
+            Op::Root(equation) => terms.root(equation, args),
+            Op::Bound(_) | Op::Close(_) => unreachable!("a loop is never evaluated"),
         }
     }
 
@@ -204,6 +208,7 @@ impl Translator<'_> {
             Sinh => terms.apply(Elementary::Sinh, x),
             Cosh => terms.apply(Elementary::Cosh, x),
             Tanh => terms.apply(Elementary::Tanh, x),
+            Erf => terms.apply(Elementary::Erf, x),
             Abs => terms.abs(x),
             Sign => {
                 let [above, zero, below] = [1.0, 0.0, -1.0].map(|sign| terms.number(sign));

@@ -350,6 +350,11 @@ fn propagate(terms: &Terms, steps: &[NodeId], source: NodeId, start: Perturbed) 
             Primitive::Multiply => Deviation::of_product(of(args[0]), of(args[1])),
             Primitive::Divide => Deviation::of_quotient(of(args[0]), of(args[1])),
             Primitive::Apply(function) => Deviation::through(function, of(args[0])),
+            Primitive::Lookup(index) if terms.tables[index].is_continuous => {
+                let (x, of_x) = of(args[0]);
+                let steepest = terms.tables[index].slopes(of_x.widen(x)).magnitude();
+                Deviation::absolute((of_x.over(x) * steepest).next_up())
+            }
             Primitive::Max => Deviation::of_larger(of(args[1]), of(args[2])),
             _ => Deviation::absolute(f64::INFINITY),
         };

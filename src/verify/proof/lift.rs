@@ -94,12 +94,7 @@ pub fn lift(terms: &mut Terms, program: &Program, inputs: &[(Scalar, Interval)],
         let (given, range) = inputs[index];
         let term = lifter.terms.input(index, given);
         let input = lifter.noted(&state, Lifted { term, range, may_be_nan: false });
-        let from = match given {
-            Scalar::Float => Type::Float,
-            Scalar::Int => Type::Int,
-            Scalar::Bool => Type::Bool,
-        };
-        state.slots[slot] = lifter.convert(&state, input, from, ty);
+        state.slots[slot] = lifter.convert(&state, input, given.into(), ty);
     }
     if let Some(end) = interpret(&mut lifter, &program.body, state) {
         lifter.leave(&end);

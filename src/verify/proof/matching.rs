@@ -125,7 +125,8 @@ pub fn unlikeness(terms: &Terms, [computed, exact]: [&[NodeId]; 2], samples: &[V
     let steps = |parts: &Parts| {
         let is_step = |term: &NodeId| {
             let is_arithmetic = matches!(terms[*term].op, Primitive::Add | Primitive::Subtract | Primitive::Multiply);
-            let is_function = matches!(terms[*term].op, Primitive::Divide | Primitive::Apply(_) | Primitive::Max);
+            let is_function = matches!(terms[*term].op, Primitive::Divide | Primitive::Apply(_) | Primitive::Max)
+                || matches!(terms[*term].op, Primitive::Lookup(_) | Primitive::Root(_));
             parts.is_used[term.index()] && (is_arithmetic || is_function) && affine_operand(terms, *term).is_none()
         };
         Vec::from_iter(terms.graph.ids().filter(is_step).take(4 * MOST_PARTS))
@@ -181,7 +182,8 @@ impl Parts {
             }
         }
         for term in terms.graph.ids().filter(|term| is_needed[term.index()]) {
-            let is_smooth = matches!(terms[term].op, Add | Subtract | Multiply | Divide | Apply(_) | Round | Max);
+            let is_smooth = matches!(terms[term].op, Add | Subtract | Multiply | Divide | Apply(_) | Round | Max)
+                || matches!(terms[term].op, Lookup(_) | Root(_));
             let is_open = is_smooth || holds_jumps && matches!(terms[term].op, Select | Test(_) | Floor(_));
             let first = varying(term).next().map(|arg| sources[arg.index()]);
             let source = first.filter(|&first| is_open && varying(term).all(|arg| sources[arg.index()] == first));

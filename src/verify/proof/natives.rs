@@ -8,6 +8,7 @@ use crate::base::elementary::Elementary;
 use crate::base::float::to_f32;
 use crate::base::graph::Comparison::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual};
 use crate::base::graph::NodeId;
+use crate::base::integer::IntegerOp;
 use crate::base::interval::Interval;
 use crate::formula::TURN;
 use crate::program::Native::{self, *};
@@ -36,7 +37,7 @@ impl Lifter<'_> {
                 | Remainder
                 | RemainderInt
         );
-        if !is_exact && !self.script.assumed.contains(&native) {
+        if !is_exact && native.on_bits().is_none() && !self.script.assumed.contains(&native) {
             self.script.assumed.push(native);
         }
         if native.parameters()[0].is_struct() {
@@ -48,6 +49,9 @@ impl Lifter<'_> {
 
     fn scalar(&mut self, state: &PathState, native: Native, args: &[Lifted]) -> Lifted {
         let (x, y, outside) = (args[0], args[args.len().min(2) - 1], Trap::OutsideDomain(native));
+        if let Some(operation) = native.on_bits() {
+            return self.on_bits(state, native, operation, [x, y]);
+        }
         let exact = match native {
             Abs => return self.built(state, args, |terms| terms.abs(x.term)),
             Square => return self.operate(state, Operator::Multiply, [x, x], Type::Float),
@@ -134,6 +138,26 @@ impl Lifter<'_> {
             _ => unreachable!("{native:?} takes a struct"),
         };
         self.rounded(state, exact)
+    }
+
+    fn on_bits(
+        &mut self,
+        state: &PathState,
+        native: Native,
+        operation: IntegerOp,
+        [mut x, mut y]: [Lifted; 2],
+    ) -> Lifted {
+        let outside = Trap::OutsideDomain(native);
+        if matches!(native, ShiftLeft | ShiftRight) {
+            y = self.forbid(state, outside, y, (Less, 0.0));
+            y = self.forbid(state, outside, y, (Greater, 31.0));
+        }
+        if native == ShiftRight {
+            x = self.forbid(state, outside, x, (Less, 0.0));
+        }
+        let (term, range) = (self.terms.integer(operation, x.term, y.term), operation.range(x.range, y.range));
+        let result = self.noted(state, Lifted { term, range, may_be_nan: false });
+        self.fitted(state, result, Type::Int)
     }
 
     fn power(&mut self, state: &PathState, base: Lifted, exponent: Lifted) -> Lifted {

@@ -2,13 +2,17 @@
 //! What both compute alike is one node.
 
 use std::ops::Index;
+use std::sync::Arc;
 
 use super::lattice::Lattice;
+use super::roots::EquationTerms;
 use crate::base::diagnostic::Span;
 use crate::base::elementary::Elementary;
 use crate::base::float::to_f32;
 use crate::base::graph::{Comparison, Graph, Node, NodeId, Real, Scalar};
+use crate::base::integer::IntegerOp;
 use crate::base::interval::Interval;
+use crate::base::table::Table;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Primitive {
@@ -35,6 +39,11 @@ pub enum Primitive {
     Held(Real, Real),
     /// (y, x, `atan(y / x)`, `atan(x / y)`, and the angle in terms of each of those)
     Atan2,
+    Integer(IntegerOp),
+    /// An index into the tables.
+    Lookup(usize),
+    /// An index into the equations.
+    Root(usize),
 }
 
 /// Which results of a floor are right.
@@ -58,7 +67,8 @@ impl Primitive {
     /// Encloses its values where its arguments are in these ranges. A choice is left open.
     pub fn range(self, args: &[Interval]) -> Interval {
         match self {
-            Self::Input(_) => Interval::ANY,
+            Self::Input(_) | Self::Lookup(_) | Self::Root(_) => Interval::ANY,
+            Self::Integer(operation) => operation.range(args[0], args[1]),
             Self::Constant(low, high, _) | Self::Unknown(low, high, _) => Interval::new(low.0, high.0),
             Self::Add => args[0] + args[1],
             Self::Subtract => args[0] - args[1],
@@ -104,6 +114,10 @@ pub struct Terms {
     singles: Vec<bool>,
     /// Leaves rounding out, so that only a script's approximations are left.
     is_ideal: bool,
+    /// Its inputs are any real numbers, as those of an equation are.
+    pub has_real_inputs: bool,
+    pub tables: Vec<Arc<Table>>,
+    pub equations: Vec<EquationTerms>,
 }
 
 impl Index<NodeId> for Terms {
@@ -146,6 +160,10 @@ impl Terms {
             Primitive::Multiply if args[0] == args[1] => of(args[0]).square(),
             Primitive::Max if self.negated(args[2]) == Some(args[1]) => of(args[1]).abs(),
             Primitive::Unknown(..) => op.range(&[]),
+            Primitive::Lookup(index) => self.tables[*index].range(of(args[0])),
+            Primitive::Root(index) => {
+                self.equations[*index].equation.roots(&Vec::from_iter(args.iter().map(|&arg| of(arg))))
+            }
             _ => {
                 let mut ranges = [Interval::ANY; 6];
                 ranges.iter_mut().zip(args).for_each(|(range, &arg)| *range = of(arg));
@@ -191,7 +209,7 @@ impl Terms {
     }
 
     pub fn input(&mut self, index: usize, ty: Scalar) -> NodeId {
-        self.node(Primitive::Input(index), &[], ty != Scalar::Float, ty != Scalar::Int)
+        self.node(Primitive::Input(index), &[], ty != Scalar::Float, ty != Scalar::Int && !self.has_real_inputs)
     }
 
     pub fn number(&mut self, value: f64) -> NodeId {
@@ -228,6 +246,8 @@ impl Terms {
             Round => (self.is_whole(args[0]), true),
             Floor(_) => (true, self.is_single(args[0])),
             Test(_) => (true, true),
+            Integer(_) => (true, false),
+            Lookup(index) => (self.tables[index].is_whole, false),
             Select | Max => (all(&args[1..], Self::is_whole), all(&args[1..], Self::is_single)),
             _ => (false, false),
         };

@@ -59,6 +59,9 @@ pub(super) fn rounding(op: &Op, ty: Scalar, args: Arguments, result: f64) -> f64
         // These take several roundings, and the first two can cancel.
         Op::Call(Builtin::Lerp) => (result.abs() + 2.0 * (result - args[0]).abs()) * f64::EPSILON,
         Op::Call(Builtin::Wrap) if result != args[0] => (args[0].abs() + args[1].abs() + args[2].abs()) * f64::EPSILON,
+        Op::Table(table) => table.roundoff(args[0]),
+        // Finding a root loses some digits, and so does each of the many steps of a huge `choose`.
+        Op::Root(_) | Op::Integer(_) => result.abs() * 1e-12,
         Op::Call(_) => result.abs() * 4.0 * f64::EPSILON,
         _ => result.abs() * f64::EPSILON,
     }

@@ -3,7 +3,7 @@
 use dashu_float::round::mode::HalfEven;
 use dashu_float::{Context, DBig, FBig, FpError, FpResult};
 
-use super::Reference;
+use super::{Reference, value};
 use crate::formula::{Builtin, Literal, Op};
 
 type Big = FBig<HalfEven, 2>;
@@ -73,6 +73,11 @@ impl Arithmetic {
                 Ok(self.whole(comparison.holds(sign(&self.difference(a, b)), 0).into()))
             }
             (Op::Not, [x]) => Ok(self.whole(is_zero(x).into())),
+            (Op::Integer(_) | Op::Table(_) | Op::Root(_), _) => {
+                // These are only as good as f64 makes them, which is enough to tell whether they have a value.
+                let own = value(op, &Vec::from_iter(args.iter().map(|arg| arg.to_f64().value())));
+                if own.is_nan() && matches!(op, Op::Root(_)) { Err(Gap::Undefined) } else { self.number(own) }
+            }
             (Op::Call(builtin), [x]) => self.unary(*builtin, x),
             (Op::Call(builtin), [x, y]) => self.binary(*builtin, x, y),
             (Op::Call(builtin), [x, y, z]) => self.ternary(*builtin, x, y, z),
@@ -119,6 +124,7 @@ impl Arithmetic {
                 Ok(if builtin == Sinh { rising - falling } else { rising + falling } / self.whole(2))
             }
             Tanh => divide(&on(Sinh)?, &on(Cosh)?),
+            Erf => self.erf(x),
             Abs => Ok(x * self.whole(sign(x))),
             Sign => Ok(self.whole(sign(x))),
             Floor => self.rounded(x, Big::floor),
@@ -160,6 +166,23 @@ impl Arithmetic {
             }
             _ => Err(Gap::OutOfReach),
         }
+    }
+
+    /// `2 / sqrt(pi) * exp(-x^2)` times a series whose terms have one sign: Abramowitz and Stegun, 7.1.6.
+    fn erf(&self, x: &Big) -> Precise {
+        let (square, mut term, mut sum) = (x * x, x.clone(), x.clone());
+        // Beyond this, what is left of 1 is below the precision.
+        if square.to_f64().value() > self.context.precision() as f64 {
+            return Ok(self.whole(sign(x)));
+        }
+        for odd in (3..).step_by(2) {
+            term = term * &square * self.whole(2) / self.whole(odd);
+            if is_zero(&self.unless_lost(&term * self.whole(i32::MAX), &sum)) {
+                break;
+            }
+            sum += &term;
+        }
+        Ok(sum * self.whole(2) * self.unary(Builtin::Exp, &-square)? / self.unary(Builtin::Sqrt, self.pi())?)
     }
 
     fn power(&self, base: &Big, exponent: &Big) -> Precise {

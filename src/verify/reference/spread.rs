@@ -1,8 +1,10 @@
 //! How errors in an operation's arguments reach its result.
 
-use std::f64::consts::{LN_2, LN_10, PI};
+use std::f64::consts::{FRAC_2_SQRT_PI, LN_2, LN_10, PI};
 
 use super::Arguments;
+use crate::base::integer::IntegerOp;
+use crate::base::interval::Interval;
 use crate::formula::{Builtin, Op};
 
 const DEGREE: f64 = PI / 180.0;
@@ -27,6 +29,13 @@ pub fn spread(op: &Op, args: Arguments, errors: Arguments, result: f64) -> f64 {
         Op::Divide => over(dx + dy * result.abs(), y, dy),
         _ if errors == [0.0; 3] => 0.0,
         Op::Tail(tail) => dx * (tail.slope(x).abs() + dx * result.abs()),
+        Op::Integer(IntegerOp::ShiftLeft) if dy == 0.0 => dx * pxfm::f_exp2(y),
+        Op::Integer(_) | Op::Bound(_) | Op::Close(_) => f64::INFINITY,
+        Op::Table(table) => dx * table.slopes(Interval::new(x - dx, x + dx)).magnitude(),
+        Op::Root(equation) => {
+            let parts = equation.sensitivities(args, result).into_iter().zip(errors).filter(|part| part.1 > 0.0);
+            parts.map(|(sensitivity, error)| sensitivity * error).sum()
+        }
         Op::Remainder => through_call(Builtin::Mod, args, errors, result),
         Op::Call(builtin) => through_call(*builtin, args, errors, result),
     };
@@ -75,6 +84,7 @@ fn through_call(builtin: Builtin, [x, y, z]: Arguments, [dx, dy, dz]: Arguments,
         Sinh => (size + 1.0) * growth(dx),
         Cosh => size * growth(dx) * (x.abs() + dx).min(1.0),
         Tanh => ((1.0 - size * size) * growth(2.0 * dx) / 2.0).min(dx),
+        Erf => dx * FRAC_2_SQRT_PI * pxfm::f_exp(-(x.abs() - dx).max(0.0) * x.abs()),
         Abs | Frac => dx,
         Sign | Floor | Ceil | Round | Trunc => 0.0,
         Mod => dx + dy * ((x - result) / y).abs(),

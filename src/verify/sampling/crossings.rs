@@ -86,6 +86,7 @@ fn region(reference: &Reference, batch: &Batch, id: NodeId, lane: usize) -> u64 
         Op::Compare(_) => sign(args[0] - args[1]),
         op if is_step(op) => value,
         Op::Call(Min | Max | Clamp) => f64::from(value == args[0]),
+        Op::Table(table) => table.place(args[0]) as f64,
         Op::Call(Smoothstep) => sign(value) + value.floor(),
         Op::Remainder | Op::Call(Frac | Mod | Wrap) => {
             Seam::nearest(&node.op, args, value).map_or(0.0, |seam| ((args[0] - value) / seam.period).round())

@@ -154,6 +154,8 @@ fn requirement(op: &Op) -> &'static str {
         Op::Call(Root) => "a negative number has only odd roots, and no number has a 0th root",
         Op::Call(Tan | Tand) => "a right angle has no tangent",
         Op::Call(Wrap | Smoothstep) => "`lo` and `hi` must differ",
+        Op::Integer(_) => "a shift needs a count that is 0 or more",
+        Op::Root(_) => "the equation has no single root in its range",
         _ => "this has no value",
     }
 }

@@ -13,6 +13,7 @@ mod peaks;
 mod points;
 mod profile;
 mod random;
+mod roots;
 mod sample;
 mod sampler;
 mod scatter;

@@ -11,6 +11,7 @@ use super::{Criterion, Sampler, Worst};
 use crate::verify::machine::Machine;
 
 const EVEN_POINTS: usize = 1 << 13;
+const PRECISE_CALLS: usize = 1024;
 
 /// Some inputs and the exact values there, against which any number of scripts can be measured.
 pub struct Profile<'a> {
@@ -38,6 +39,27 @@ impl<'a> Profile<'a> {
 
     fn new(sampler: &'a Sampler, points: Points) -> Self {
         Self { sampler, offered: points.len(), sample: Sample::new(&sampler.ground.reference, points) }
+    }
+
+    /// With more bits for the points at which f64 is not enough.
+    pub fn sharpened(self) -> Self {
+        Self { sample: self.sample.sharpened(&self.sampler.ground.reference, PRECISE_CALLS), ..self }
+    }
+
+    /// One output's exact value at each point, or NaN where it has none.
+    pub fn exact(&self, output: usize) -> Vec<f64> {
+        self.as_offered(&self.sample.exact[output])
+    }
+
+    /// The same for a script's results.
+    pub fn results(&self, machine: &Machine, output: usize) -> Vec<f64> {
+        self.as_offered(&run(machine, &self.sample.points).outputs[output])
+    }
+
+    fn as_offered(&self, admitted: &[f64]) -> Vec<f64> {
+        let mut values = vec![f64::NAN; self.offered];
+        self.sample.origins.iter().zip(admitted).for_each(|(&at, &value)| values[at] = value);
+        values
     }
 
     /// The error of the output whose components are `group`, at each point: negative where the script's result is too

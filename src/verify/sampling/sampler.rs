@@ -12,7 +12,7 @@ use super::space::Space;
 use super::tally::{Subject, Tally};
 use super::turns::closest_to_quarter_turns;
 use super::worst_case::{WorstCaseSearch, scaled};
-use super::{Coverage, Criterion, Undefined, Verdict, Worst, domain};
+use super::{Coverage, Criterion, Undefined, Verdict, Worst, domain, roots};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::graph::Scalar;
 use crate::formula::Formula;
@@ -57,7 +57,7 @@ pub struct Sampler<'a> {
 }
 
 impl<'a> Sampler<'a> {
-    /// Fails if nothing meets the `where`, or if an output has no value anywhere in range.
+    /// Fails if nothing meets the `where`, if an output has no value anywhere in range, or if an equation lacks one root.
     pub fn new(formula: &'a Formula) -> Result<Self, Diagnostic> {
         let (reference, space) = (Reference::new(formula), Space::new(formula));
         let effort = (FULL_EFFORT_NODES / reference.order.len() as f64).clamp(LEAST_EFFORT, 1.0);
@@ -67,13 +67,18 @@ impl<'a> Sampler<'a> {
         if probes.len() == 0 {
             return Err(domain::nothing_admitted_error(reference));
         }
+        roots::require_one(reference, &probes.points, true)?;
         let outputs = Vec::from_iter(0..formula.outputs.len());
         if let Some(&output) = outputs.iter().find(|&&output| !domain::has_value(&probes, output)) {
             return Err(domain::no_value_error(reference, &probes, output));
         }
         let undefined = domain::undefined_operations(reference, &probes, &outputs);
         let jumps = Jumps::new(reference, ground.space.is_whole() && ground.space.small_size().is_some());
-        Ok(Self { ground, jumps, crossings, probes, bulk: OnceLock::new(), undefined })
+        let sampler = Self { ground, jumps, crossings, probes, bulk: OnceLock::new(), undefined };
+        if roots::has_any(sampler.reference()) {
+            roots::require_one(sampler.reference(), &sampler.bulk().points, false)?;
+        }
+        Ok(sampler)
     }
 
     /// About 2,000 telling points that meet the `where`, as a column for each input.
@@ -99,6 +104,16 @@ impl<'a> Sampler<'a> {
         tally.needs_guards = false;
         let effort = if is_thorough { 1.0 } else { ROUNDING_LIMIT_EFFORT };
         self.measure(tally, effort, || is_thorough.then(|| self.bulk())).outputs
+    }
+
+    /// The largest error ratio at the probes of what stands in for the formula, rounded in the same way.
+    pub fn screen_stand_in(&self, stand_in: &Formula, criteria: &[Criterion]) -> f64 {
+        let stand_in = Reference::new(stand_in);
+        let subject = |points: &Points| round_each_step(&stand_in, points, false);
+        let mut tally = self.tally(criteria, &subject);
+        tally.needs_guards = false;
+        tally.score(&self.probes);
+        tally.finish(Coverage::Sampled).worst_ratio()
     }
 
     fn bulk(&self) -> &Sample {

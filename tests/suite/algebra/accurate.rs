@@ -77,3 +77,12 @@ fn a_guard_gives_the_limit() {
         assert_gives(&Case::new("sin(x) / x", "x=-20..20", target), 1e-4, &[(&[0.0], 1.0)]);
     }
 }
+
+#[test]
+fn a_cheaper_form_that_cancels_is_not_taken_on_trust() {
+    let formula = "(if sqrt((x-7288)^2+(y+5281)^2+(z+1180)^2+(u+1107)^2+(v-719)^2) < 33 then 40 else 0) + sin(x/8192)";
+    let inputs = ["x", "y", "z", "u", "v"].map(|name| format!("{name}=-8192..8192")).join(" ");
+    let case = Case::new(formula, &inputs, "mwscript").within("0.4");
+    let near_the_edge = vec![7259.58935546875, -5297.69775390625, -1181.2288818359375, -1106.140625, 717.784912109375];
+    assert_holds(&case, &command::emit_with(&case, &[]).accepted(&case), &[near_the_edge]);
+}

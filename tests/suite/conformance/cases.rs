@@ -56,6 +56,7 @@ fn degrees() -> Vec<Case> {
 
 fn growth() -> Vec<Case> {
     vec![
+        case("erf(x)", "x=-2..2", |v| erf(v[0])),
         case("exp(x)", "x=-1..1", |v| v[0].exp()).within("0.000002"),
         case("exp(x)", "x=-60..80", |v| v[0].exp()).within("0.01%"),
         case("exp(x)", "x", |v| v[0].exp()),

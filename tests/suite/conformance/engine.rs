@@ -1,6 +1,6 @@
 //! Every case's MWScript, compiled and run by OpenMW.
 
-use super::{cases, points};
+use super::{cases, curves, points};
 use crate::job::{self, Job};
 use crate::openmw;
 
@@ -28,5 +28,8 @@ fn openmw_gives_our_bits_with_no_warning() {
     let plain = cases.iter().map(|case| case.job("mwscript"));
     let varied = cases.iter().zip(options.iter().cycle()).map(|(case, flags)| case.job("mwscript").with(flags));
     let large = super::promises::forty_sines("mwscript");
-    openmw::assert_machine_agrees(&plain.chain(varied).chain(large).enumerate().map(engine_case).collect::<Vec<_>>());
+    let curves = Vec::from_iter(curves::all().iter().map(|case| case.job("mwscript")));
+    openmw::assert_machine_agrees(
+        &plain.chain(varied).chain(large).chain(curves).enumerate().map(engine_case).collect::<Vec<_>>(),
+    );
 }

@@ -45,3 +45,9 @@ pub fn smoothstep(low: f64, high: f64, x: f64) -> f64 {
     let t = divide(x - low, high - low).clamp(0.0, 1.0);
     t * t * (3.0 - 2.0 * t)
 }
+
+/// By its series of positive terms: Abramowitz and Stegun, 7.1.6.
+pub fn erf(x: f64) -> f64 {
+    let terms = (0..200).scan(x, |term, n| Some(std::mem::replace(term, *term * 2.0 * x * x / f64::from(2 * n + 3))));
+    std::f64::consts::FRAC_2_SQRT_PI * (-x * x).exp() * terms.sum::<f64>()
+}

@@ -2,6 +2,7 @@
 
 pub mod cases;
 pub mod claims;
+pub mod curves;
 mod engine;
 pub mod exact;
 mod field_cases;

@@ -64,7 +64,6 @@ fn store(formula: &Formula, id: NodeId, program: &mut Program, body: &mut Vec<St
     let args: Vec<Expr> = node.args.iter().map(|&arg| Expr::Var(store(formula, arg, program, body))).collect();
     let arg = |index: usize| Box::new(args[index].clone());
     let value = match &node.op {
-        Op::Tail(_) => unreachable!("no formula is written with one"),
         Op::Input(index) => Expr::Var(program.inputs[*index]),
         Op::Literal(literal) if node.ty == Scalar::Int => Expr::Int(literal.value() as i32),
         Op::Literal(literal) if node.ty == Scalar::Bool => Expr::Bool(literal.value() != 0.0),
@@ -79,6 +78,7 @@ fn store(formula: &Formula, id: NodeId, program: &mut Program, body: &mut Vec<St
         Op::Call(Builtin::Trunc) => Expr::Cast(Type::Int, arg(0)),
         Op::Call(builtin) => Expr::Native(native(*builtin), args),
         Op::Not | Op::If => Expr::Not(arg(0)),
+        other => panic!("the tests' scripts cannot hold {other:?}"),
     };
     body.push(Statement::Set(variable, value));
     variable

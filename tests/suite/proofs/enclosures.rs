@@ -38,6 +38,15 @@ fn precisely(function: Elementary, x: &Big) -> Big {
         Sinh => return (of(Exp, x.clone()) - of(Exp, -x)) / big(2.0),
         Cosh => return (of(Exp, x.clone()) + of(Exp, -x)) / big(2.0),
         Tanh => return of(Sinh, x.clone()) / of(Cosh, x.clone()),
+        Erf => {
+            // Abramowitz and Stegun, 7.1.5. Up to 4, 300 terms leave under 2^-800.
+            let (mut power, mut sum, square) = (x.clone(), x.clone(), x * x);
+            for n in (1..300).map(f64::from) {
+                power = -power * &square / big(n);
+                sum += &power / big(2.0 * n + 1.0);
+            }
+            return sum / context.sqrt(of(Atan, one).repr()).unwrap().value();
+        }
         Reciprocal => return one / x,
         Power(exponent, _) => return of(Exp, big(exponent.0) * of(Ln, x.clone())),
         Tail(tail) => {
@@ -53,7 +62,7 @@ fn precisely(function: Elementary, x: &Big) -> Big {
 fn functions() -> Vec<(Elementary, f64, bool)> {
     use Elementary::*;
     let signed = [(Exp, 80.0), (Sin, 1e4), (Cos, 1e4), (Tan, 20.0), (Asin, 0.999), (Atan, 1e4), (Sinh, 40.0)];
-    let signed = signed.into_iter().chain([(Cosh, 40.0), (Tanh, 10.0), (Reciprocal, 1e9)]);
+    let signed = signed.into_iter().chain([(Cosh, 40.0), (Tanh, 10.0), (Erf, 4.0), (Reciprocal, 1e9)]);
     let powers = [0.5, 2.2, -1.5, 1.0 / 3.0].map(|exponent| Elementary::power(Interval::point(exponent)));
     let positive = powers.into_iter().chain([Ln]).map(|function| (function, 1e6, false));
     let tails = mathscribe::base::tail::Tail::ALL.into_iter().flat_map(|tail| {

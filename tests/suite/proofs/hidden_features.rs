@@ -12,6 +12,10 @@ fn each_is_right_at_its_place() {
         assert!((case.exact().value(&at) - exact).abs() < 1e-9, "{case} is not {exact} at {at:?}");
         assert!(Search::new(&case, &emitted).is_judged(&at), "{case} is excused at {at:?}");
         assert_holds(&case, &emitted, &[at]);
+        let limits = &emitted.output()["limits"];
+        let is_beyond = limits[0].as_f64().is_some_and(|low| exact < low - 1e-6)
+            || limits[1].as_f64().is_some_and(|high| exact > high + 1e-6);
+        assert!(!is_beyond, "{case} claims the limits {limits}, and reaches {exact}");
     }
 }
 

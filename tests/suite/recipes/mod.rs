@@ -7,6 +7,7 @@ mod facing;
 mod manual;
 mod numbers;
 mod positions;
+mod progress;
 mod shots;
 mod space;
 

@@ -33,7 +33,7 @@ pub fn describe(functions: &[FunctionReport]) -> Vec<Value> {
 /// A reply for each function, so that the first plot need not wait for the rest.
 pub fn send_plots(formulas: &[Formula], programs: &[Program], reports: &[FunctionReport], origin: &str) {
     for ((formula, program), report) in formulas.iter().zip(programs).zip(reports) {
-        let svg = plot::errors(&[Measured { formula, program, report }], origin);
+        let svg = plot::errors(&[Measured { formula, program, report }], origin, false);
         reply("plot", json!({ "name": report.name, "svg": svg.expect("what was measured can be drawn") }));
     }
 }

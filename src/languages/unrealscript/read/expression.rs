@@ -18,6 +18,7 @@ static PRECEDENCE: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {
     PrattParser::new()
         .op(Op::infix(Rule::or, Left))
         .op(Op::infix(Rule::and, Left))
+        .op(Op::infix(Rule::bitwise, Left))
         .op(Op::infix(Rule::unequal, Left) | Op::infix(Rule::other, Left))
         .op(Op::infix(Rule::comparison, Left))
         .op(Op::infix(Rule::turn, Left))
@@ -40,6 +41,15 @@ pub fn expecting(ty: Type, value: Typed) -> Reading<Typed> {
         _ => "check the types here",
     };
     Err(error(value.span, format!("{} is not {}", described(value.ty), described(ty)), help))
+}
+
+fn native_on_bits(operator: &str) -> Native {
+    match operator {
+        "&" => Native::BitAnd,
+        "|" => Native::BitOr,
+        "<<" => Native::ShiftLeft,
+        _ => Native::ShiftRight,
+    }
 }
 
 fn boolean(value: Typed) -> Reading<Typed> {
@@ -88,6 +98,10 @@ impl<'a> UnrealReader<'a> {
         let native = match operator.as_rule() {
             Rule::and | Rule::or => return boolean(left)?.combined(operator.as_str(), boolean(right)?),
             Rule::other => return Err(unsupported(span(operator), &format!("`{}`", operator.as_str()))),
+            Rule::bitwise | Rule::turn if are_ints => native_on_bits(operator.as_str()),
+            Rule::bitwise => {
+                return Err(unsupported(span(operator), &format!("`{}` of anything but ints", operator.as_str())));
+            }
             Rule::power => Native::Pow,
             Rule::remainder if are_ints && self.target.spelling(Native::RemainderInt).is_some() => Native::RemainderInt,
             // Where there is no `%` for ints, they become floats.

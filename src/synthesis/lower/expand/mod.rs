@@ -1,7 +1,9 @@
 //! Writes each built-in in the few operations of a [`LoweredGraph`], and works out whatever is constant.
 
+mod bits;
 mod growth;
 mod pieces;
+mod series;
 mod tails;
 mod vectors;
 mod whole;
@@ -16,10 +18,11 @@ use crate::base::diagnostic::Span;
 use crate::base::graph::Comparison::{self, Less};
 use crate::base::graph::{NodeId, Real, Scalar};
 use crate::base::interval::Interval;
+use crate::formula::value::constant_value;
 use crate::formula::{Builtin, Formula, Op, Tolerance};
 use crate::synthesis::builder::Abilities;
 use crate::synthesis::functions::{Arcsine, Family, Hyperbolic, Sine, Tangent};
-use crate::verify::{self, reference};
+use crate::verify;
 
 /// The forms in which a formula can be written. The search starts with the cheapest.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,6 +52,7 @@ pub struct Nudge {
 }
 
 pub fn expand(formula: &Formula, style: Style, abilities: Abilities) -> LoweredGraph {
+    let formula = &*bits::in_arithmetic(formula, abilities);
     let first_components =
         formula.input_groups().into_iter().filter(|group| group.len() > 1).map(|group| group.start).collect();
     let starts = formula.output_groups().into_iter().map(|group| group.start);
@@ -75,6 +79,7 @@ pub fn expand(formula: &Formula, style: Style, abilities: Abilities) -> LoweredG
         outputs,
         condition: formula.condition.as_ref().map(|condition| moved[condition.node.index()]),
         held: verify::jump_feeds(formula).into_iter().map(held).collect(),
+        guesses: formula.bindings.iter().filter(|own| own.is_guess).map(|own| moved[own.node.index()]).collect(),
         names: formula.bindings.iter().map(|binding| (moved[binding.node.index()], binding.name.clone())).collect(),
         ..expander.lowered
     }
@@ -155,7 +160,12 @@ impl GraphExpander {
         let constants: Option<Vec<f64>> = args.iter().map(|&arg| self.lowered.constant(arg)).collect();
         match (op, constants) {
             (&Op::Input(index), _) => self.typed(Step::Input(index), &[], ty),
-            (_, Some(values)) => self.typed(Step::Constant(Real(constant_value(op, values))), &[], ty),
+            (&Op::Bound(number), _) => self.typed(Step::Counter(number), args, ty),
+            (_, Some(values)) => {
+                // An undefined one is 0, as a guard would have it.
+                let value = Some(constant_value(op, values)).filter(|value| !value.is_nan());
+                self.typed(Step::Constant(Real(value.unwrap_or(0.0))), &[], ty)
+            }
             (Op::Negate, _) => self.typed(Step::Scale(Real(-1.0)), args, ty),
             (Op::Add, _) => self.typed(Step::Add, args, ty),
             (Op::Subtract, _) => self.typed(Step::Subtract, args, ty),
@@ -168,6 +178,10 @@ impl GraphExpander {
             (Op::If | Op::Literal(_), _) => self.typed(Step::If, args, ty),
             (&Op::Call(builtin), _) => self.call(builtin, args, ty),
             (&Op::Tail(tail), _) => self.tail(tail, args[0]),
+            (&Op::Integer(operation), _) => self.typed(Step::Integer(operation), args, ty),
+            (Op::Table(table), _) => self.lookup(table, args[0]),
+            (Op::Root(equation), _) => self.apply(Family::Root(equation.clone()), args),
+            (&Op::Close(binder), _) => self.series(binder, args, ty),
         }
     }
 
@@ -220,6 +234,7 @@ impl GraphExpander {
             Sinh => self.hyperbolic(Hyperbolic::Sine, x),
             Cosh => self.hyperbolic(Hyperbolic::Cosine, x),
             Tanh => self.hyperbolic(Hyperbolic::Tangent, x),
+            Erf => self.apply(Family::Erf, args),
             Abs => self.bound(Step::Abs, args, ty),
             Min => self.bound(Step::Min, args, ty),
             Max => self.bound(Step::Max, args, ty),
@@ -236,23 +251,4 @@ impl GraphExpander {
             Smoothstep => self.smoothstep(x, args[1], args[2]),
         }
     }
-}
-
-/// Rounding in f64 must not carry a constant across a jump: `floor(ln(1000) / ln(10))` is 3.
-fn constant_value(op: &Op, mut args: Vec<f64>) -> f64 {
-    let is_close = |a: f64, b: f64| (a - b).abs() <= 1e-14 * a.abs(); // Some dozens of ulps of f64.
-    match (op, args.as_mut_slice()) {
-        (Op::Call(Builtin::Floor | Builtin::Ceil | Builtin::Round | Builtin::Trunc | Builtin::Frac), [x])
-            if is_close(*x, (*x * 2.0).round() / 2.0) =>
-        {
-            *x = (*x * 2.0).round() / 2.0;
-        }
-        (Op::Remainder | Op::Call(Builtin::Mod), [a, b]) if is_close(*a / *b, (*a / *b).round()) => *a = 0.0,
-        (Op::Compare(_), [a, b]) if is_close(*a, *b) => *a = *b,
-        (Op::Add | Op::Subtract, [a, b]) if is_close(a.abs(), b.abs()) => *a = b.copysign(*a),
-        _ => {}
-    }
-    let value = reference::value(op, &args);
-    // As a guard would.
-    if value.is_nan() { 0.0 } else { value + 0.0 }
 }

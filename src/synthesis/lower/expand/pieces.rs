@@ -52,7 +52,7 @@ impl GraphExpander {
     }
 
     pub(super) fn rounding(&mut self, step: Step, x: NodeId) -> NodeId {
-        let nudged = match (step, if self.is_exact(x) { None } else { self.margin(x) }) {
+        let nudged = match (&step, if self.is_exact(x) { None } else { self.margin(x) }) {
             (_, None) => x,
             (Step::Floor, Some(margin)) => self.float(Step::Add, &[x, margin]),
             (Step::Ceil, Some(margin)) => self.float(Step::Subtract, &[x, margin]),

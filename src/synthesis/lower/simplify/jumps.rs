@@ -7,12 +7,15 @@ use crate::base::graph::Comparison::{self, Equal, Greater, GreaterOrEqual, Less,
 use crate::base::graph::{NodeId, Scalar};
 use crate::base::interval::Interval;
 use crate::program::Native;
+use crate::synthesis::functions::Family;
 use crate::synthesis::lower::Step;
 
 /// Four comparisons tell this many values apart, which is less than any fit costs.
 const MOST_THRESHOLDS: f64 = 16.0;
 /// A fit that must be right on every jump costs far more. This many cover the bits of an integer.
 const MOST_EXACT_THRESHOLDS: f64 = 32.0;
+/// A root has no identities to make it right on every jump. This many fit Morrowind's 900 lines.
+const MOST_ROOT_THRESHOLDS: f64 = 256.0;
 
 impl Simplifier {
     pub(super) fn compare(&mut self, comparison: Comparison, a: AffineForm, b: AffineForm) -> AffineForm {
@@ -55,17 +58,18 @@ impl Simplifier {
                 Some((limit - offset.0, true))
             }
             Step::Sqrt if is_cheaper && limit > 0.0 => Some((limit * limit, true)),
-            Step::Call(function) if self.invertible.contains(&id) => function.rule().inverse(limit),
+            Step::Call(ref function) if self.invertible.contains(&id) => function.rule().inverse(limit),
             _ => None,
         };
         undone.filter(|&(inverse, _)| inverse == 0.0 || MODERATE.contains(&inverse.abs()))
     }
 
     /// A rounding function of a call, as a few comparisons of the call's argument.
-    pub(super) fn by_thresholds(&mut self, step: Step, x: AffineForm, results: Interval) -> Option<AffineForm> {
+    pub(super) fn by_thresholds(&mut self, step: &Step, x: AffineForm, results: Interval) -> Option<AffineForm> {
         let node = x.node.filter(|node| self.invertible.contains(node) && !self.shared.contains(node))?;
         let is_of_integer = self.lowered.graph[node].args.first().is_some_and(|&arg| self.is_whole(arg));
         let most = match self.style.nudge {
+            _ if matches!(self.lowered.graph[node].op, Step::Call(Family::Root(_))) => MOST_ROOT_THRESHOLDS,
             _ if is_of_integer && self.style.keeps_integers => MOST_EXACT_THRESHOLDS,
             _ if self.abilities.has(Native::Exp) => 8.0, // A native call is cheap, so only three comparisons beat it.
             Some(_) => MOST_EXACT_THRESHOLDS,
@@ -76,7 +80,7 @@ impl Simplifier {
         (self.style.rearranges && results.width() < most && all_usable()).then(|| self.decide(step, x, results))
     }
 
-    fn decide(&mut self, step: Step, x: AffineForm, results: Interval) -> AffineForm {
+    fn decide(&mut self, step: &Step, x: AffineForm, results: Interval) -> AffineForm {
         if results.width() == 0.0 {
             return AffineForm::constant(results.low);
         }
@@ -91,7 +95,7 @@ impl Simplifier {
     pub(super) fn logic(&mut self, step: Step, args: &[AffineForm], ty: Scalar) -> AffineForm {
         let Some(test) = args[0].node else { return args[if args[0].offset == 0.0 { 2 } else { 1 }] };
         let inner = self.lowered.graph[test].clone();
-        match (step, inner.op) {
+        match (&step, &inner.op) {
             (Step::Not, Step::Not) => AffineForm::of(inner.args[0]),
             (Step::Not, Step::Compare(comparison)) => {
                 AffineForm::of(self.add(Step::Compare(comparison.negated()), &inner.args, ty))
@@ -107,7 +111,7 @@ impl Simplifier {
 }
 
 /// The test for a rounding function to give at least `value`.
-fn threshold(step: Step, value: f64) -> (Comparison, f64) {
+fn threshold(step: &Step, value: f64) -> (Comparison, f64) {
     match (step, value > 0.0) {
         (Step::Round, true) => (GreaterOrEqual, value - 0.5),
         (Step::Round, false) => (Greater, value - 0.5),

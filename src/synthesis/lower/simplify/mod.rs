@@ -51,10 +51,10 @@ pub fn simplify(old: &LoweredGraph, ranges: &Ranges, style: Style, abilities: Ab
         new.span = node.span;
         let is_reached = arg_ranges.iter().take(if node.op == Step::If { 1 } else { 3 }).all(|range| !range.is_empty());
         let may_settle = is_reached && (!old.firm_bounds.contains(&id) || ranges.of(id).width() == 0.0);
-        let form = may_settle.then(|| new.settled(node.op, &args, &arg_ranges, ranges.of(id), node.ty)).flatten();
-        let form = form.unwrap_or_else(|| new.rewritten(node.op, &args, node.ty));
+        let form = may_settle.then(|| new.settled(&node.op, &args, &arg_ranges, ranges.of(id), node.ty)).flatten();
+        let form = form.unwrap_or_else(|| new.rewritten(node.op.clone(), &args, node.ty));
         let result = new.write(form, node.ty);
-        if let (Step::Call(function), &[range]) = (node.op, arg_ranges.as_slice())
+        if let (Step::Call(function), &[range]) = (&node.op, arg_ranges.as_slice())
             && function.rule().is_invertible_on(range)
         {
             new.invertible.extend(form.node);
@@ -124,7 +124,7 @@ impl Simplifier {
     /// What a step comes to when the ranges leave it no choice.
     fn settled(
         &mut self,
-        step: Step,
+        step: &Step,
         args: &[AffineForm],
         ranges: &[Interval],
         own: Interval,
@@ -135,8 +135,8 @@ impl Simplifier {
         let is_whole = |form: AffineForm| {
             form.node.is_some_and(|node| self.is_whole(node)) && form.scale.fract() == 0.0 && form.offset.fract() == 0.0
         };
-        match step {
-            Step::Spatial(..) => None,
+        match *step {
+            Step::Spatial(..) | Step::Counter(_) | Step::Loop(_) => None,
             Step::Input(_) if own.width() != 0.0 || self.style.native_vectors != NativeVectors::None => None,
             _ if own.width() == 0.0 && own.low.is_finite() => Some(AffineForm::constant(own.low)),
             Step::If if ranges[0].width() == 0.0 => Some(args[if ranges[0].low == 0.0 { 2 } else { 1 }]),
@@ -168,7 +168,7 @@ impl Simplifier {
     }
 
     fn rewritten(&mut self, step: Step, args: &[AffineForm], ty: Scalar) -> AffineForm {
-        if !matches!(step, Step::Input(_)) && args.iter().all(|form| form.node.is_none()) {
+        if !matches!(step, Step::Input(_) | Step::Counter(_)) && args.iter().all(|form| form.node.is_none()) {
             let value = step.value(&args.iter().map(|form| form.offset).collect::<Vec<f64>>());
             return AffineForm::constant(if value.is_nan() { 0.0 } else { value });
         }

@@ -11,10 +11,11 @@ use super::lowered::SHADOWS;
 use super::{Choices, ErrorBound, Lowering, Ranges, Site, SiteKind, Step, sites};
 use crate::base::graph::{NodeId, Scalar};
 use crate::base::interval::Interval;
+use crate::formula::Binder;
 use crate::program::{Native, Program, Type};
 use crate::synthesis::approx::Candidate;
 use crate::synthesis::builder::{Builder, Number, Value};
-use crate::synthesis::functions::whole_remainder;
+use crate::synthesis::functions::{integer_operation, whole_remainder};
 
 /// A sampled error is not quite the largest. A wider margin keeps more guards that are never needed.
 const ERROR_MARGIN: f64 = 1.5;
@@ -103,8 +104,39 @@ impl<'b> Writer<'b> {
                 }
                 Item::Node(_) => {}
                 Item::Branch { condition, results, arms } => self.branch(*condition, results, arms),
+                Item::Loop { result, body } if self.needed[result.index()] => self.series(*result, body),
+                Item::Loop { .. } => {}
             }
         }
+    }
+
+    /// The counter is the first item of `body`.
+    fn series(&self, id: NodeId, body: &[Item]) {
+        let Lowering { lowered, unbounded, .. } = self.lowering;
+        let (node, range) = (&lowered.graph[id], self.computed.of(id));
+        let (Step::Loop(binder), &[term, counter, _]) = (&node.op, &node.args[..]) else {
+            unreachable!("it is a loop")
+        };
+        // An input that is out of range must not make a game count for long.
+        let end = |side: usize| {
+            let end = lowered.graph[counter].args[side];
+            let (value, possible) = (self.read(counter, end).whole(), unbounded.seen_from(counter, end));
+            let wide = value.assume(value.range.hull(possible.meet(Interval::around_zero(i32::MAX.into()))));
+            if side == 0 { wide.at_least(value.range.low) } else { wide.at_most(value.range.high) }
+        };
+        let is_whole = node.ty == Scalar::Int && range.magnitude() <= i32::MAX.into();
+        let start = if is_whole { self.code.int(binder.fold().1) } else { self.code.float(binder.fold().1) };
+        let result = self.code.count([end(0), end(1)], &[(start, range)], |index, state| {
+            self.values.borrow_mut()[counter.index()] = Some(index);
+            self.write(&body[1..]);
+            let term = self.read(id, term);
+            vec![if *binder == Binder::Sum {
+                state[0].plus_within(term, range)
+            } else {
+                state[0].times_within(term, range)
+            }]
+        });
+        self.values.borrow_mut()[id.index()] = Some(result[0]);
     }
 
     fn branch(&self, condition: NodeId, results: &[NodeId], arms: &[Vec<Item>; 2]) {
@@ -201,6 +233,7 @@ impl<'b> Writer<'b> {
             Step::Trunc => arg(0).trunc(),
             Step::WholeRemainder(rule) => whole_remainder(arg(0), arg(1), rule),
             Step::WholeQuotient(rule) => rule.write(arg(0), arg(1)),
+            Step::Integer(operation) => integer_operation(operation, arg(0), arg(1)),
             Step::FittingSum => arg(0).plus_within(arg(1), self.computed.of(id)),
             Step::FittingProduct => arg(0).times_within(arg(1), self.computed.of(id)),
             Step::Spatial(operation, axis) => {
@@ -209,7 +242,9 @@ impl<'b> Writer<'b> {
             }
             Step::Compare(comparison) => arg(0).compare(comparison, arg(1)),
             Step::Not => arg(0).choose(|| self.code.truth(false), || self.code.truth(true)),
-            Step::If | Step::Call(_) => unreachable!("branches and sites are written by their own methods"),
+            Step::If | Step::Call(_) | Step::Counter(_) | Step::Loop(_) => {
+                unreachable!("branches, sites and loops are written by their own methods")
+            }
         }
     }
 
