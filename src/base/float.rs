@@ -1,4 +1,4 @@
-//! Facts about f32, in which every game computes. They are given as f64, in which bounds are worked out.
+//! Facts about f32, in which the games compute. They are given as f64, in which bounds are worked out.
 
 pub const SIGNIFICAND_BITS: i32 = f32::MANTISSA_DIGITS as i32;
 /// 2^-24: the largest relative error of one rounding.
@@ -18,6 +18,14 @@ pub const TINIEST: f64 = f32::from_bits(1) as f64;
 pub const LARGEST: f64 = f32::MAX as f64;
 /// Magnitudes that are some eight decades clear of both overflow and the subnormals.
 pub const MODERATE: std::ops::Range<f64> = 1e-30..1e30;
+
+/// What a result is rounded to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Width {
+    #[default]
+    Single,
+    Double,
+}
 
 pub fn to_f32(value: f64) -> f64 {
     f64::from(value as f32)

@@ -177,8 +177,16 @@ impl Interval {
 
     /// The f32 values, or the integers, for which the comparison can hold.
     pub fn given(self, comparison: Comparison, other: Self, integer: bool) -> Self {
-        let above = |x: f64| if integer { x.floor() + 1.0 } else { f64::from((x as f32).next_up()) };
-        let narrowed = match comparison {
+        if integer {
+            let narrowed = self.given_among(comparison, other, |x| x.floor() + 1.0);
+            return Self::new(narrowed.low.ceil(), narrowed.high.floor()).beyond(narrowed.mignitude);
+        }
+        self.given_among(comparison, other, |x| if to_f32(x) > x { to_f32(x) } else { (x as f32).next_up().into() })
+    }
+
+    /// The same for any values that are symmetric about zero. `above` gives the next of them after a number.
+    pub fn given_among(self, comparison: Comparison, other: Self, above: fn(f64) -> f64) -> Self {
+        match comparison {
             Comparison::Less => self.meet(Self::at_most(-above(-other.high))),
             Comparison::LessOrEqual => self.meet(Self::at_most(other.high)),
             Comparison::Greater => self.meet(Self::at_least(above(other.low))),
@@ -186,13 +194,9 @@ impl Interval {
             Comparison::Equal => self.meet(other),
             Comparison::NotEqual if other.width() != 0.0 => self,
             Comparison::NotEqual => {
-                self.given(Comparison::Less, other, integer).hull(self.given(Comparison::Greater, other, integer))
+                let side = |comparison: Comparison| self.given_among(comparison, other, above);
+                side(Comparison::Less).hull(side(Comparison::Greater))
             }
-        };
-        if integer {
-            Self::new(narrowed.low.ceil(), narrowed.high.floor()).beyond(narrowed.mignitude)
-        } else {
-            narrowed
         }
     }
 }

@@ -256,7 +256,8 @@ pub struct CompileArgs {
     /// The tolerance of outputs that have none: 0.001, 0.1% or "1% or 0.001" [default: 0.01% or 0.0001]
     #[arg(long, value_name = "TOL", value_parser = values::tolerance, allow_hyphen_values = true)]
     pub within: Option<Tolerance>,
-    /// Text to paste, or a whole script [default: snippet for MWScript, otherwise script]
+    /// Text to paste, or a whole script, which in ObScript is a stage or a user function
+    /// [default: snippet for MWScript, otherwise script]
     #[arg(long, value_parser = values::one_of(values::FORMS), ignore_case = true)]
     pub form: Option<Form>,
     /// The name of the script or class, and with -e of the function [default: from the file or the formula]

@@ -196,8 +196,8 @@ impl Entry {
         let is_into = matches!(destination, Destination::Into(_));
         let conflicts = [
             (
-                is_into && compile.form == Some(Form::Script),
-                "`into` takes a snippet, so it cannot have `form = \"script\"`",
+                is_into && compile.form.is_some_and(|form| form != Form::Snippet),
+                "`into` takes a snippet, so it cannot have another `form`",
             ),
             (is_into && self.self_test, "`self_test` needs a `path`, and not `into`"),
             (self.debug && self.self_test, "`debug` and `self_test` cannot go together"),

@@ -44,7 +44,7 @@ fn target_list() -> String {
     let line = |target: &Target| {
         let aliases =
             if target.aliases.is_empty() { String::new() } else { format!(" (or {})", target.aliases.join(", ")) };
-        format!("\n  {:<13} {}{aliases}", target.name, target.games)
+        format!("\n  {:<16} {}{aliases}", target.name, target.games)
     };
     Target::all().iter().map(line).collect()
 }
@@ -104,7 +104,7 @@ fn sweep(text: &str) -> Result<Vec<f64>, &'static str> {
 /// Each word that an option takes, with its meaning.
 pub type Words<T> = &'static [(&'static str, T)];
 
-pub const FORMS: Words<Form> = &[("snippet", Form::Snippet), ("script", Form::Script)];
+pub const FORMS: Words<Form> = Form::WORDS;
 
 pub const METHODS: Words<Method> = &[
     ("auto", Method::Auto),

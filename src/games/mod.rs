@@ -5,12 +5,15 @@ mod tables;
 
 pub use costs::Costs;
 
+use crate::base::float::EXACT_INTEGERS;
+use crate::base::interval::Interval;
 use crate::program::Native;
 
 /// Names a folder of `languages`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LanguageId {
     MwScript,
+    ObScript,
     Papyrus,
     UnrealScript,
     Cpp,
@@ -24,6 +27,16 @@ pub enum Conversion {
     TruncatesWhenPositive,
     /// Some builds round to the nearest.
     MayRound,
+}
+
+/// What OBSE or xNVSE adds to ObScript itself: user functions, `let` and `While`.
+#[derive(Clone, Copy, Debug)]
+pub struct Extender {
+    pub name: &'static str,
+    /// Of a user function.
+    pub most_parameters: usize,
+    /// Whether `&&` and `||` in `let` and `eval` skip a right side that cannot change the result.
+    pub short_circuits: bool,
 }
 
 #[derive(Debug)]
@@ -42,9 +55,17 @@ pub struct Target {
     pub has_short: bool,
     /// Whether `/` on two integers surely drops the fraction, and does no worse than stop the script.
     pub divides_integers: bool,
+    /// Whether every variable and literal is an f64, as in a [wide](crate::program::Program::is_wide) program.
+    #[doc(hidden)]
+    pub has_doubles: bool,
+    #[doc(hidden)]
+    pub has_loops: bool,
+    #[doc(hidden)]
+    pub extender: Option<Extender>,
     /// Whether UnrealScript has `?:`. We only read it.
     pub has_choice_operator: bool,
-    /// In UnrealScript, the call that writes to the log, and the one that starts and stops a timer.
+    /// In UnrealScript and ObScript, the call that shows a message, which is empty if there is none. Then the one that
+    /// starts and stops a timer.
     pub log: &'static str,
     pub stopwatch: Option<&'static str>,
     /// Whether vectors and rotators are types of the language.
@@ -82,6 +103,16 @@ impl Target {
     #[doc(hidden)]
     pub fn instruction_costs(&self) -> Option<Costs> {
         Some(self.costs).filter(|costs| *costs == Costs::INSTRUCTIONS)
+    }
+
+    /// The integers on which its arithmetic is exact. With doubles, a step may still be rounded to f32.
+    #[doc(hidden)]
+    pub fn exact_integers(&self) -> Interval {
+        if self.has_doubles {
+            Interval::around_zero(EXACT_INTEGERS)
+        } else {
+            Interval::new(i32::MIN.into(), i32::MAX.into())
+        }
     }
 
     /// The game's own come first, and are preferred to an extender's.

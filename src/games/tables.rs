@@ -1,6 +1,6 @@
 //! One table for each game.
 
-use super::{Conversion, Costs, LanguageId, Target};
+use super::{Conversion, Costs, Extender, LanguageId, Target};
 use crate::program::Native::{self, *};
 
 type Natives = &'static [(Native, &'static str)];
@@ -18,6 +18,43 @@ const MWSE: Natives = &[
     (Sqrt, "xSqrt"),
     (ToRadians, "xDegRad"),
     (ToDegrees, "xRadDeg"),
+];
+
+const OBLIVION: Natives = &[(RemainderInt, "%")];
+
+/// Not `Sin`, `Cos`, `Tan` or `Log`, whose units and optional arguments are unknown.
+const FALLOUT_3: Natives = &[(Sqrt, "Sqrt"), (Abs, "Abs")];
+
+/// Those that mean the same in OBSE and xNVSE.
+const EITHER_EXTENDER: Natives = &[
+    (Exp, "Exp"),
+    (Pow, "Pow"),
+    (FloorToInt, "Floor"),
+    (CeilToInt, "Ceil"),
+    (SinDegrees, "dSin"),
+    (CosDegrees, "dCos"),
+    (TanDegrees, "dTan"),
+    (AsinDegrees, "dASin"),
+    (AcosDegrees, "dACos"),
+    (AtanDegrees, "dATan"),
+];
+
+/// The last six are other names for those in degrees, and are only read.
+const OBSE: Natives = &[
+    (Ln, "Log"),
+    (Sin, "rSin"),
+    (Cos, "rCos"),
+    (Tan, "rTan"),
+    (Asin, "rASin"),
+    (Acos, "rACos"),
+    (Atan, "rATan"),
+    (Atan2, "rATan2"),
+    (SinDegrees, "Sin"),
+    (CosDegrees, "Cos"),
+    (TanDegrees, "Tan"),
+    (AsinDegrees, "ASin"),
+    (AcosDegrees, "ACos"),
+    (AtanDegrees, "ATan"),
 ];
 
 const PAPYRUS: Natives = &[
@@ -44,6 +81,8 @@ const SKSE: Natives = &[
     (ShiftLeft, "Math.LeftShift"),
     (ShiftRight, "Math.RightShift"),
 ];
+
+const FALLOUT_4: Natives = &[(Min, "Math.Min"), (Max, "Math.Max")];
 
 const UNREAL: Natives = &[
     (Abs, "Abs"),
@@ -133,6 +172,9 @@ pub const SKYRIM: Target = Target {
     costs: Costs::INSTRUCTIONS,
     has_short: false,
     divides_integers: true,
+    has_doubles: false,
+    has_loops: true,
+    extender: None,
     has_choice_operator: false,
     log: "Log",
     stopwatch: None,
@@ -142,6 +184,31 @@ pub const SKYRIM: Target = Target {
     scripted: &[],
     extension: &[],
     natives: &[PAPYRUS],
+};
+
+const FALLOUT_4_PLAIN: Target = Target {
+    name: "fallout4",
+    aliases: &["fo4"],
+    games: "Fallout 4",
+    scripted: &[Min, Max],
+    natives: &[PAPYRUS, FALLOUT_4],
+    ..SKYRIM
+};
+
+const OBLIVION_PLAIN: Target = Target {
+    name: "oblivion",
+    aliases: &[],
+    games: "Oblivion and its Remaster, with no extender",
+    language: LanguageId::ObScript,
+    costs: Costs::UNIFORM,
+    divides_integers: false,
+    has_doubles: true,
+    has_loops: false,
+    log: "MessageBox",
+    calls_stand_alone: true,
+    correctly_rounded: &[],
+    natives: &[OBLIVION],
+    ..SKYRIM
 };
 
 const ANY_UNREAL: Target = Target {
@@ -161,14 +228,7 @@ pub const ALL: &[Target] = &[
     Target { name: "mwse", aliases: &[], games: "Morrowind with MWSE's xSin family", extension: MWSE, ..MORROWIND },
     SKYRIM,
     Target { name: "skse", aliases: &[], games: "Skyrim with SKSE", natives: &[PAPYRUS, SKSE], ..SKYRIM },
-    Target {
-        name: "fallout4",
-        aliases: &["fo4"],
-        games: "Fallout 4",
-        scripted: &[Min, Max],
-        natives: &[PAPYRUS, &[(Min, "Math.Min"), (Max, "Math.Max")]],
-        ..SKYRIM
-    },
+    FALLOUT_4_PLAIN,
     ANY_UNREAL,
     Target {
         name: "ut99",
@@ -225,5 +285,54 @@ pub const ALL: &[Target] = &[
         correctly_rounded: &[Sqrt],
         natives: &[CPP],
         ..SKYRIM
+    },
+    Target {
+        name: "morrowind-plain",
+        aliases: &[],
+        games: "Morrowind without its expansions",
+        natives: &[],
+        ..MORROWIND
+    },
+    OBLIVION_PLAIN,
+    Target {
+        name: "obse",
+        games: "Oblivion with OBSE",
+        has_loops: true,
+        extender: Some(Extender { name: "OBSE", most_parameters: 10, short_circuits: false }),
+        log: "printc",
+        natives: &[OBLIVION, FALLOUT_3, EITHER_EXTENDER, OBSE],
+        ..OBLIVION_PLAIN
+    },
+    Target {
+        name: "fallout3",
+        aliases: &["fo3", "newvegas", "fnv"],
+        games: "Fallout 3 and New Vegas, with no extender",
+        log: "",
+        natives: &[OBLIVION, FALLOUT_3],
+        ..OBLIVION_PLAIN
+    },
+    Target {
+        name: "nvse",
+        games: "New Vegas with xNVSE",
+        has_loops: true,
+        extender: Some(Extender { name: "xNVSE", most_parameters: 15, short_circuits: true }),
+        log: "printc",
+        natives: &[OBLIVION, FALLOUT_3, EITHER_EXTENDER, &[(Atan2, "ATan2")]],
+        ..OBLIVION_PLAIN
+    },
+    Target {
+        name: "f4se",
+        aliases: &[],
+        games: "Fallout 4 with F4SE",
+        natives: &[PAPYRUS, FALLOUT_4, SKSE, &[(Exp, "Math.Exp")]],
+        ..FALLOUT_4_PLAIN
+    },
+    Target {
+        name: "starfield",
+        aliases: &[],
+        games: "Starfield",
+        scripted: &[Min, Max, Clamp],
+        natives: &[PAPYRUS, FALLOUT_4, &[(Clamp, "Math.Clamp")]],
+        ..FALLOUT_4_PLAIN
     },
 ];

@@ -7,6 +7,7 @@ pub(crate) mod splice;
 
 mod cpp;
 mod mwscript;
+mod obscript;
 mod papyrus;
 mod unrealscript;
 
@@ -19,6 +20,7 @@ use script::{Faults, Reading, Script};
 pub fn of(target: &Target) -> &'static dyn Language {
     match target.language {
         LanguageId::MwScript => &mwscript::MwScript,
+        LanguageId::ObScript => &obscript::ObScript,
         LanguageId::Papyrus => &papyrus::Papyrus,
         LanguageId::UnrealScript => &unrealscript::UnrealScript,
         LanguageId::Cpp => &cpp::Cpp,
@@ -36,9 +38,22 @@ pub fn plugin_format(target: &Target) -> Result<&'static dyn PluginFormat, Diagn
     of(target).facts().plugin.ok_or_else(|| Diagnostic::error(message).help(help))
 }
 
+/// Every target takes the form `script`.
+pub fn require_form(target: &Target, form: Option<Form>) -> Result<(), Diagnostic> {
+    let offered = Vec::from_iter(of(target).forms(target).iter().map(|(form, _)| form.word()));
+    let Some(word) = form.map(Form::word).filter(|word| *word != "script" && !offered.contains(word)) else {
+        return Ok(());
+    };
+    let error = Diagnostic::error(format!("the target `{}` has no form `{word}`", target.name));
+    Err(error.help(format!("its forms are: {}", offered.join(", "))))
+}
+
 /// No method has a default, so that the compiler lists what a new language lacks.
 pub trait Language {
     fn facts(&self) -> &'static LanguageFacts;
+
+    /// Each form with its label for the page, and the usual one first.
+    fn forms(&self, target: &Target) -> &'static [(Form, &'static str)];
 
     /// Whether the language or its games already give the name a meaning.
     fn is_reserved(&self, name: &str) -> bool;
@@ -61,7 +76,7 @@ pub trait Language {
     fn breach(&self, custom: &Rendered, built_in: &Rendered) -> Result<Option<String>, Diagnostic>;
 
     /// What the user is to do with the files, for the page. Code stands between backticks.
-    fn steps(&self, rendered: &Rendered, target: &Target, is_whole_script: bool) -> Vec<String>;
+    fn steps(&self, rendered: &Rendered, target: &Target, form: Option<Form>) -> Vec<String>;
 }
 
 pub struct LanguageFacts {
@@ -85,8 +100,6 @@ pub struct LanguageFacts {
     pub is_named_like_file: bool,
     /// The message and the advice, if it has no `--debug` or `--self-test`.
     pub refuses_instruments: Option<[&'static str; 2]>,
-    /// Each form with its label for the page, and the usual one first.
-    pub forms: [(&'static str, &'static str); 2],
     templates: &'static [(&'static str, &'static str)],
     pub plugin: Option<&'static dyn PluginFormat>,
 }

@@ -55,6 +55,33 @@ impl Native {
         })
     }
 
+    /// The same in a game whose steps are f64, for the natives that such a game has.
+    pub fn of_doubles(self, [a, b, _]: [f64; 3]) -> Option<f64> {
+        let (radians, degrees) = (f64::from(RADIANS_PER_DEGREE), f64::from(DEGREES_PER_RADIAN));
+        Some(match self {
+            Sqrt => a.sqrt(),
+            Abs => a.abs(),
+            Sin => pxfm::f_sin(a),
+            Cos => pxfm::f_cos(a),
+            Tan => pxfm::f_tan(a),
+            Asin => pxfm::f_asin(a),
+            Acos => pxfm::f_acos(a),
+            Atan => pxfm::f_atan(a),
+            Atan2 => pxfm::f_atan2(a, b),
+            SinDegrees => pxfm::f_sin(a * radians),
+            CosDegrees => pxfm::f_cos(a * radians),
+            TanDegrees => pxfm::f_tan(a * radians),
+            AsinDegrees => pxfm::f_asin(a) * degrees,
+            AcosDegrees => pxfm::f_acos(a) * degrees,
+            AtanDegrees => pxfm::f_atan(a) * degrees,
+            ToDegrees => a * degrees,
+            Exp => pxfm::f_exp(a),
+            Ln => pxfm::f_log(a),
+            Pow => pxfm::f_pow(a, b),
+            _ => return None,
+        })
+    }
+
     #[inline(always)]
     pub fn is_outside_domain(self, [a, b, _]: [f32; 3]) -> bool {
         match self {

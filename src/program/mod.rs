@@ -10,6 +10,7 @@ pub(crate) mod visit;
 
 pub use native::Native;
 
+use crate::base::float::Width;
 use crate::base::graph::{Comparison, Scalar};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -20,6 +21,9 @@ pub struct Program {
     pub body: Vec<Statement>,
     /// Once variables are allocated: the value or test of each statement that starts the work of some calls, in order.
     pub captions: Vec<(Expr, CallSet)>,
+    /// Variables and literals are f64, so a cast is free. A native's arguments are rounded to f32. Each step is rounded
+    /// to f32 or else to f64, and the program must be right both ways.
+    pub is_wide: bool,
 }
 
 /// A bit for each of the first 64 calls that the search made a choice for.
@@ -118,6 +122,8 @@ pub enum Statement {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Expr {
     Float(f32),
+    /// Only in a wide program, which is never optimised.
+    Double(f64),
     Int(i32),
     Bool(bool),
     Var(VarId),
@@ -147,6 +153,11 @@ pub enum Operator {
 }
 
 impl Program {
+    /// The ways in which its game may round each step, the likeliest first.
+    pub fn step_widths(&self) -> &'static [Width] {
+        if self.is_wide { &[Width::Single, Width::Double] } else { &[Width::Single] }
+    }
+
     pub fn declare(&mut self, name: Option<String>, ty: Type) -> VarId {
         self.variables.push(Variable { name, ty, calls: 0 });
         VarId(self.variables.len() - 1)
@@ -155,7 +166,7 @@ impl Program {
     /// The type of an expression's value, which is never `Short`.
     pub fn type_of(&self, expr: &Expr) -> Type {
         let ty = match expr {
-            Expr::Float(_) => Type::Float,
+            Expr::Float(_) | Expr::Double(_) => Type::Float,
             Expr::Int(_) => Type::Int,
             Expr::Var(id) => self.variables[id.0].ty,
             Expr::Negate(operand) => self.type_of(operand),

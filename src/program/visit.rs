@@ -9,7 +9,9 @@ macro_rules! accessors {
     ($operands:ident, $head:ident, $blocks:ident $(, $mut:tt)?) => {
         pub fn $operands(expr: &$($mut)? Expr) -> impl Iterator<Item = &$($mut)? Expr> {
             let (boxed, rest): ([Option<&$($mut)? Expr>; 2], &$($mut)? [Expr]) = match expr {
-                Expr::Float(_) | Expr::Int(_) | Expr::Bool(_) | Expr::Var(_) => ([None, None], &$($mut)? []),
+                Expr::Float(_) | Expr::Double(_) | Expr::Int(_) | Expr::Bool(_) | Expr::Var(_) => {
+                    ([None, None], &$($mut)? [])
+                }
                 Expr::Negate(a) | Expr::Not(a) | Expr::Cast(_, a) | Expr::Field(a, _) => {
                     ([Some(a), None], &$($mut)? [])
                 }
@@ -51,7 +53,7 @@ pub fn take(expr: &mut Expr) -> Expr {
 }
 
 pub fn is_literal(expr: &Expr) -> bool {
-    matches!(expr, Expr::Float(_) | Expr::Int(_) | Expr::Bool(_))
+    matches!(expr, Expr::Float(_) | Expr::Double(_) | Expr::Int(_) | Expr::Bool(_))
 }
 
 /// Whether it costs nothing to evaluate.

@@ -4,6 +4,7 @@ use super::proof::{Oracle, Prover, Semantics};
 use super::{Verifier, reference};
 use crate::base::decimal::rough;
 use crate::base::diagnostic::Diagnostic;
+use crate::base::float::Width;
 use crate::base::graph::Scalar;
 use crate::base::interval::Interval;
 use crate::formula::{Formula, Output};
@@ -24,7 +25,7 @@ impl Verifier<'_> {
         let prover = Prover::new(
             self.sampler.reference(),
             &Program::default(),
-            Semantics { allows_slack: false, ..self.semantics() },
+            Semantics { allows_slack: false, ..self.semantics(Width::Single) },
         );
         for (index, output) in wholes {
             let mut extremes = Extremes { formula, output, furthest: 0.0, input: Vec::new() };

@@ -3,16 +3,15 @@
 use std::collections::BTreeSet;
 
 use super::behaviour::{Conduct, LimitChecks, Property};
-use super::machine::Trap;
+use super::machine::{Machine, Trap};
 use super::proof::{Conclusion, LiftOptions, Oracle, ProofBudget, Prover, Semantics};
 use super::reference::Reference;
 use super::sampling::SpotChecks;
 use super::{Claim, Criterion, Doubt, Merit, Proof, Verdict, Verifier};
-use crate::base::float::LARGEST;
+use crate::base::float::{LARGEST, Width};
 use crate::base::graph::Scalar;
 use crate::base::interval::Interval;
 use crate::formula::{Formula, Output, Tolerance};
-use crate::games::Costs;
 use crate::program::{Program, Statement, Type};
 
 /// A box takes 10 to 20 µs, so these are a tenth of a second and half a second at most.
@@ -36,8 +35,8 @@ const LIKENESS_SAMPLES: usize = 48;
 const MOST_FORMS_TRIED: usize = 3;
 
 impl Verifier<'_> {
-    pub(super) fn semantics(&self) -> Semantics {
-        let lifting = LiftOptions { has_sine_table: self.has_sine_table(), allows_overflow: false };
+    pub(super) fn semantics(&self, width: Width) -> Semantics {
+        let lifting = LiftOptions { has_sine_table: self.has_sine_table(), allows_overflow: false, width };
         Semantics { lifting, rounds: true, allows_slack: true }
     }
 
@@ -82,15 +81,22 @@ impl Verifier<'_> {
     }
 
     /// Adds what can be proved to the verdict of samples that found nothing wrong. It may find something itself.
-    pub(super) fn prove(&self, script: &Program, criteria: &[Criterion], sampled: Verdict) -> Verdict {
-        let machine = self.machine(script, Costs::UNIFORM);
+    pub(super) fn prove(
+        &self,
+        script: &Program,
+        machine: &Machine,
+        criteria: &[Criterion],
+        sampled: Verdict,
+        seeks_bounds: bool,
+    ) -> Verdict {
+        let semantics = self.semantics(machine.width());
         let mut checks =
-            SpotChecks { sampler: &self.sampler, machine: &machine, criteria, verdict: sampled, suspects: Vec::new() };
-        let provers = self.provers(script, self.semantics());
+            SpotChecks { sampler: &self.sampler, machine, criteria, verdict: sampled, suspects: Vec::new() };
+        let provers = self.provers(script, semantics);
         let mut proof = Proof { assumes: provers[0].assumed_natives().to_vec(), ..Proof::default() };
         proof.doubt = self.doubts_of_safety(&provers[0], Some(&mut checks)).next().map(|(_, doubt)| doubt);
         proof.is_safe = proof.doubt.is_none();
-        if proof.is_safe {
+        if proof.is_safe && seeks_bounds {
             let goals = self.goals(criteria, &checks.verdict);
             let (samples, mut conclusions) = (self.sampler.some_probes(LEMMA_SAMPLES), Vec::new());
             for prover in &provers {
@@ -112,30 +118,31 @@ impl Verifier<'_> {
             }
         }
         let SpotChecks { verdict, suspects, .. } = checks;
-        if !verdict.passes() || proof.doubt.is_some() {
-            return Verdict { proof, ..self.sampler.pursue(&machine, criteria, verdict, &suspects) };
+        if !verdict.passes() || proof.doubt.is_some() || !seeks_bounds {
+            return Verdict { proof, ..self.sampler.pursue(machine, criteria, verdict, &suspects) };
         }
         // A script of whole inputs is called exact only if it needs no slack at any jump.
         let may_be_exact = verdict.allows_slack && self.formula.inputs.iter().all(|input| input.ty != Scalar::Float);
-        let is_exact =
-            may_be_exact && self.meets(script, criteria, Semantics { allows_slack: false, ..self.semantics() });
+        let is_exact = may_be_exact && self.meets(script, criteria, Semantics { allows_slack: false, ..semantics });
         Verdict { proof, allows_slack: verdict.allows_slack && !is_exact, ..verdict }
     }
 
     /// Near a peak a script may pass a limit by one float at a few inputs, which no sample would find.
     pub(super) fn prove_limits(&self, script: &Program, mut conduct: Conduct) -> Conduct {
-        let machine = self.machine(script, Costs::UNIFORM);
-        let mut prover = Prover::new(self.sampler.reference(), script, self.semantics());
-        let mut budget = ProofBudget { boxes: self.budget().boxes / LIMITS_PART, polish: 0, inputs: INPUTS_ON_PEAKS };
-        for output in 0..conduct.checked.len() {
-            let limits = conduct.checked[output].limits;
-            if limits != Interval::ANY && conduct.lapse(output, Property::Limits).is_none() {
-                let mut checks =
-                    LimitChecks { sampler: &self.sampler, machine: &machine, output, conduct: &mut conduct };
-                let is_proved = prover.confines(output, limits, budget, &mut checks);
-                conduct.checked[output].are_limits_proved = is_proved;
-                // What resists in one output tends to resist in the next.
-                budget.boxes /= if is_proved { 1 } else { 4 };
+        conduct.checked.iter_mut().for_each(|checked| checked.are_limits_proved = true);
+        for machine in &self.machines(script) {
+            let mut prover = Prover::new(self.sampler.reference(), script, self.semantics(machine.width()));
+            let boxes = self.budget().boxes / LIMITS_PART;
+            let mut budget = ProofBudget { boxes, polish: 0, inputs: INPUTS_ON_PEAKS };
+            for output in 0..conduct.checked.len() {
+                let (limits, mut is_proved) = (conduct.checked[output].limits_in(machine.width()), false);
+                if limits != Interval::ANY && conduct.lapse(output, Property::Limits).is_none() {
+                    let mut checks = LimitChecks { sampler: &self.sampler, machine, output, conduct: &mut conduct };
+                    is_proved = prover.confines(output, limits, budget, &mut checks);
+                    // What resists in one output tends to resist in the next.
+                    budget.boxes /= if is_proved { 1 } else { 4 };
+                }
+                conduct.checked[output].are_limits_proved &= is_proved;
             }
         }
         conduct
@@ -152,7 +159,7 @@ impl Verifier<'_> {
 
     /// Whether the script would be within the tolerances if it rounded nothing.
     pub fn bounds_ideal_error(&self, script: &Program, criteria: &[Criterion]) -> bool {
-        self.meets(script, criteria, Semantics { rounds: false, ..self.semantics() })
+        self.meets(script, criteria, Semantics { rounds: false, ..self.semantics(Width::Single) })
     }
 
     fn meets(&self, script: &Program, criteria: &[Criterion], semantics: Semantics) -> bool {
@@ -188,8 +195,11 @@ impl Verifier<'_> {
 
     /// The statements of `program` that are not proved safe.
     pub fn unproved_statements(&self, program: &Program) -> Vec<*const Statement> {
-        let prover = Prover::new(self.sampler.reference(), program, self.semantics());
-        self.doubts_of_safety(&prover, None).map(|(statement, _)| statement).collect()
+        let unproved = |&width: &Width| {
+            let prover = Prover::new(self.sampler.reference(), program, self.semantics(width));
+            Vec::from_iter(self.doubts_of_safety(&prover, None).map(|(statement, _)| statement))
+        };
+        program.step_widths().iter().flat_map(unproved).collect()
     }
 }
 
@@ -204,7 +214,7 @@ pub fn hazardous_inputs(script: &Program) -> BTreeSet<usize> {
     };
     let types = script.inputs.iter().map(|input| script.variables[input.0].ty);
     let inputs = Vec::from_iter(types.flat_map(|ty| std::iter::repeat_n(any(ty), ty.width())));
-    let lifting = LiftOptions { has_sine_table: false, allows_overflow: true };
+    let lifting = LiftOptions { allows_overflow: true, ..LiftOptions::default() };
     let prover = Prover::of_script(&inputs, script, Semantics { lifting, rounds: true, allows_slack: false });
     let mut blamed = BTreeSet::new();
     for obligation in prover.obligations() {
@@ -220,7 +230,7 @@ pub fn hazardous_inputs(script: &Program) -> BTreeSet<usize> {
 /// Whether intervals alone show that a script never divides by zero, for float inputs in these ranges.
 pub fn divides_plainly(script: &Program, ranges: &[Interval]) -> bool {
     let inputs = Vec::from_iter(ranges.iter().map(|&range| (Scalar::Float, range)));
-    let lifting = LiftOptions { has_sine_table: false, allows_overflow: true };
+    let lifting = LiftOptions { allows_overflow: true, ..LiftOptions::default() };
     let prover = Prover::of_script(&inputs, script, Semantics { lifting, rounds: true, allows_slack: false });
     prover.obligations().iter().all(|obligation| obligation.trap != Trap::DivisionByZero)
 }

@@ -4,7 +4,6 @@ use crate::base::decimal::short_decimal;
 use crate::base::float::to_f32;
 use crate::base::graph::Scalar;
 use crate::formula::{Formula, TURN};
-use crate::games::Costs;
 use crate::languages::emit::{TestCase, TestCheck};
 use crate::program::Program;
 use crate::verify::machine::Machine;
@@ -16,7 +15,7 @@ impl Verifier<'_> {
     /// Inputs at which `script`, whose verdict this is, is plainly within its tolerance.
     pub fn test_cases(&self, script: &Program, requirement: &Requirement, verdict: &Verdict) -> Vec<TestCase> {
         let (formula, probes) = (self.formula, self.sampler.probes());
-        let (machine, criteria) = (&self.machine(script, Costs::UNIFORM), &requirement.reported());
+        let (machines, criteria) = (&self.machines(script), &requirement.reported());
         let worst = verdict.outputs.iter().map(|worst| worst.input.clone());
         // A game may flush a tiny value to zero, and nobody can read one.
         let is_ordinary = |point: &Vec<f64>| point.iter().all(|&x| x == 0.0 || x.abs() > 1e-9);
@@ -25,7 +24,7 @@ impl Verifier<'_> {
         let mut cases: Vec<TestCase> = Vec::new();
         for point in worst.chain((0..2 * CASES).map(|step| spread(formula, step))).chain(reserve).filter(is_ordinary) {
             if cases.len() < CASES && cases.iter().all(|case| case.inputs != point) {
-                cases.extend(case_at(formula, point, machine, criteria));
+                cases.extend(case_at(formula, point, machines, criteria));
             }
         }
         cases
@@ -47,16 +46,17 @@ fn spread(formula: &Formula, step: usize) -> Vec<f64> {
 
 /// `None` where a plain comparison with the exact value would be unfair: outside the `where`, where the formula is
 /// undefined, and beside a jump or a pole, where another answer is right too.
-fn case_at(formula: &Formula, inputs: Vec<f64>, machine: &Machine, criteria: &[Criterion]) -> Option<TestCase> {
+fn case_at(formula: &Formula, inputs: Vec<f64>, machines: &[Machine], criteria: &[Criterion]) -> Option<TestCase> {
     let values = reference::values_at(formula, &inputs);
     if formula.condition.as_ref().is_some_and(|condition| values[condition.node.index()] != 1.0) {
         return None;
     }
-    let run = machine.run(&Vec::from_iter(inputs.iter().map(std::slice::from_ref)), 1);
+    let columns = Vec::from_iter(inputs.iter().map(std::slice::from_ref));
+    let runs = Vec::from_iter(machines.iter().map(|machine| machine.run(&columns, 1)));
     let check = |(index, output): (usize, &crate::formula::Output)| {
         let exact = values[output.node.index()];
         let written = if output.ty == Scalar::Float { to_f32(exact) } else { exact.round() };
-        let error = (run.outputs[index][0] - exact).abs();
+        let error = runs.iter().map(|run| (run.outputs[index][0] - exact).abs()).max_by(f64::total_cmp)?;
         let error = if output.is_rotator() { error.min((error - TURN).abs()) } else { error };
         let allowed = criteria[index].tolerance.allowed(exact);
         // The game compares with a literal, which is itself a little off.

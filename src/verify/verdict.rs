@@ -123,7 +123,34 @@ pub enum Claim {
     Within(usize),
 }
 
+impl Proof {
+    /// What holds whichever of two ways a game runs a script.
+    fn and(self, other: Self) -> Self {
+        let both = |(output, own): (usize, &Option<f64>)| Some((*own)?.max((*other.bounds.get(output)?)?));
+        Self {
+            is_safe: self.is_safe && other.is_safe,
+            bounds: self.bounds.iter().enumerate().map(both).collect(),
+            doubt: self.doubt.or(other.doubt),
+            ..self
+        }
+    }
+}
+
 impl Verdict {
+    /// From the verdicts on the same inputs, for each way in which a game may round. There is at least one.
+    pub(super) fn worst_of_all(verdicts: Vec<Self>) -> Self {
+        let both = |mut own: Self, mut other: Self| {
+            own.wrong.iter_mut().zip(other.wrong.drain(..)).for_each(|(own, other)| own.unite(other));
+            own.proof = std::mem::take(&mut own.proof).and(std::mem::take(&mut other.proof));
+            own.coverage = if own.coverage == other.coverage { own.coverage } else { Coverage::Sampled };
+            own.allows_slack |= other.allows_slack;
+            own.misses_plain_jump |= other.misses_plain_jump;
+            own.merge(Self { tried: 0, in_doubt: 0, ..other });
+            own
+        };
+        verdicts.into_iter().reduce(both).expect("a game rounds in some way")
+    }
+
     /// How the figure of the outputs in `group` is known, with any proved bound on their error ratio.
     pub fn coverage_of(&self, mut group: std::ops::Range<usize>) -> (Coverage, Option<f64>) {
         let bound = group.try_fold(0.0, |most: f64, output| Some(most.max((*self.proof.bounds.get(output)?)?)));

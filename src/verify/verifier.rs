@@ -58,6 +58,11 @@ impl<'a> Verifier<'a> {
         if self.has_sine_table() { machine.with_sine_table() } else { machine }
     }
 
+    /// One for each way in which the game may round a step.
+    pub(super) fn machines(&self, script: &Program) -> Vec<Machine> {
+        script.step_widths().iter().map(|&width| self.machine(script, Costs::UNIFORM).with_steps(width)).collect()
+    }
+
     pub(super) fn has_sine_table(&self) -> bool {
         self.formula.outputs.iter().any(|output| output.within.is_some())
     }
@@ -77,12 +82,31 @@ impl<'a> Verifier<'a> {
 
     /// Samples may reject a script. If they do not, it is tried on every input, or else proved if it can be.
     pub fn judge(&self, script: &Program, criteria: &[Criterion]) -> Verdict {
-        let verdict = self.sampled(script, criteria);
-        match verdict {
-            _ if !verdict.passes() || verdict.coverage == Coverage::Exhaustive => verdict,
-            _ if self.workers.is_some() => self.exhausted(script, criteria, verdict),
-            _ => self.prove(script, criteria, verdict),
+        let machines = self.machines(script);
+        let mut verdicts = self.sample_each(&machines, criteria);
+        for (index, machine) in machines.iter().enumerate() {
+            if verdicts.iter().all(Verdict::passes) && verdicts[index].coverage != Coverage::Exhaustive {
+                // An error that resists a proof one way has no bound, whatever the other way gives.
+                let seeks_bounds = verdicts.iter().all(|verdict| verdict.proof.doubt.is_none());
+                let sampled = verdicts[index].clone();
+                verdicts[index] = match self.workers {
+                    Some(workers) => self.sampler.exhaust(machine, criteria, sampled, workers),
+                    None => self.prove(script, machine, criteria, sampled, seeks_bounds),
+                };
+            }
         }
+        Verdict::worst_of_all(verdicts)
+    }
+
+    /// Ends with the first that fails.
+    fn sample_each(&self, machines: &[Machine], criteria: &[Criterion]) -> Vec<Verdict> {
+        let mut verdicts: Vec<Verdict> = Vec::new();
+        for machine in machines {
+            if verdicts.iter().all(Verdict::passes) {
+                verdicts.push(self.sampler.sample(machine, criteria));
+            }
+        }
+        verdicts
     }
 
     /// The rounding limit of each output, in the form that rounds least.
@@ -100,7 +124,7 @@ impl<'a> Verifier<'a> {
 
     /// How a script behaves on samples.
     pub fn observe(&self, script: &Program, criteria: &[Criterion]) -> Conduct {
-        self.behaviour().observe(&self.sampler, &self.machine(script, Costs::UNIFORM), criteria)
+        self.behaviour().observe(&self.sampler, &self.machines(script), criteria)
     }
 
     /// The same, with its limits proved if they can be.
@@ -110,7 +134,7 @@ impl<'a> Verifier<'a> {
 
     /// The full hunt, with no proof.
     pub fn sampled(&self, script: &Program, criteria: &[Criterion]) -> Verdict {
-        self.sampler.sample(&self.machine(script, Costs::UNIFORM), criteria)
+        Verdict::worst_of_all(self.sample_each(&self.machines(script), criteria))
     }
 
     /// The verdict that is reported.
@@ -153,7 +177,10 @@ impl<'a> Verifier<'a> {
     /// An endless loop cuts the run short, and leaves the verdict sampled.
     fn exhausted(&self, script: &Program, criteria: &[Criterion], sampled: Verdict) -> Verdict {
         match self.workers.filter(|_| sampled.coverage != Coverage::Exhaustive && !sampled.is_stuck()) {
-            Some(workers) => self.sampler.exhaust(&self.machine(script, Costs::UNIFORM), criteria, sampled, workers),
+            Some(workers) => {
+                let exhaust = |machine: &Machine| self.sampler.exhaust(machine, criteria, sampled.clone(), workers);
+                Verdict::worst_of_all(self.machines(script).iter().map(exhaust).collect())
+            }
             None => sampled,
         }
     }

@@ -26,3 +26,13 @@ fn papyrus() {
 fn unrealscript() {
     assert_snapshots("unrealscript");
 }
+
+#[test]
+fn oblivion() {
+    assert_snapshots("oblivion");
+}
+
+#[test]
+fn obse() {
+    assert_snapshots("obse");
+}

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use mathscribe::base::float::Width;
 use mathscribe::diagnostic::Diagnostic;
 use mathscribe::formula::Tolerance;
 use mathscribe::formula::elaborate::{Source, SourceKind};
@@ -32,6 +33,8 @@ pub struct Emitted {
     pub job: Job,
     pub compiled: Compiled,
     pub globals: Vec<(String, Type)>,
+    /// The first file, or all of those of a stage function.
+    text: String,
     /// Read back from the text, unless that is C++.
     pub program: Program,
 }
@@ -71,14 +74,16 @@ impl Job {
             return Err(miss.clone());
         }
         let globals = globals(&compiled);
+        let text =
+            if self.target.language == LanguageId::ObScript { compiled.text() } else { compiled.files[0].text.clone() };
         if self.target.language == LanguageId::Cpp {
-            return Ok(Emitted { job: self.clone(), program: compiled.programs[0].clone(), compiled, globals });
+            return Ok(Emitted { job: self.clone(), program: compiled.programs[0].clone(), compiled, globals, text });
         }
-        let script = script::read(&compiled.files[0].text, self.target, &globals);
+        let script = script::read(&text, self.target, &globals);
         assert_eq!(script.faults, [], "{self}");
         let (inputs, outputs) = variables(&compiled.functions[0]);
         let program = script.functions[0].bound(&inputs, &outputs).unwrap();
-        Ok(Emitted { job: self.clone(), compiled, globals, program })
+        Ok(Emitted { job: self.clone(), compiled, globals, text, program })
     }
 
     pub fn emit(&self) -> Emitted {
@@ -98,7 +103,7 @@ impl fmt::Display for Job {
 
 impl Emitted {
     pub fn text(&self) -> &str {
-        &self.compiled.files[0].text
+        &self.text
     }
 
     pub fn report(&self) -> &FunctionReport {
@@ -115,16 +120,27 @@ impl Emitted {
     }
 
     pub fn run(&self, points: &[Vec<f64>], rounding: Rounding) -> Run {
+        self.run_in(points, rounding, Width::Single)
+    }
+
+    /// Each way of converting, with each way of rounding a step.
+    pub fn ways(&self) -> impl Iterator<Item = (Rounding, Width)> {
+        self.roundings()
+            .iter()
+            .flat_map(|&rounding| self.program.step_widths().iter().map(move |&width| (rounding, width)))
+    }
+
+    pub fn run_in(&self, points: &[Vec<f64>], rounding: Rounding, width: Width) -> Run {
         let columns: Vec<Vec<f64>> =
             (0..self.program.inputs.len()).map(|input| points.iter().map(|point| point[input]).collect()).collect();
         let columns: Vec<&[f64]> = columns.iter().map(Vec::as_slice).collect();
-        Machine::new(&self.program).with_rounding(rounding).run(&columns, points.len())
+        Machine::new(&self.program).with_rounding(rounding).with_steps(width).run(&columns, points.len())
     }
 
     /// Checks the result at one point, rounded to f32, under every rounding.
     pub fn assert_gives(&self, point: &[f64], expected: f64, allowed: f64) {
-        for &rounding in self.roundings() {
-            let run = self.run(&[point.iter().map(|&x| f64::from(x as f32)).collect()], rounding);
+        for (rounding, width) in self.ways() {
+            let run = self.run_in(&[point.iter().map(|&x| f64::from(x as f32)).collect()], rounding, width);
             let result = run.outputs[0][0];
             assert!(
                 run.traps.is_empty() && (result - expected).abs() <= allowed,
@@ -172,10 +188,19 @@ fn options(target: &'static Target, flags: &str) -> Options {
             ("--reduction", "truncate") => options.reduction = Reduction::Truncate,
             ("--form", "snippet") => options.form = Some(Form::Snippet),
             ("--form", "script") => options.form = Some(Form::Script),
+            ("--form", "stage") => options.form = Some(Form::Stage),
+            ("--form", "function") => options.form = Some(Form::Function),
+            ("--debug", _) => options.debug = true,
+            ("--self-test", _) => options.self_test = true,
             ("--terms", terms) => options.terms = Some(terms.parse().unwrap()),
             ("--name", name) => options.name = Some(name.into()),
             _ => panic!("unknown flag {flag}"),
         }
     }
     options
+}
+
+/// Where targets take turns to save time, `TURN=1` and `TURN=2` try the other pairs of case and target.
+pub fn turn() -> usize {
+    std::env::var("TURN").map_or(0, |turn| turn.parse().unwrap())
 }

@@ -53,7 +53,7 @@ fn imports_go_one_way() {
 fn only_languages_and_games_name_a_language() {
     for (path, text) in [sources("src"), sources("web/wasm/src")].concat() {
         if !path.starts_with("src/languages") && !path.starts_with("src/games") {
-            for name in ["MwScript", "Papyrus", "UnrealScript", "Cpp"] {
+            for name in ["MwScript", "ObScript", "Papyrus", "UnrealScript", "Cpp"] {
                 assert!(!text.contains(&format!("::{name}")), "{} names {name}", path.display());
             }
         }

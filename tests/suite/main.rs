@@ -30,6 +30,7 @@ mod layout;
 mod machine;
 mod measure;
 mod mwse;
+mod obscript;
 mod openmw;
 mod openmw_arithmetic;
 mod openmw_hand_written;

@@ -65,7 +65,7 @@ export interface Target {
   name: string;
   games: string;
   /** Each with its label, and the usual one first. */
-  forms: [Row, Row];
+  forms: Row[];
   /** What starts a comment. */
   comment: string;
   hasPlugin: boolean;

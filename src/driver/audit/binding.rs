@@ -31,7 +31,7 @@ pub fn bind(
     let mut outputs = ports(formula.output_groups(), output, program, &roles.set, pairs);
     let held = apply_pairs(function, pairs, &mut inputs, &mut outputs)?;
 
-    let is_function = program.outputs != roles.set || program.outputs.iter().any(|&id| is_returned(program, id));
+    let is_function = program.outputs != roles.set || function.returns_value();
     let results = if is_function && !program.outputs.is_empty() { &program.outputs } else { &roles.last };
     if results.len() == outputs.len() && results.iter().all(|&id| is_returned(program, id)) {
         outputs.iter_mut().zip(results).for_each(|(port, &id)| _ = port.variable.get_or_insert(id));

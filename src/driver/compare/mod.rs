@@ -6,7 +6,7 @@ mod table;
 pub use table::{Kind, Ranking, Row};
 
 use crate::base::diagnostic::Diagnostic;
-use crate::driver::compile::{Synthesised, require_terms_in_range};
+use crate::driver::compile::{Synthesised, require_possible};
 use crate::driver::options::{Method, Options};
 use crate::formula::Formula;
 use crate::formula::elaborate::Source;
@@ -23,7 +23,7 @@ pub fn compare(
     options: &Options,
     scripts: &[(String, Program)],
 ) -> Result<Vec<Ranking>, Diagnostic> {
-    require_terms_in_range(options)?;
+    require_possible(options)?;
     if options.exhaustive.is_some() {
         return Err(Diagnostic::error("`compare` does not take `--exhaustive`")
             .help("choose a row, and give its flags to `check --exhaustive`"));

@@ -9,12 +9,13 @@ mod messages;
 mod read_back;
 
 use crate::base::diagnostic::Diagnostic;
-use crate::driver::options::Options;
+use crate::driver::options::{Options, Reduction};
 use crate::driver::report::Compiled;
 use crate::driver::{conduct, entries, proofs, wrong_results};
 use crate::formula::elaborate::{self, Source};
 use crate::formula::{Formula, Tolerance, syntax};
 use crate::games::Costs;
+use crate::languages;
 use crate::languages::emit::{self, Instrument, Templates, TestCase, Unit};
 use crate::program::Program;
 use crate::synthesis::search::{self, Found};
@@ -29,7 +30,7 @@ const MOST_GUARD_NOTES: usize = 8;
 ///
 /// A tolerance that cannot be met is not an `Err`: it is listed in [`Compiled::misses`], beside the nearest miss.
 pub fn compile(source: &Source, within: Option<Tolerance>, options: &Options) -> Result<Compiled, Diagnostic> {
-    require_terms_in_range(options)?;
+    require_possible(options)?;
     instrumented::require_possible(options)?;
     let formulas = elaborate::select(options.formulas(source, within)?, options.function.as_deref())?;
     if options.exhaustive.is_some() {
@@ -67,7 +68,12 @@ pub fn compile(source: &Source, within: Option<Tolerance>, options: &Options) ->
     Ok(Compiled { files: rendered.files, globals: rendered.globals, ..compiled })
 }
 
-pub(crate) fn require_terms_in_range(options: &Options) -> Result<(), Diagnostic> {
+pub(crate) fn require_possible(options: &Options) -> Result<(), Diagnostic> {
+    languages::require_form(options.target, options.form)?;
+    if options.reduction == Reduction::Loop && !options.target.has_loops {
+        return Err(Diagnostic::error(format!("the target `{}` has no loops", options.target.name))
+            .help("leave `--reduction` out"));
+    }
     if options.terms.is_some_and(|terms| !(1..=MOST_TERMS).contains(&terms)) {
         return Err(Diagnostic::error(format!("the number of terms must be from 1 to {MOST_TERMS}"))
             .help("leave `--terms` out to get as many as the tolerance needs"));

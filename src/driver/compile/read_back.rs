@@ -5,7 +5,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::driver::options::Options;
 use crate::formula::Formula;
 use crate::languages;
-use crate::languages::emit::{self, Header, Instrument, Placed, Rendered, Unit};
+use crate::languages::emit::{self, File, Header, Instrument, Placed, Rendered, Unit};
 use crate::languages::script::{self, Script};
 use crate::program::{Program, Type};
 
@@ -23,7 +23,10 @@ pub fn programs(units: &[Unit], rendered: &Rendered, options: &Options) -> Resul
     }
     let global = |global: &emit::Global| (global.name.clone(), script::type_named(&global.ty));
     let mut programs = Vec::new();
-    for file in &rendered.files {
+    // A file in which no function starts goes on from the one before.
+    let is_continued = |_: &File, next: &File| rendered.functions.iter().all(|placed| placed.file != next.name);
+    for files in rendered.files.chunk_by(is_continued) {
+        let file = File { name: files[0].name.clone(), text: files.iter().map(|file| file.text.as_str()).collect() };
         let functions = || rendered.functions.iter().filter(|placed| placed.file == file.name);
         // With only its own globals, a script reads the same among others as it did alone.
         let is_own =
@@ -49,7 +52,8 @@ fn bound(script: &Script, placed: &Placed, options: &Options) -> Result<Program,
         function.bound(&placed.inputs, &placed.outputs).map_err(|error| unreadable(&error.message, options))?;
     // A caller passes arguments by position, and they were bound by name.
     let parameters = |program: &Program| [program.inputs.clone(), program.outputs.clone()];
-    if languages::of(options.target).facts().has_functions && parameters(&program) != parameters(&function.program) {
+    let has_parameters = languages::of(options.target).facts().has_functions || function.returns_value();
+    if has_parameters && parameters(&program) != parameters(&function.program) {
         return Err(unreadable("its parameters and results are not the formula's, in order", options));
     }
     Ok(program)

@@ -118,6 +118,7 @@ impl InputSlot {
     fn likeness(&self, name: &str) -> Option<Likeness> {
         let name = match self.field {
             Some(field) => name.rsplit_once('.').filter(|(_, given)| given.eq_ignore_ascii_case(field))?.0.to_owned(),
+            None if self.variable.eq_ignore_ascii_case(name) => return Some(Likeness::Same),
             // Where there are no structs, `v.x` is a variable of its own.
             None => name.replace('.', "_"),
         };

@@ -50,14 +50,15 @@ fn run_function(
 ) -> Result<RunReport, Diagnostic> {
     let (roles, facts) = (Roles::of(function), languages::of(target).facts());
     let mut program = function.program.clone();
-    let has_no_results = !facts.has_functions || program.outputs.is_empty();
+    let is_function = facts.has_functions || function.returns_value();
+    let has_no_results = !is_function || program.outputs.is_empty();
     if has_no_results {
         program.outputs = results(&program, &roles.set, text);
     }
     let started = function.initial.iter().map(|(id, _)| id).chain(function.unknowns.iter().map(|(id, _)| id));
     let started: HashSet<_> = started.collect();
     program.inputs.retain(|id| !started.contains(id));
-    if !facts.has_functions && program.inputs.len() <= MOST_CANDIDATES {
+    if !is_function && program.inputs.len() <= MOST_CANDIDATES {
         program.inputs.retain(|&id| depends_on(function, &program.outputs, id));
     }
     let never_set = names::named(&program).into_iter().filter(|id| roles.set.binary_search(id).is_err());

@@ -11,7 +11,7 @@ const LINES_SNIFFED: usize = 64;
 const LONGEST_QUOTE: usize = 40;
 
 /// The cells of a row that are not empty.
-struct TableRow {
+struct DataRow {
     /// As a spreadsheet or the table's own lines count it, from 1.
     number: usize,
     cells: Vec<String>,
@@ -55,21 +55,21 @@ pub fn table(syntax: &TableSyntax, source: &str, file: Option<&str>) -> Result<T
     Ok(Table::new(&syntax.name.text, &Vec::from_iter(points.iter().map(|&(_, x, y)| (x, y))), syntax.interpolation))
 }
 
-type Refusal<'r> = (&'r TableRow, String, &'static str);
+type Refusal<'r> = (&'r DataRow, String, &'static str);
 
-fn typed_rows(lines: &[Span], source: &str) -> Vec<TableRow> {
+fn typed_rows(lines: &[Span], source: &str) -> Vec<DataRow> {
     let row = |(index, &span): (usize, &Span)| {
         let words = span.of(source).split(|letter: char| letter.is_whitespace() || letter == ';');
         let mut cells = Vec::from_iter(words.map(|word| word.trim_matches(',')).filter(|word| !word.is_empty()));
         if let [only] = cells[..] {
             cells = only.split(',').collect();
         }
-        TableRow { number: index + 1, cells: cells.into_iter().map(str::to_owned).collect(), span }
+        DataRow { number: index + 1, cells: cells.into_iter().map(str::to_owned).collect(), span }
     };
     lines.iter().enumerate().map(row).filter(|row| !row.cells.is_empty()).collect()
 }
 
-fn saved_rows(text: &str, delimiter: u8, span: Span) -> impl Iterator<Item = TableRow> {
+fn saved_rows(text: &str, delimiter: u8, span: Span) -> impl Iterator<Item = DataRow> {
     let reader =
         csv::ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes());
     let (mut counted, mut number) = (0, 1);
@@ -79,7 +79,7 @@ fn saved_rows(text: &str, delimiter: u8, span: Span) -> impl Iterator<Item = Tab
         let start = text.len() - text[before..].trim_start_matches(['\r', '\n']).len();
         let passed = &text[std::mem::replace(&mut counted, start)..start];
         number += passed.matches(['\r', '\n']).count() - passed.matches("\r\n").count();
-        TableRow {
+        DataRow {
             number,
             cells: record.iter().map(str::trim).filter(|cell| !cell.is_empty()).map(str::to_owned).collect(),
             span,
@@ -114,13 +114,13 @@ fn may_group(cell: &str, mark: char) -> bool {
     })
 }
 
-fn points<'r>(rows: &'r [TableRow], delimiter: u8) -> Result<Vec<(&'r TableRow, f64, f64)>, Refusal<'r>> {
+fn points<'r>(rows: &'r [DataRow], delimiter: u8) -> Result<Vec<(&'r DataRow, f64, f64)>, Refusal<'r>> {
     let cells = || rows.iter().flat_map(|row| &row.cells).filter(|cell| looks_numeric(cell));
     let is_decimal = |mark: char| cells().any(|cell| cell.matches(mark).count() == 1 && !may_group(cell, mark));
     let [has_commas, has_dots] = [',', '.'].map(is_decimal);
     // Semicolons come from the countries in which a dot groups thousands.
     let doubtful = [(',', !has_commas), ('.', !has_dots && (has_commas || delimiter == b';'))];
-    let number = |row: &'r TableRow, cell: &str| {
+    let number = |row: &'r DataRow, cell: &str| {
         if let Some((mark, _)) = doubtful.into_iter().find(|&(mark, is_doubtful)| is_doubtful && may_group(cell, mark))
         {
             let problem = format!("has {}, where `{mark}` may start a fraction or separate thousands", quoted(cell));
@@ -139,7 +139,7 @@ fn points<'r>(rows: &'r [TableRow], delimiter: u8) -> Result<Vec<(&'r TableRow, 
             )),
         }
     };
-    let point = |row: &'r TableRow| match &row.cells[..] {
+    let point = |row: &'r DataRow| match &row.cells[..] {
         [x, y] => Ok((row, number(row, x)?, number(row, y)?)),
         [only] => Err((row, format!("has only one cell, {}", quoted(only)), "give each row an x and a y")),
         cells => Err((

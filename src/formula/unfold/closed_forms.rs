@@ -43,6 +43,13 @@ impl Unfolder<'_> {
         if let Some(sum) = self.geometric(series, term) {
             return Some(sum);
         }
+        if self.whole_quotients.contains(&term)
+            && let &[top, divisor] = &self.out.graph[self.out.graph[term].args[0]].args[..]
+            && let Some(polynomial) = self.polynomial(series, top)
+        {
+            let sum = self.of_polynomial(series, polynomial);
+            return Some(self.whole_quotient(sum, divisor));
+        }
         if !series.varies[term.index()] {
             return self.tabulated(series, term);
         }
@@ -156,8 +163,15 @@ impl Unfolder<'_> {
         if divisor == 1.0 {
             return top;
         }
-        let sum = self.out.with_number(Op::Divide, top, divisor);
-        if ty == Scalar::Int { self.out.apply(Op::Call(Builtin::Floor), &[sum]) } else { sum }
+        let divisor = self.out.number(divisor);
+        if ty == Scalar::Int { self.whole_quotient(top, divisor) } else { self.out.apply(Op::Divide, &[top, divisor]) }
+    }
+
+    fn whole_quotient(&mut self, top: NodeId, divisor: NodeId) -> NodeId {
+        let quotient = self.out.apply(Op::Divide, &[top, divisor]);
+        let whole = self.out.apply(Op::Call(Builtin::Floor), &[quotient]);
+        self.whole_quotients.insert(whole);
+        whole
     }
 
     /// The first term times `(ratio^count - 1) / (ratio - 1)`, for a ratio that is never 1.

@@ -42,6 +42,8 @@ struct Unfolder<'a> {
     copies: Vec<Option<NodeId>>,
     /// For the first nodes of `out`.
     ranges: Vec<Interval>,
+    /// The floors in `out` that drop nothing, and only make a quotient an integer.
+    whole_quotients: BTreeSet<NodeId>,
     work: usize,
 }
 
@@ -62,7 +64,8 @@ impl<'a> Unfolder<'a> {
             free.push(own);
         }
         let out = Formula { condition: None, ..source.clone() }.emptied();
-        Self { source, bodies, keeps_loops, out, copies: vec![None; source.graph.len()], ranges: Vec::new(), work: 0 }
+        let (copies, whole_quotients) = (vec![None; source.graph.len()], BTreeSet::new());
+        Self { source, bodies, keeps_loops, out, copies, ranges: Vec::new(), whole_quotients, work: 0 }
     }
 
     fn finish(mut self) -> Result<Formula, Diagnostic> {

@@ -26,6 +26,7 @@ impl Speller<'_> {
         let ty = self.program.type_of(expr);
         match expr {
             Expr::Var(id) => (self.names[id.0].clone(), Precedence::Atom),
+            Expr::Double(_) => unreachable!("C++ is never wide"),
             Expr::Float(value) => (float(*value), Precedence::Atom),
             // `-2147483648` would negate a wider integer.
             Expr::Int(i32::MIN) => (format!("{} - 1", -i32::MAX), Precedence::Sum),

@@ -32,10 +32,13 @@ impl Language for Cpp {
                 "`--debug` and `--self-test` are for game scripts, not for C++",
                 "call the header from a test program of your own, or use `-t papyrus`",
             ]),
-            forms: [("script", "All three files"), ("snippet", "Header alone")],
             templates: templates!["cpp/": "declarations", "header", "helpers", "registration"],
             plugin: None,
         }
+    }
+
+    fn forms(&self, _: &Target) -> &'static [(Form, &'static str)] {
+        &[(Form::Script, "All three files"), (Form::Snippet, "Header alone")]
     }
 
     fn is_reserved(&self, name: &str) -> bool {
@@ -78,9 +81,9 @@ impl Language for Cpp {
         Err(Diagnostic::error(message).help("change only its indents and its lines of `//` comments"))
     }
 
-    fn steps(&self, rendered: &Rendered, _: &Target, is_whole_script: bool) -> Vec<String> {
+    fn steps(&self, rendered: &Rendered, _: &Target, form: Option<Form>) -> Vec<String> {
         let (file, stem) = guide::file(rendered);
-        if !is_whole_script {
+        if form != Some(Form::Script) {
             return vec![format!("Include `{file}`, which needs C++17."), guide::calls(rendered, &format!("{stem}::"))];
         }
         let add =

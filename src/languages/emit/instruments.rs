@@ -70,17 +70,19 @@ struct CheckView {
     wraps: bool,
 }
 
-fn number(value: f64, ty: Type) -> String {
-    if matches!(ty, Type::Float | Type::Vector) {
-        literal::float(value as f32 + 0.0)
-    } else {
-        format!("{}", value + 0.0)
+fn number(value: f64, ty: Type, program: &Program) -> String {
+    match ty {
+        // The game would take shorter digits for another number.
+        Type::Float if program.is_wide => literal::plain(f64::from(value as f32) + 0.0),
+        Type::Float | Type::Vector => literal::float(value as f32 + 0.0),
+        _ => format!("{}", value + 0.0),
     }
 }
 
 /// `has_bools` is false where a truth value is 0 or 1.
 pub fn cases(program: &Program, cases: &[TestCase], has_bools: bool) -> Vec<CaseView> {
     let type_of = |id: &VarId| program.variables[id.0].ty;
+    let number = |value: f64, ty: Type| number(value, ty, program);
     let case = |case: &TestCase| {
         let mut values = case.inputs.iter().copied();
         let input = |ty: Type| {

@@ -2,14 +2,14 @@
 
 /// The shortest digits, a dot and digits that give the value, whether a compiler rounds them once or through f64.
 pub fn float(value: f32) -> String {
-    let mut text = value.to_string();
-    if text.parse::<f64>().is_ok_and(|wide| wide as f32 != value) {
-        text = f64::from(value).to_string();
-    }
-    if !text.contains('.') {
-        text.push_str(".0");
-    }
-    text
+    let is_rounded_twice = value.to_string().parse::<f64>().is_ok_and(|wide| wide as f32 != value);
+    if is_rounded_twice { plain(f64::from(value)) } else { plain(value) }
+}
+
+/// Its shortest digits, a dot and digits.
+pub fn plain(value: impl ToString) -> String {
+    let text = value.to_string();
+    if text.contains('.') { text } else { text + ".0" }
 }
 
 #[cfg(test)]

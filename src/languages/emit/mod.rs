@@ -29,8 +29,22 @@ use crate::program::Program;
 pub enum Form {
     /// Text to paste into a script.
     Snippet,
-    /// A whole script or class.
+    /// A whole script or class. In ObScript, a user function where the game has those, and otherwise a stage function.
     Script,
+    /// In ObScript, a quest's script with the result scripts of its stages.
+    Stage,
+    /// In ObScript, a user function.
+    Function,
+}
+
+impl Form {
+    /// As the command line, a manifest and the page name them.
+    pub const WORDS: &[(&str, Self)] =
+        &[("snippet", Self::Snippet), ("script", Self::Script), ("stage", Self::Stage), ("function", Self::Function)];
+
+    pub fn word(self) -> &'static str {
+        Self::WORDS.iter().find(|(_, form)| *form == self).expect("every form has a word").0
+    }
 }
 
 /// The user's choices, as far as they bear on the text.

@@ -58,6 +58,7 @@ pub fn needs_brackets(parent: &Expr, index: usize, operand: &Expr, target: &Targ
 pub fn symbol(expr: &Expr, target: &Target) -> String {
     let fixed = match expr {
         Expr::Float(value) => return literal::float(*value),
+        Expr::Double(value) => return literal::plain(*value),
         Expr::Int(value) => return value.to_string(),
         Expr::Var(_) | Expr::Field(..) => "",
         Expr::Pack(Type::Rotator, _) => "rot",

@@ -54,10 +54,10 @@ pub struct Declaration {
     pub ty: &'static str,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct StatementView {
     /// `set`, `if`, `elseif`, `else`, `endif`, `while`, `endwhile`, `return`, or a language's own word.
-    kind: &'static str,
+    pub kind: &'static str,
     /// How many blocks enclose it.
     pub depth: usize,
     /// What a `set` writes.

@@ -34,10 +34,13 @@ impl Language for MwScript {
             knows_overflow: true,
             is_named_like_file: false,
             refuses_instruments: None,
-            forms: [("snippet", "Snippet to paste"), ("script", "Whole global script")],
             templates: templates!["mwscript/": "debug", "locals", "script", "self_test", "snippet", "statements"],
             plugin: Some(&plugin::MorrowindPlugin),
         }
+    }
+
+    fn forms(&self, _: &Target) -> &'static [(Form, &'static str)] {
+        &[(Form::Snippet, "Snippet to paste"), (Form::Script, "Whole global script")]
     }
 
     fn is_reserved(&self, name: &str) -> bool {
@@ -83,7 +86,7 @@ impl Language for MwScript {
         Ok(custom.files.iter().zip(&built_in.files).find_map(breach))
     }
 
-    fn steps(&self, rendered: &Rendered, target: &Target, is_whole_script: bool) -> Vec<String> {
-        guide::steps(rendered, target, is_whole_script)
+    fn steps(&self, rendered: &Rendered, target: &Target, form: Option<Form>) -> Vec<String> {
+        guide::steps(rendered, target, form == Some(Form::Script))
     }
 }

@@ -36,10 +36,13 @@ impl Language for Papyrus {
             knows_overflow: false,
             is_named_like_file: true,
             refuses_instruments: None,
-            forms: [("script", "Whole script"), ("snippet", "Functions to paste")],
             templates: templates!["papyrus/": "script", "self_test", "snippet"],
             plugin: None,
         }
+    }
+
+    fn forms(&self, _: &Target) -> &'static [(Form, &'static str)] {
+        &[(Form::Script, "Whole script"), (Form::Snippet, "Functions to paste")]
     }
 
     fn is_reserved(&self, name: &str) -> bool {
@@ -82,10 +85,10 @@ impl Language for Papyrus {
         Ok(interface::lost_promise(&custom.files[0], &built_in.files[0], self.facts(), &["global"]))
     }
 
-    fn steps(&self, rendered: &Rendered, _: &Target, is_whole_script: bool) -> Vec<String> {
+    fn steps(&self, rendered: &Rendered, _: &Target, form: Option<Form>) -> Vec<String> {
         let (file, stem) = guide::file(rendered);
         let save = format!("Save it as `{file}` among your scripts' sources, and compile it in the Creation Kit.");
-        if is_whole_script {
+        if form == Some(Form::Script) {
             vec![save, guide::calls(rendered, &format!("{stem}."))]
         } else {
             guide::paste_functions(rendered)

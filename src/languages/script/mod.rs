@@ -71,6 +71,11 @@ impl ScriptFunction {
         Ok(Program { inputs: find_all(inputs)?, outputs: find_all(outputs)?, ..self.program.clone() })
     }
 
+    pub(crate) fn returns_value(&self) -> bool {
+        let name = |id: &VarId| self.program.variables[id.0].name.as_deref()?.split('[').next();
+        self.program.outputs.iter().any(|id| name(id) == Some(RETURNED))
+    }
+
     pub(crate) fn variable(&self, wanted: &str) -> Result<VarId, Diagnostic> {
         let names = || self.program.variables.iter().map(|variable| variable.name.as_deref());
         let place = names().position(|name| name.is_some_and(|name| name.eq_ignore_ascii_case(wanted)));

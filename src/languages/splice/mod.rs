@@ -3,6 +3,7 @@
 pub(super) mod functions;
 mod host;
 pub(super) mod lines;
+pub(super) mod locals;
 pub(super) mod markers;
 
 pub use host::Host;

@@ -41,10 +41,13 @@ impl Language for UnrealScript {
             knows_overflow: false,
             is_named_like_file: true,
             refuses_instruments: None,
-            forms: [("script", "Whole class"), ("snippet", "Functions to paste")],
             templates: templates!["unrealscript/": "script", "self_test", "snippet"],
             plugin: None,
         }
+    }
+
+    fn forms(&self, _: &Target) -> &'static [(Form, &'static str)] {
+        &[(Form::Script, "Whole class"), (Form::Snippet, "Functions to paste")]
     }
 
     fn is_reserved(&self, name: &str) -> bool {
@@ -85,10 +88,10 @@ impl Language for UnrealScript {
         Ok(interface::lost_promise(&custom.files[0], &built_in.files[0], self.facts(), &["static"]))
     }
 
-    fn steps(&self, rendered: &Rendered, _: &Target, is_whole_script: bool) -> Vec<String> {
+    fn steps(&self, rendered: &Rendered, _: &Target, form: Option<Form>) -> Vec<String> {
         let (file, stem) = guide::file(rendered);
         let save = format!("Save it as `{file}` in your package's `Classes` folder, and rebuild the package.");
         let call = guide::calls(rendered, &format!("class'{stem}'.static."));
-        if is_whole_script { vec![save, call] } else { guide::paste_functions(rendered) }
+        if form == Some(Form::Script) { vec![save, call] } else { guide::paste_functions(rendered) }
     }
 }

@@ -33,6 +33,8 @@ use inline::Inline;
 pub(crate) struct Rules {
     /// A native takes one float variable and is all that its statement does.
     pub natives_stand_alone: bool,
+    /// Such a native also takes a literal that has no sign.
+    pub natives_take_literals: bool,
     /// Only a float variable may be stored in an integer.
     pub truncates_variables_only: bool,
     /// Testing a bool variable takes a comparison.

@@ -47,7 +47,8 @@ impl Prices<'_> {
     }
 
     fn root(self) -> f64 {
-        f64::from(self.abilities.target.costs.square_root)
+        // Our own root is as good as it need be, so it costs less than a precise one.
+        f64::from(self.abilities.square_root_cost()).min(1.5 * FIT)
             + if self.abilities.target.calls_stand_alone { 1.5 } else { 0.0 }
     }
 

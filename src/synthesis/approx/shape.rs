@@ -78,7 +78,7 @@ impl Shape {
         let costs = abilities.target.costs;
         let cost = |shape: &Shape| match shape {
             Self::Binary(Operator::Divide, ..) => costs.division,
-            Self::Root(_) => costs.square_root,
+            Self::Root(_) => abilities.square_root_cost(),
             Self::Power(..) => costs.call,
             _ => 1,
         };

@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
-use super::{Atom, Value, fingerprint};
+use super::{Atom, NewtonRoot, Value, fingerprint};
 use crate::base::float::to_f32;
 use crate::base::graph::Comparison;
 use crate::base::interval::Interval;
@@ -52,6 +52,7 @@ impl Number for Value<'_> {
         let root = |x: Self| self.code.native(Native::Sqrt, &[x], x.range.sqrt().rounded());
         match self.as_constant() {
             Some(value) => self.constant(value.square_root()),
+            None if !self.code.abilities.has(Native::Sqrt) => NewtonRoot::precise(self.range).write(self),
             None if self.code.abilities.prefers(Native::Max) => root(self.at_least(0.0)),
             None => self.split((Comparison::Less, 0.0), |_| self.constant(0.0), root),
         }

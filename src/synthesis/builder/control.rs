@@ -8,6 +8,9 @@ use crate::base::graph::Comparison;
 use crate::base::interval::Interval;
 use crate::program::{Expr, Statement, Type};
 
+/// In a game with no loops. More passes than this fit in no script.
+const MOST_UNROLLED: f64 = 512.0;
+
 impl Builder {
     /// Writes `body` into a block of its own, whose values the code after it cannot reuse.
     fn block<T>(&self, body: impl FnOnce() -> T) -> (Vec<Statement>, T) {
@@ -40,11 +43,23 @@ impl Builder {
         &'b self,
         [first, last]: [Value<'b>; 2],
         state: &[(Value<'b>, Interval)],
-        step: impl FnOnce(Value<'b>, &[Value<'b>]) -> Vec<Value<'b>>,
+        step: impl Fn(Value<'b>, &[Value<'b>]) -> Vec<Value<'b>>,
     ) -> Vec<Value<'b>> {
         let counts = Interval::new(first.range.low, last.range.high);
+        let start = Vec::from_iter(state.iter().map(|&(value, _)| value));
         if counts.is_empty() {
-            return state.iter().map(|&(value, _)| value).collect();
+            return start;
+        }
+        if !self.abilities.target.has_loops && counts.width() < MOST_UNROLLED {
+            return (counts.low as i32..=counts.high as i32).fold(start, |values, counter| {
+                let (counter, kept) = (self.int(counter.into()), || values.clone());
+                let stepped = || {
+                    let next = step(counter, &values).into_iter().zip(state);
+                    next.map(|(value, &(_, range))| value.assume(value.range.meet(range))).collect()
+                };
+                let up_to_last = || last.compare(Comparison::GreaterOrEqual, counter).choose_many(stepped, kept);
+                first.compare(Comparison::LessOrEqual, counter).choose_many(up_to_last, kept)
+            });
         }
         let counter = (first, Type::Int, Interval::new(counts.low, first.range.high.max(counts.high + 1.0)));
         let state =

@@ -6,6 +6,7 @@
 mod arithmetic;
 mod control;
 mod pieces;
+mod roots;
 mod rounding;
 mod vectors;
 
@@ -14,6 +15,7 @@ use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 pub use arithmetic::{Affine, Number};
+pub use roots::NewtonRoot;
 
 use crate::base::float::{LARGEST, to_f32};
 use crate::base::interval::Interval;
@@ -31,6 +33,11 @@ pub struct Abilities {
 impl Abilities {
     pub fn has(self, native: Native) -> bool {
         (self.natives || native == Native::Sqrt) && self.target.spelling(native).is_some()
+    }
+
+    /// Without the statement that a call may need.
+    pub fn square_root_cost(self) -> u32 {
+        if self.has(Native::Sqrt) { self.target.costs.square_root } else { roots::OPERATIONS_OF_A_ROOT }
     }
 
     /// Whether to call a native for something that plain code can do as well.

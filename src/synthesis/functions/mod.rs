@@ -15,6 +15,7 @@ mod quotient;
 mod remainder;
 mod series;
 mod sine;
+mod square_root;
 mod tabulated;
 mod tail;
 mod tangent;
@@ -50,6 +51,8 @@ pub enum Family {
     Logarithm,
     Power(Power),
     NativePower,
+    /// Only where the game has none.
+    SquareRoot,
     Hyperbolic(Hyperbolic),
     Erf,
     Tail(Tail),
@@ -75,6 +78,7 @@ impl Family {
             Self::Logarithm => &logarithm::Logarithm,
             Self::Power(rule) => rule,
             Self::NativePower => &power::NativePower,
+            Self::SquareRoot => &square_root::SquareRoot,
             Self::Hyperbolic(rule) => rule,
             Self::Erf => &error_function::Erf,
             Self::Tail(rule) => rule,

@@ -76,8 +76,7 @@ impl Rule for Modulo {
             approximations.extend(self.through_an_integer());
         }
         let backward_bound = candidates.allowance.at_value(outer.offset) * options.goal_ratio / outer.scale.abs();
-        let looped = options.reduction == Reduction::Loop;
-        for wrap in Wrap::variants(Period::new(period, 1.0), (0.0, -0.5), domain.magnitude(), backward_bound, looped) {
+        for wrap in Wrap::variants(Period::new(period, 1.0), (0.0, -0.5), domain.magnitude(), backward_bound, options) {
             approximations.push(Approximation::fitted("drop whole periods in exact parts", move |x| {
                 this.by_comparing(wrap.apply(x).0)
             }));

@@ -83,8 +83,8 @@ impl Rule for Tangent {
         let window = ((zero / quarter.length).rem_euclid(2.0), -0.5);
         let cap = Some(MEANINGFUL_PERIODS * 2.0 * quarter.length).filter(|&cap| domain.magnitude() > cap);
         for cap in cap.map(Some).into_iter().chain([None]) {
-            let (magnitude, looped) = (cap.unwrap_or(domain.magnitude()), options.reduction == Reduction::Loop);
-            let wraps = backward_bounds.map(|bound| Wrap::variants(quarter, window, magnitude, bound, looped));
+            let magnitude = cap.unwrap_or(domain.magnitude());
+            let wraps = backward_bounds.map(|bound| Wrap::variants(quarter, window, magnitude, bound, options));
             candidates.extend(reduced.after_wraps(&wraps.concat(), cap, candidates));
         }
     }

@@ -19,7 +19,6 @@ pub use sensitivity::safe_allowances;
 pub use sites::{Site, SiteKind};
 
 use crate::base::graph::{NodeId, Scalar};
-use crate::base::interval::Interval;
 use crate::formula::Formula;
 use crate::program::Program;
 use crate::synthesis::approx::Candidate;
@@ -80,7 +79,7 @@ impl<'a> Lowering<'a> {
     pub fn has_exact_jumps(&self) -> bool {
         let (graph, readers) = (&self.lowered.graph, self.lowered.readers());
         let live = |ty: Scalar| Vec::from_iter(graph.ids().filter(|id| readers[id.index()] > 0 && graph[*id].ty == ty));
-        let ints = Interval::new(i32::MIN.into(), i32::MAX.into());
+        let ints = self.abilities.target.exact_integers();
         (!self.lowered.has_inexact_jump || live(Scalar::Float).is_empty())
             && live(Scalar::Int).into_iter().all(|id| ints.covers(self.exact.of(id)))
     }

@@ -10,6 +10,8 @@ use crate::base::float::{SIGNIFICAND_BITS, ULP, to_f32};
 use crate::base::graph::Comparison;
 use crate::base::interval::Interval;
 use crate::program::Native;
+use crate::synthesis::Reduction;
+use crate::synthesis::approx::FitOptions;
 use crate::synthesis::builder::Value;
 
 const DIGIT_BITS: i32 = 10;
@@ -76,13 +78,23 @@ pub struct Wrap {
     parts: usize,
     /// Counts the periods with loops instead of an integer variable.
     pub looped: bool,
+    /// Of one part.
+    most_bits: i32,
 }
 
 impl Wrap {
     /// The wraps of rising precision that are worth trying when the result may be `allowed` off. `window` is
     /// their `centre` and `start`.
-    pub fn variants(period: Period, window: (f64, f64), magnitude: f64, allowed: f64, looped: bool) -> Vec<Self> {
-        let (centre, start) = window;
+    pub fn variants(
+        period: Period,
+        window: (f64, f64),
+        magnitude: f64,
+        allowed: f64,
+        options: FitOptions,
+    ) -> Vec<Self> {
+        let ((centre, start), looped) = (window, options.reduction == Reduction::Loop);
+        // A literal that is not rounded to f32 is exact only with all its digits, and a short part has few.
+        let most_bits = if options.abilities.target.has_doubles { DIGIT_BITS } else { SIGNIFICAND_BITS };
         let periods = magnitude / period.length + 2.0;
         let digits = (pxfm::f_log2(periods) / f64::from(DIGIT_BITS)).ceil() as usize;
         // A count of over 14 bits leaves under 10 for each part, so digits may then be cheaper.
@@ -91,7 +103,7 @@ impl Wrap {
         // 14 digits of 10 bits count past 2^128.
         for digits in counts.into_iter().flatten().filter(|&digits| digits <= 14) {
             for parts in 1..=MOST_PARTS {
-                let wrap = Self { period, centre, start, periods, digits, parts, looped };
+                let wrap = Self { period, centre, start, periods, digits, parts, looped, most_bits };
                 let error = wrap.error();
                 // The bound is pessimistic, so those from 8 times over to 4 times under it are kept, to be measured.
                 if error <= allowed * 8.0 || parts == MOST_PARTS || error < period.length * 1e-15 {
@@ -113,8 +125,8 @@ impl Wrap {
     fn split_period(&self) -> Vec<(f64, f64)> {
         let fraction_bits = if self.centre_joins_count() && self.centre.fract() != 0.0 { 2 } else { 0 };
         let count_bits = pxfm::f_log2(self.periods).ceil() as i32 + fraction_bits;
-        self.period
-            .parts(if self.digits == 1 { SIGNIFICAND_BITS - count_bits } else { DIGIT_BITS }, self.digits + self.parts)
+        let bits = if self.digits == 1 { self.most_bits.min(SIGNIFICAND_BITS - count_bits) } else { DIGIT_BITS };
+        self.period.parts(bits, self.digits + self.parts)
     }
 
     /// A bound on the rounding of the last products, which are the only inexact ones.

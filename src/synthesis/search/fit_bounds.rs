@@ -76,7 +76,7 @@ fn as_written(formula: &mut Formula, step: &Step, args: &[NodeId]) -> Option<Nod
         Step::Subtract => return Some(formula.apply(Op::Subtract, args)),
         Step::Multiply => return Some(formula.apply(Op::Multiply, args)),
         Step::Divide => return Some(formula.apply(Op::Divide, args)),
-        Step::Sqrt => Sqrt,
+        Step::Sqrt | Step::Call(Family::SquareRoot) => Sqrt,
         Step::Lerp => Lerp,
         Step::Call(Family::Sine(sine)) if sine.is_cosine => by_turn(sine.turn, Cos, Cosd),
         Step::Call(Family::Sine(sine)) => by_turn(sine.turn, Sin, Sind),

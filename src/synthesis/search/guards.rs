@@ -7,14 +7,16 @@ use std::collections::HashSet;
 
 use crate::base::float::LARGEST_IN_I32;
 use crate::base::graph::Comparison::{self, Greater, GreaterOrEqual, LessOrEqual, NotEqual};
+use crate::games::Target;
 use crate::program::{Expr, Native, Operator, Program, Statement, Type, VarId};
 use crate::verify::Verifier;
 
 /// `lowered` has one operation in each statement. `None` if no guard would help.
-pub fn guarded(verifier: &Verifier, lowered: &Program) -> Option<Program> {
-    let doubts = HashSet::from_iter(verifier.unproved_statements(lowered));
+pub fn guarded(verifier: &Verifier, lowered: &Program, target: &Target) -> Option<Program> {
+    let as_run = Program { is_wide: target.has_doubles, ..lowered.clone() };
+    let doubts = HashSet::from_iter(verifier.unproved_statements(&as_run));
     let mut guarded = lowered.clone();
-    guarded.body = guard_block(&lowered.body, &doubts, &mut guarded);
+    guarded.body = guard_block(&as_run.body, &doubts, &mut guarded);
     (guarded != *lowered).then_some(guarded)
 }
 

@@ -222,7 +222,7 @@ impl<'a> Search<'a> {
         let found =
             repaired.filter(|repaired| repaired.verdict.passes()).unwrap_or_else(|| self.verified(proposal, conduct));
         let is_unsafe = found.verdict.trap.is_some() || found.verdict.passes() && !found.verdict.is_safe();
-        let guarded = is_unsafe.then(|| guards::guarded(self.verifier, &found.lowered)).flatten();
+        let guarded = is_unsafe.then(|| guards::guarded(self.verifier, &found.lowered, self.settings.target)).flatten();
         guarded.and_then(|lowered| self.changed(&found, lowered)).unwrap_or(found)
     }
 

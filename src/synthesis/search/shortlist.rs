@@ -150,7 +150,9 @@ impl<'a> Shortlist<'a> {
             Ok::<_, Diagnostic>((Verdict { conduct, ..verdict }, program, lowered))
         };
         let (mut verdict, mut program, mut lowered) = screened(lowered)?;
-        if let Some(guarded) = verdict.trap.is_some().then(|| guards::guarded(verifier, &lowered)).flatten() {
+        if let Some(guarded) =
+            verdict.trap.is_some().then(|| guards::guarded(verifier, &lowered, settings.target)).flatten()
+        {
             (verdict, program, lowered) = screened(guarded)?;
         }
         let ranges = Vec::from_iter(self.lowering.lowered.outputs.iter().map(|&output| self.lowering.exact.of(output)));

@@ -1,9 +1,9 @@
 //! The bounds of the exact formula, which no result may pass.
 
 use super::sweeps::Sweep;
-use super::{Conduct, Lapse, Property, noise};
+use super::{CheckedProperties, Conduct, Lapse, Property, noise};
 use crate::base::decimal::as_short;
-use crate::base::float::{MODERATE, to_f32};
+use crate::base::float::{EXACT_INTEGERS, MODERATE, UNIT_ROUNDOFF, Width, to_f32};
 use crate::base::interval::Interval;
 use crate::formula::Tolerance;
 use crate::verify::machine::{Machine, Run};
@@ -13,6 +13,10 @@ use crate::verify::sampling::{Points, Sample, Sampler, run};
 /// Each round of the search for a peak looks at this many points, in a stretch an eighth as long as the last.
 const ZOOM_POINTS: usize = 17;
 const ZOOM_ROUNDS: usize = 6;
+/// With several inputs, this many points climb for this many rounds, unless there are more inputs or outputs than this.
+const CLIMBERS: usize = 8;
+const CLIMB_ROUNDS: u32 = 12;
+const MOST_CLIMBED: usize = 16;
 /// This many points stay in the processor's cache.
 const BATCH: u64 = 1 << 11;
 
@@ -54,7 +58,9 @@ impl ExactBounds {
                 return Extreme { value: f64::NAN, is_settled: false, rounding_bound: 0.0 };
             };
             let rounding_bound = sample.rounding_bound(sampler.reference(), output)[index];
+            let climbed = climbed(sampler, output, outward);
             let (value, is_settled) = match sample.points.get(index)[..] {
+                _ if climbed > best + 1e-6 * best.abs() => (climbed, false),
                 _ if std::ptr::eq(sample, special) => (best, true),
                 [x] => peak_near(sampler, output, outward, (x, best)),
                 _ => (best, false),
@@ -75,6 +81,37 @@ impl ExactBounds {
         };
         Interval::new(limit(&self.0[0], -1.0), limit(&self.0[1], 1.0))
     }
+}
+
+/// The highest value that is reached from the highest probes, by moving one input at a time. With several inputs, the
+/// best of the samples is often a round number that the formula passes elsewhere.
+fn climbed(sampler: &Sampler, output: usize, outward: f64) -> f64 {
+    let (reference, space, probes) = (sampler.reference(), sampler.space(), sampler.probe_sample());
+    let highest = |sample: &Sample| {
+        let height = |index: usize| sample.exact[output][index] * outward;
+        let is_known = |&index: &usize| sample.reference_errors[output][index] <= 1e-9 * height(index).abs().max(1.0);
+        let mut known = Vec::from_iter((0..sample.len()).filter(is_known).filter(|&index| height(index).is_finite()));
+        known.sort_by(|&a, &b| height(b).total_cmp(&height(a)));
+        Vec::from_iter(known.into_iter().take(CLIMBERS).map(|index| (height(index), sample.points.get(index))))
+    };
+    if !(2..=MOST_CLIMBED).contains(&space.axes.len()) || reference.formula.outputs.len() > MOST_CLIMBED {
+        return f64::NEG_INFINITY;
+    }
+    let mut climbers = highest(probes);
+    for round in 0..CLIMB_ROUNDS {
+        let (reach, mut points) = (0.5 / f64::from(1 + round % 4).powi(2), space.no_points());
+        for ((_, point), moved) in climbers.iter().flat_map(|own| (0..space.axes.len()).map(move |moved| (own, moved)))
+        {
+            let axis = &space.axes[moved];
+            for share in [-reach, 0.0, reach] {
+                let place = axis.snap(point[moved] + share * axis.width());
+                points.push_with(|input| if input == moved { place } else { point[input] });
+            }
+        }
+        points.sort();
+        climbers = highest(&Sample::new(reference, points));
+    }
+    climbers.first().map_or(f64::NEG_INFINITY, |(height, _)| *height)
 }
 
 /// The height of the peak of a formula of one input, and whether its top is flat.
@@ -98,6 +135,17 @@ fn peak_near(sampler: &Sampler, output: usize, outward: f64, (mut place, mut bes
     (best, best - lowest <= 1e-6 * best.abs())
 }
 
+impl CheckedProperties {
+    /// With f64 steps, a limit may be passed by what rounds to it in f32. The decimal for a limit such as 0.7 does that,
+    /// and so does a side over its vector's length, whose root is that of an f32.
+    pub fn limits_in(&self, width: Width) -> Interval {
+        let is_whole = |size: f64| size.fract() == 0.0 && size <= EXACT_INTEGERS;
+        let is_strict = |size: f64| width == Width::Single || self.has_one_input && is_whole(size);
+        let slack = |size: f64| if is_strict(size) || size.is_infinite() { 0.0 } else { size * UNIT_ROUNDOFF };
+        Interval::new(self.limits.low - slack(self.limits.low.abs()), self.limits.high + slack(self.limits.high.abs()))
+    }
+}
+
 impl Conduct {
     /// An exact value that is beyond a limit by more than its `error` shows that it is no limit at all.
     pub fn allow_for(&mut self, output: usize, exact: f64, error: f64) {
@@ -115,18 +163,19 @@ impl Conduct {
 }
 
 /// Notes the first result beyond each limit.
-pub(super) fn check(conduct: &mut Conduct, sample: &Sample, run: &Run) {
+pub(super) fn check(conduct: &mut Conduct, sample: &Sample, run: &Run, width: Width) {
     for output in 0..conduct.checked.len() {
         for (&exact, &error) in sample.exact[output].iter().zip(&sample.reference_errors[output]) {
             conduct.allow_for(output, exact, error);
         }
     }
     for (output, checked) in conduct.checked.iter().enumerate().filter(|(_, checked)| checked.limits != Interval::ANY) {
+        let limits = checked.limits_in(width);
         for (index, (&got, &exact)) in run.outputs[output].iter().zip(&sample.exact[output]).enumerate() {
             let expected = checked.limits.nearest_to(got);
             let is_noted =
                 |lapse: &Lapse| (lapse.property, lapse.output, lapse.expected) == (Property::Limits, output, expected);
-            if expected != got
+            if !limits.contains(got)
                 && !got.is_nan()
                 && checked.limits.contains(to_f32(exact))
                 && !conduct.lapses.iter().any(is_noted)
@@ -153,11 +202,11 @@ pub struct LimitChecks<'a> {
 
 impl LimitChecks<'_> {
     fn is_beyond(&mut self, points: &Points) -> bool {
-        let limits = self.conduct.checked[self.output].limits;
+        let limits = self.conduct.checked[self.output].limits_in(self.machine.width());
         let results = &run(self.machine, points).outputs[self.output];
         let beyond = Vec::from_iter((0..points.len()).filter(|&index| !limits.contains(results[index])));
         let sample = Sample::new(self.sampler.reference(), points.select(&beyond));
-        check(self.conduct, &sample, &run(self.machine, &sample.points));
+        check(self.conduct, &sample, &run(self.machine, &sample.points), self.machine.width());
         sample.len() > 0
     }
 }

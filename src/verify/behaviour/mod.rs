@@ -72,6 +72,7 @@ pub struct CheckedProperties {
     pub properties: Vec<Property>,
     pub limits: Interval,
     pub are_limits_proved: bool,
+    has_one_input: bool,
 }
 
 impl Conduct {
@@ -125,11 +126,11 @@ impl Behaviour {
         }
     }
 
-    /// Landmarks are all tried. The rest is sampled.
-    pub fn observe(&self, sampler: &Sampler, machine: &Machine, criteria: &[Criterion]) -> Conduct {
+    /// Landmarks are all tried, on the first machine alone: no fit is exact in f64 too. The rest is sampled.
+    pub fn observe(&self, sampler: &Sampler, machines: &[Machine], criteria: &[Criterion]) -> Conduct {
         let Some(special) = &self.special else { return Conduct::default() };
         let mut conduct =
-            Conduct { lapses: landmarks::missed(&self.landmarks, sampler.space(), machine), checked: Vec::new() };
+            Conduct { lapses: landmarks::missed(&self.landmarks, sampler.space(), &machines[0]), checked: Vec::new() };
         for (output, extremes) in self.extremes.iter().enumerate() {
             let limits =
                 extremes.as_ref().map_or(Interval::ANY, |extremes| extremes.limits(criteria[output].tolerance));
@@ -142,12 +143,15 @@ impl Behaviour {
                 Property::NoSteps => extremes.is_some() && self.sweeps.iter().any(|sweep| !sweep.is_whole),
             };
             let properties = Property::ALL.into_iter().filter(applies).collect();
-            conduct.checked.push(CheckedProperties { properties, limits, are_limits_proved: false });
+            let has_one_input = sampler.space().axes.len() == 1;
+            conduct.checked.push(CheckedProperties { properties, limits, are_limits_proved: false, has_one_input });
         }
-        for sample in [special, sampler.probe_sample()] {
-            limits::check(&mut conduct, sample, &super::sampling::run(machine, &sample.points));
+        for machine in machines {
+            for sample in [special, sampler.probe_sample()] {
+                limits::check(&mut conduct, sample, &super::sampling::run(machine, &sample.points), machine.width());
+            }
+            sweeps::check(&mut conduct, &self.sweeps, sampler, machine, criteria);
         }
-        sweeps::check(&mut conduct, &self.sweeps, sampler, machine, criteria);
         conduct
     }
 }

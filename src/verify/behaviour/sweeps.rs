@@ -94,7 +94,7 @@ pub(super) fn check(
     let seams = Sample::new(reference, seams(sweeps, &runs, space, machine));
     let at_seams = run(machine, &seams.points);
     for (sample, run) in sweeps.iter().map(|sweep| &sweep.sample).zip(&runs).chain([(&seams, &at_seams)]) {
-        limits::check(conduct, sample, run);
+        limits::check(conduct, sample, run, machine.width());
     }
     for (output, checked) in conduct.checked.iter().enumerate() {
         if !checked.properties.contains(&Property::Direction) {

@@ -10,6 +10,8 @@ pub type Register = usize;
 pub struct RegisterCode {
     /// The bits that each register starts with: poison for a variable, and the value for a constant.
     pub initial: Vec<u32>,
+    /// The same for the floats of a wide program, and empty for any other.
+    pub doubles: Vec<f64>,
     /// The registers that variables take.
     pub variable_count: usize,
     pub inputs: Vec<(Register, Type)>,
@@ -55,7 +57,7 @@ pub struct Loop {
     pub state: Vec<Register>,
 }
 
-/// A register holds the bits of an f32 or of an i32. A bool is the integer 0 or 1.
+/// A register holds the bits of an f32 or of an i32, or in a wide program an f64. A bool is the integer 0 or 1.
 #[derive(Clone, Copy, Debug)]
 pub enum Computation {
     Copy(Register),

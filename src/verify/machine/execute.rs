@@ -6,35 +6,42 @@ use super::code::{Computation, Instruction, Loop, Register, RegisterCode};
 use super::lanes::{LANES, Lanes, Word, any, compare, indices, map, select, union, update, zip, zip_into};
 use super::natives::{self, Outcome, fits_int, truncate};
 use super::spatial::{self, Sines};
-use super::{OPERATION_LIMIT, Rounding, Run, Trap};
+use super::wide::Doubles;
+use super::{Machine, OPERATION_LIMIT, Rounding, Run, Trap};
+use crate::base::float::Width;
 use crate::program::{Native, Operator, Type};
 
 pub struct Chunk<'a> {
     code: &'a RegisterCode,
     rounding: Rounding,
     sines: Sines,
-    registers: Vec<Lanes>,
+    pub(super) width: Width,
+    pub(super) registers: Vec<Lanes>,
+    /// Where a wide program keeps its floats. Empty for any other.
+    pub(super) doubles: Vec<Doubles>,
     /// A lane that returns or halts leaves this mask for good.
-    active: Lanes,
+    pub(super) active: Lanes,
     operations: Lanes,
     branches: Lanes,
-    conversions: Lanes,
+    pub(super) conversions: Lanes,
     traps: [Option<Trap>; LANES],
     has_traps: bool,
 }
 
 /// Adds a value to a hash. The steps are invertible, so histories that differ in one place never collide.
-fn mix(hash: u32, value: u32) -> u32 {
+pub(super) fn mix(hash: u32, value: u32) -> u32 {
     let mixed = (hash ^ value).wrapping_mul(0x9E37_79B1).wrapping_add(1);
     mixed ^ (mixed >> 15)
 }
 
 impl<'a> Chunk<'a> {
-    pub fn new(code: &'a RegisterCode, rounding: Rounding, sines: Sines) -> Self {
+    pub fn new(&Machine { ref code, rounding, sines, width }: &'a Machine) -> Self {
         Self {
             code,
             rounding,
             sines,
+            width,
+            doubles: code.doubles.iter().map(|&value| [value; LANES]).collect(),
             registers: code.initial.iter().map(|&bits| [bits; LANES]).collect(),
             active: [0; LANES],
             operations: [0; LANES],
@@ -54,6 +61,7 @@ impl<'a> Chunk<'a> {
         for (&(register, ty), column) in self.code.outputs.iter().zip(&mut run.outputs) {
             let lanes = self.registers[register][..count].iter();
             match ty {
+                Type::Float if self.is_wide() => column.extend(&self.stepped(self.doubles[register])[..count]),
                 Type::Float => column.extend(lanes.map(|&bits| f64::from(f32::unpack(bits)))),
                 _ => column.extend(lanes.map(|&bits| f64::from(i32::unpack(bits)))),
             }
@@ -79,6 +87,10 @@ impl<'a> Chunk<'a> {
                 _ => lanes.for_each(|(lane, &value)| *lane = (value as i32).pack()),
             }
         }
+        if self.is_wide() {
+            self.doubles[..self.code.variable_count].fill([f64::NAN; LANES]);
+            self.code.inputs.iter().for_each(|&(register, _)| self.widen(register));
+        }
         self.active.fill(0);
         self.active[..rows.len()].fill(u32::MAX);
         self.operations.fill(0);
@@ -92,11 +104,15 @@ impl<'a> Chunk<'a> {
         }
         for step in steps {
             match step {
+                Instruction::Compute(to, operation) if self.is_wide() => self.compute_wide(*to, *operation),
                 Instruction::Compute(to, operation) => self.compute(*to, *operation),
                 Instruction::Spatial { result, native, arguments } => self.spatial(*result, *native, *arguments),
                 Instruction::Store { to, from } => {
                     if let Ok([to, from]) = self.registers.get_disjoint_mut([*to, *from]) {
                         update(to, &self.active, from, |_, value| value);
+                    }
+                    if self.is_wide() {
+                        self.store_wide(*to, *from);
                     }
                 }
                 Instruction::Count(count) => {
@@ -153,6 +169,10 @@ impl<'a> Chunk<'a> {
 
     /// Runs one pass. A lane in which it changes nothing will never leave the loop.
     fn watched_pass(&mut self, repeated: &Loop) {
+        if self.is_wide() {
+            // Its floats are not in the registers, so only the limit on operations can stop it.
+            return self.block(&repeated.body);
+        }
         let before: Vec<Lanes> = repeated.state.iter().map(|&register| self.registers[register]).collect();
         self.block(&repeated.body);
         self.trap_unchanged(&repeated.state, &before);
@@ -170,7 +190,7 @@ impl<'a> Chunk<'a> {
 
     /// This and others are kept out of line, so that their large frames are not on the stack once for each nested block.
     #[inline(never)]
-    fn compute(&mut self, to: Register, operation: Computation) {
+    pub(super) fn compute(&mut self, to: Register, operation: Computation) {
         let registers = &self.registers;
         self.registers[to] = match operation {
             Computation::Copy(a) => registers[a],
@@ -266,7 +286,7 @@ impl<'a> Chunk<'a> {
     }
 
     #[inline(always)]
-    fn trap(&mut self, mask: Lanes, trap: Trap) {
+    pub(super) fn trap(&mut self, mask: Lanes, trap: Trap) {
         if any(&mask) {
             indices(mask).for_each(|lane| self.trap_lane(lane, trap));
         }

@@ -7,10 +7,12 @@ mod lanes;
 mod natives;
 mod spatial;
 mod trap;
+mod wide;
 
 pub use spatial::{LEAST_SQUARED_LENGTH, UNITS_PER_ENTRY};
 pub use trap::Trap;
 
+use crate::base::float::Width;
 use crate::games::Costs;
 use crate::program::Program;
 use code::RegisterCode;
@@ -36,6 +38,7 @@ pub struct Machine {
     code: RegisterCode,
     rounding: Rounding,
     sines: Sines,
+    width: Width,
 }
 
 /// What happened, with one entry in each column for each input.
@@ -59,7 +62,8 @@ impl Machine {
 
     /// A machine whose [`Run::operations`] are weighted.
     pub fn priced(program: &Program, costs: Costs) -> Self {
-        Self { code: compile::compile(program, costs), rounding: Rounding::default(), sines: Sines::default() }
+        let (rounding, sines, width) = Default::default();
+        Self { code: compile::compile(program, costs), rounding, sines, width }
     }
 
     /// The constants that the program tests something for equality with. No search would chance on them.
@@ -69,6 +73,15 @@ impl Machine {
 
     pub fn with_rounding(self, rounding: Rounding) -> Self {
         Self { rounding, ..self }
+    }
+
+    /// Rounds each step so. It must be one of the program's [`Program::step_widths`].
+    pub fn with_steps(self, width: Width) -> Self {
+        Self { width, ..self }
+    }
+
+    pub fn width(&self) -> Width {
+        self.width
     }
 
     /// Makes the natives that take a rotator look their sines up in a table of 16,384 entries, as an engine may.
@@ -88,7 +101,7 @@ impl Machine {
             conversions: Vec::with_capacity(count),
             traps: Vec::new(),
         };
-        let mut chunk = Chunk::new(&self.code, self.rounding, self.sines);
+        let mut chunk = Chunk::new(self);
         for start in (0..count).step_by(LANES) {
             chunk.run(inputs, start..count.min(start + LANES), &mut run);
         }

@@ -148,6 +148,17 @@ impl Deviation {
         Self::new(if range.magnitude().is_finite() { underflow } else { f64::INFINITY }, UNIT_ROUNDOFF)
     }
 
+    /// The same for f64. The lattice is binary.
+    pub fn of_rounding_to_f64(range: Interval, lattice: Option<Lattice>) -> Self {
+        let steps = |lattice: Lattice| range.magnitude() / lattice.spacing().low;
+        match lattice.map(steps) {
+            _ if range.magnitude() >= f64::MAX => Self::absolute(f64::INFINITY),
+            Some(steps) if steps <= power_of_two(f64::MANTISSA_DIGITS as i32) => Self::NONE,
+            None if range.mignitude <= f64::MIN_POSITIVE => Self::new(f64::MIN_POSITIVE, f64::EPSILON / 2.0),
+            _ => Self::relative(f64::EPSILON / 2.0),
+        }
+    }
+
     pub fn of_sum((a, of_a): Perturbed, (b, of_b): Perturbed) -> Self {
         let apart = plus_up(of_a.over(a), of_b.over(b));
         if apart == 0.0 || !(a.low >= 0.0 && b.low >= 0.0 || a.high <= 0.0 && b.high <= 0.0) {

@@ -8,6 +8,7 @@ use super::lemma::Lemmas;
 use super::terms::{Primitive, Terms};
 use crate::base::directed::{plus_up, times_up};
 use crate::base::elementary::Elementary;
+use crate::base::float::Width;
 use crate::base::graph::{Comparison, NodeId};
 use crate::base::integer::{IntegerOp, bit_length};
 use crate::base::interval::Interval;
@@ -347,6 +348,10 @@ impl<'a, F: Forms> Evaluator<'a, F> {
             Primitive::Apply(function) => {
                 let x = self.less_whole_periods(function, a.clone());
                 self.forms.call(function, &x, range.meet(function.range(x.range)))
+            }
+            Primitive::Round(Width::Double) => {
+                lattice = self.evaluated(args[0]).lattice.filter(|lattice| lattice.is_binary());
+                self.forms.settled(range, a.form.clone(), Deviation::of_rounding_to_f64(range, lattice).then(a.error))
             }
             _ => {
                 lattice = self.evaluated(args[0]).lattice;

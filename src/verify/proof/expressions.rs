@@ -2,6 +2,7 @@
 
 use super::lift::{Lifted, Lifter, PathState};
 use super::terms::{Primitive, Terms};
+use crate::base::float::Width;
 use crate::base::graph::Comparison::{self, Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual};
 use crate::base::graph::NodeId;
 use crate::base::interval::Interval;
@@ -14,6 +15,7 @@ impl Lifter<'_> {
         let ty = self.program.type_of(expr);
         match expr {
             Expr::Float(value) => vec![self.number((*value).into())],
+            Expr::Double(value) => vec![self.number(*value)],
             Expr::Int(value) => vec![self.number((*value).into())],
             Expr::Bool(value) => vec![self.number((*value).into())],
             Expr::Var(variable) => self.read(state, *variable),
@@ -149,7 +151,7 @@ impl Lifter<'_> {
         let range = if comparison == Equal {
             x.range
         } else {
-            x.range.given(comparison.negated(), limit.range, self.terms.is_whole(x.term))
+            self.values_given(x.term, x.range, comparison.negated(), limit.range)
         };
         Lifted { range, ..x }
     }
@@ -181,9 +183,14 @@ impl Lifter<'_> {
         }
     }
 
+    /// As a step leaves it.
     pub(super) fn rounded(&mut self, state: &PathState, exact: Lifted) -> Lifted {
-        let term = self.terms.round(exact.term);
-        let range = if self.terms.rounds() { exact.range.rounded() } else { exact.range };
+        self.rounded_to(state, exact, self.options.width)
+    }
+
+    pub(super) fn rounded_to(&mut self, state: &PathState, exact: Lifted, width: Width) -> Lifted {
+        let term = self.terms.round(exact.term, width);
+        let range = if self.terms.rounds() { Primitive::Round(width).range(&[exact.range]) } else { exact.range };
         self.noted(state, Lifted { term, range, ..exact })
     }
 
@@ -220,6 +227,7 @@ impl Lifter<'_> {
     pub(super) fn convert(&mut self, state: &PathState, x: Lifted, from: Type, to: Type) -> Lifted {
         match (from, to) {
             _ if from == to => x,
+            (_, Type::Float) if self.program.is_wide => x,
             (_, Type::Float) => self.rounded(state, x),
             (_, Type::Bool) => {
                 let zero = self.number(0.0);

@@ -63,6 +63,11 @@ impl Lattice {
         if self.divisor == 1 && self.exponent > floats.exponent { self } else { floats }
     }
 
+    /// Whether its spacing is a power of two, so that its values stay on it when they are rounded.
+    pub fn is_binary(self) -> bool {
+        self.divisor == 1
+    }
+
     pub fn is_whole(self) -> bool {
         self.divisor == 1 && self.exponent >= 0
     }

@@ -2,6 +2,7 @@
 //! be safe is left as an obligation.
 
 use super::terms::{Primitive, Terms};
+use crate::base::float::Width;
 use crate::base::graph::{Comparison, NodeId, Scalar};
 use crate::base::interval::Interval;
 use crate::program::interpret::{Domain, interpret};
@@ -35,6 +36,8 @@ pub struct LiftOptions {
     pub has_sine_table: bool,
     /// An integer that may overflow is then any integer, and not an obligation.
     pub allows_overflow: bool,
+    /// One of the program's [`Program::step_widths`].
+    pub width: Width,
 }
 
 #[derive(Default)]
@@ -209,7 +212,12 @@ impl Lifter<'_> {
     }
 
     fn leave(&mut self, state: &PathState) {
-        let outputs = self.program.outputs.iter().flat_map(|&output| self.read(state, output)).collect();
+        let mut outputs = Vec::new();
+        for (slot, ty) in self.slots_of(&self.program.outputs) {
+            // As on the machine, so that a result that is a plain literal is the f32 that a landmark asks for.
+            let is_rounded = self.program.is_wide && ty == Type::Float && self.options.width == Width::Single;
+            outputs.push(if is_rounded { self.rounded(state, state.slots[slot]) } else { state.slots[slot] });
+        }
         self.exits.push((self.terms.all(&state.path), outputs));
     }
 
@@ -249,7 +257,7 @@ impl Lifter<'_> {
         let (one, other) = (self.terms[a].clone(), self.terms[b].clone());
         if a == b
             || one.op != other.op
-            || !matches!(one.op, Add | Subtract | Multiply | Divide | Round | Apply(_))
+            || !matches!(one.op, Add | Subtract | Multiply | Divide | Round(_) | Apply(_))
             || depth > DEEPEST
         {
             return None;
@@ -292,6 +300,21 @@ impl Lifter<'_> {
         Some(state)
     }
 
+    /// The part of a term's `range` for which a comparison can hold.
+    pub(super) fn values_given(
+        &self,
+        term: NodeId,
+        range: Interval,
+        comparison: Comparison,
+        other: Interval,
+    ) -> Interval {
+        if self.program.is_wide && !self.terms.is_single(term) && !self.terms.is_whole(term) {
+            range.given_among(comparison, other, f64::next_up)
+        } else {
+            range.given(comparison, other, self.terms.is_whole(term))
+        }
+    }
+
     fn gather_facts(&mut self, test: NodeId, truth: bool, facts: &mut Vec<Lifted>) {
         let node = self.terms[test].clone();
         if matches!(node.op, Primitive::Constant(..)) {
@@ -312,7 +335,17 @@ impl Lifter<'_> {
         // NaN fails every test but `!=`.
         let admits_nan = truth == (written == Comparison::NotEqual);
         let (difference, zero) = (node.args[0], self.terms.number(0.0));
-        let mut sides = vec![(difference, comparison, zero), (self.terms.round(difference), comparison, zero)];
+        let closed = match comparison {
+            Comparison::Less => Some(Comparison::LessOrEqual),
+            Comparison::Greater => Some(Comparison::GreaterOrEqual),
+            closed => Some(closed).filter(|&closed| closed != Comparison::NotEqual),
+        };
+        let (width, mut sides) = (self.options.width, vec![(difference, comparison, zero)]);
+        // Two f64 values may be closer than any f32 is to zero.
+        let may_vanish = self.program.is_wide && !self.terms.keeps_sign(difference, width);
+        let of_rounded = if may_vanish { closed } else { Some(comparison) };
+        sides.extend(of_rounded.map(|comparison| (self.terms.round(difference, width), comparison, zero)));
+        let differences = sides.len();
         if let (Primitive::Subtract, &[a, b]) = (self.terms[difference].op, &self.terms[difference].args[..]) {
             sides.extend([(a, comparison, b), (b, comparison.mirrored(), a)]);
         }
@@ -330,8 +363,9 @@ impl Lifter<'_> {
             };
             if !(admits_nan && other.may_be_nan) {
                 // Infinities compare equal, but their difference is NaN.
-                let may_be_nan = admits_nan || index < 2 && self.terms[difference].op == Primitive::Subtract;
-                facts.push(Lifted { term, range: Interval::ANY.given(comparison, other.range, is_whole), may_be_nan });
+                let may_be_nan = admits_nan || index < differences && self.terms[difference].op == Primitive::Subtract;
+                let range = self.values_given(term, Interval::ANY, comparison, other.range);
+                facts.push(Lifted { term, range, may_be_nan });
             }
         }
     }

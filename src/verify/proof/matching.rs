@@ -182,7 +182,7 @@ impl Parts {
             }
         }
         for term in terms.graph.ids().filter(|term| is_needed[term.index()]) {
-            let is_smooth = matches!(terms[term].op, Add | Subtract | Multiply | Divide | Apply(_) | Round | Max)
+            let is_smooth = matches!(terms[term].op, Add | Subtract | Multiply | Divide | Apply(_) | Round(_) | Max)
                 || matches!(terms[term].op, Lookup(_) | Root(_));
             let is_open = is_smooth || holds_jumps && matches!(terms[term].op, Select | Test(_) | Floor(_));
             let first = varying(term).next().map(|arg| sources[arg.index()]);
@@ -233,7 +233,7 @@ fn operands(terms: &Terms, term: NodeId) -> &[NodeId] {
 fn affine_operand(terms: &Terms, term: NodeId) -> Option<NodeId> {
     let is_constant = |arg: NodeId| terms.constant_range(arg).is_some();
     match (terms[term].op, &terms[term].args[..]) {
-        (Primitive::Round, &[x]) => Some(x),
+        (Primitive::Round(_), &[x]) => Some(x),
         (Primitive::Add | Primitive::Subtract | Primitive::Multiply | Primitive::Divide, &[x, constant])
             if is_constant(constant) =>
         {
@@ -252,7 +252,7 @@ fn affine_value(terms: &Terms, term: NodeId, x: f64) -> f64 {
     let step = |x: f64, &term: &NodeId| {
         terms.range(term, |arg| terms.constant_range(arg).unwrap_or(Interval::point(x))).middle()
     };
-    chain.iter().rev().skip(1).filter(|&&term| terms[term].op != Primitive::Round).fold(x, step) + 0.0
+    chain.iter().rev().skip(1).filter(|&&term| terms.unrounded(term).is_none()).fold(x, step) + 0.0
 }
 
 fn shape(terms: &Terms, term: NodeId, shapes: &[u64]) -> u64 {
@@ -313,8 +313,7 @@ fn tests_of(terms: &Terms, source: NodeId, is_used: &[bool]) -> Vec<NodeId> {
         let is_leaf = matches!(terms[term].op, Primitive::Input(_) | Primitive::Unknown(..));
         is_local[term.index()] = term == source || !is_leaf && terms[term].args.iter().all(|arg| is_local[arg.index()]);
         is_affine[term.index()] = term == source
-            || terms[term].op != Primitive::Round
-                && affine_operand(terms, term).is_some_and(|arg| is_affine[arg.index()]);
+            || terms.unrounded(term).is_none() && affine_operand(terms, term).is_some_and(|arg| is_affine[arg.index()]);
     }
     let is_wanted =
         |test: &NodeId| matches!(terms[*test].op, Primitive::Test(_)) && !is_affine[terms[*test].args[0].index()];

@@ -6,7 +6,7 @@ use super::forms::Forms;
 use super::lattice::Lattice;
 use super::terms::{Jump, Primitive, Terms};
 use crate::base::elementary::Elementary;
-use crate::base::float::UNIT_ROUNDOFF;
+use crate::base::float::{UNIT_ROUNDOFF, Width};
 use crate::base::graph::{Comparison, NodeId};
 use crate::base::interval::Interval;
 
@@ -103,7 +103,7 @@ impl<F: Forms> Evaluator<'_, F> {
             for (side, comparison, other) in [(a, comparison, b), (b, comparison.mirrored(), a)] {
                 let (own, limit) = (self.range(side), self.range(other));
                 let strictly = match comparison {
-                    _ if !terms.is_single(side) && !terms.is_whole(side) => continue,
+                    _ if !terms.is_single(side) && !terms.is_whole(side) && terms.unrounded(side).is_none() => continue,
                     Comparison::Less => Interval::at_most(limit.high.next_down()),
                     Comparison::Greater => Interval::at_least(limit.low.next_up()),
                     Comparison::NotEqual if limit.width() == 0.0 && own.low == limit.low => {
@@ -182,7 +182,10 @@ impl<F: Forms> Evaluator<'_, F> {
                     }
                 }
                 (Primitive::Max, 1 | 2) => Interval::at_most(range.high),
-                (Primitive::Round, _) => before_rounding(range),
+                (Primitive::Round(Width::Single), _) => before_rounding(range),
+                (Primitive::Round(Width::Double), _) => {
+                    Interval::new(range.low.next_down(), range.high.next_up()).beyond(range.mignitude.next_down())
+                }
                 _ => continue,
             };
             self.narrow(arg, limits, depth)?;
@@ -193,7 +196,10 @@ impl<F: Forms> Evaluator<'_, F> {
 
 /// Whether `length` is the root of a sum of squares, of which one is that of `side`. Any step may be rounded.
 fn is_length_of(terms: &Terms, length: NodeId, side: NodeId) -> bool {
-    let unrounded = |term: NodeId| &terms[if terms[term].op == Primitive::Round { terms[term].args[0] } else { term }];
+    let unrounded = |term: NodeId| {
+        let steps = std::iter::successors(Some(term), |&term| terms.unrounded(term));
+        &terms[steps.last().unwrap_or(term)]
+    };
     let root = unrounded(length);
     let (mut pending, mut has_side) = (root.args.clone(), false);
     for _ in 0..MOST_SIDES * 2 {

@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 use super::lift::{Lifted, Lifter, PathState};
 use super::terms::{Primitive, Terms};
 use crate::base::elementary::Elementary;
-use crate::base::float::to_f32;
+use crate::base::float::{Width, to_f32};
 use crate::base::graph::Comparison::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual};
 use crate::base::graph::NodeId;
 use crate::base::integer::IntegerOp;
@@ -20,8 +20,11 @@ const F64_ERROR: f64 = 64.0 * f64::EPSILON;
 
 impl Lifter<'_> {
     pub(super) fn native(&mut self, state: &PathState, native: Native, args: &[Expr]) -> Vec<Lifted> {
-        let args =
+        let mut args =
             Vec::from_iter(args.iter().zip(native.parameters()).flat_map(|(arg, &ty)| self.value_as(state, arg, ty)));
+        if self.program.is_wide && native.parameters()[0] == Type::Float {
+            args.iter_mut().for_each(|arg| *arg = self.rounded_to(state, *arg, Width::Single));
+        }
         let is_exact = matches!(
             native,
             Abs | Square
@@ -307,7 +310,7 @@ fn may_be_negative_zero(terms: &Terms, term: NodeId, depth: usize) -> bool {
         Primitive::Input(_) => false,
         Primitive::Constant(..) => depth == 0 && terms.exact_value(term) == Some(0.0),
         _ if depth > DEEPEST => true,
-        Primitive::Round | Primitive::Subtract => may_be(&node.args[0]),
+        Primitive::Round(_) | Primitive::Subtract => may_be(&node.args[0]),
         Primitive::Add => node.args.iter().all(may_be),
         _ => true,
     }

@@ -8,11 +8,14 @@ use super::lattice::Lattice;
 use super::roots::EquationTerms;
 use crate::base::diagnostic::Span;
 use crate::base::elementary::Elementary;
-use crate::base::float::to_f32;
+use crate::base::float::{Width, to_f32};
 use crate::base::graph::{Comparison, Graph, Node, NodeId, Real, Scalar};
 use crate::base::integer::IntegerOp;
 use crate::base::interval::Interval;
 use crate::base::table::Table;
+
+/// A flag is followed through this many nested tests.
+const DEEPEST_FLAG: u32 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Primitive {
@@ -26,8 +29,8 @@ pub enum Primitive {
     Multiply,
     Divide,
     Apply(Elementary),
-    /// To the nearest f32.
-    Round,
+    /// To the nearest float.
+    Round(Width),
     Floor(Jump),
     /// Compares its first argument with zero. Any others are the two sides that it is the difference of, as [`Self::Held`].
     Test(Comparison),
@@ -75,7 +78,9 @@ impl Primitive {
             Self::Multiply => args[0] * args[1],
             Self::Divide => args[0] / args[1],
             Self::Apply(function) => function.range(args[0]),
-            Self::Round => args[0].rounded(),
+            Self::Round(Width::Single) => args[0].rounded(),
+            // The ends are f64 values, and rounding keeps order.
+            Self::Round(Width::Double) => args[0],
             Self::Floor(Jump { from_zero: true, .. }) => args[0].map(|x| x.floor().max(0.0)),
             Self::Floor(_) => args[0].map(f64::floor),
             Self::Test(_) if args[0].is_empty() => args[0],
@@ -232,7 +237,7 @@ impl Terms {
         use Primitive::*;
         if let Some(ranges) = args.iter().map(|&arg| self.constant_range(arg)).collect::<Option<Vec<_>>>() {
             let range = op.range(&ranges);
-            let is_settled = range.width() == 0.0 || !matches!(op, Test(_) | Floor(_) | Held(..) | Round);
+            let is_settled = range.width() == 0.0 || !matches!(op, Test(_) | Floor(_) | Held(..) | Round(_));
             if is_settled && !matches!(op, Held(..)) && !range.is_empty() && range.magnitude().is_finite() {
                 let lattice =
                     |arg: usize| if let Constant(_, _, lattice) = self[args[arg]].op { lattice } else { None };
@@ -243,7 +248,7 @@ impl Terms {
         let (is_whole, is_single) = match op {
             Multiply if self.exact_value(args[0]) == Some(-1.0) => (self.is_whole(args[1]), self.is_single(args[1])),
             Add | Subtract | Multiply => (all(args, Self::is_whole), false),
-            Round => (self.is_whole(args[0]), true),
+            Round(width) => (self.is_whole(args[0]), width == Width::Single),
             Floor(_) => (true, self.is_single(args[0])),
             Test(_) => (true, true),
             Integer(_) => (true, false),
@@ -296,30 +301,50 @@ impl Terms {
         self.make(Primitive::Apply(function), &[x])
     }
 
-    pub fn round(&mut self, x: NodeId) -> NodeId {
-        if self.is_ideal || self.is_single(x) { x } else { self.make(Primitive::Round, &[x]) }
+    pub fn round(&mut self, x: NodeId, width: Width) -> NodeId {
+        let is_held = self.is_single(x) || self[x].op == Primitive::Round(width);
+        if self.is_ideal || is_held { x } else { self.make(Primitive::Round(width), &[x]) }
     }
 
-    /// `a - b`, or a term of the same sign. A sum of f32 values keeps its sign when it is rounded.
+    /// What a term is rounded from.
+    pub fn unrounded(&self, term: NodeId) -> Option<NodeId> {
+        matches!(self[term].op, Primitive::Round(_)).then(|| self[term].args[0])
+    }
+
+    /// Whether a term is a sum that keeps its sign when it is rounded: its operands are floats of that width.
+    pub fn keeps_sign(&self, term: NodeId, width: Width) -> bool {
+        matches!(self[term].op, Primitive::Add | Primitive::Subtract)
+            && (width == Width::Double || self[term].args.iter().all(|&arg| self.is_single(arg)))
+    }
+
+    /// `a - b`, or a term of the same sign.
     pub fn difference(&mut self, a: NodeId, b: NodeId) -> NodeId {
         let difference = self.subtract(a, b);
-        let Some(&inner) = self[difference].args.first().filter(|_| self[difference].op == Primitive::Round) else {
-            return difference;
-        };
-        let is_sum = matches!(self[inner].op, Primitive::Add | Primitive::Subtract);
-        if is_sum && self[inner].args.iter().all(|&arg| self.is_single(arg)) { inner } else { difference }
+        match (self[difference].op, &self[difference].args[..]) {
+            (Primitive::Round(width), &[inner]) if self.keeps_sign(inner, width) => inner,
+            _ => difference,
+        }
     }
 
     pub fn compare(&mut self, comparison: Comparison, a: NodeId, b: NodeId) -> NodeId {
         let difference = self.difference(a, b);
-        // A flag that a test has set stands for that test.
-        if let (Primitive::Select, &[test, then, otherwise]) = (self[difference].op, &self[difference].args[..])
-            && let [Some(then), Some(otherwise)] = [then, otherwise].map(|arm| self.exact_value(arm))
-        {
-            let [then, otherwise] = [then, otherwise].map(|arm| self.number(comparison.holds(arm, 0.0).into()));
-            return self.select(test, then, otherwise);
+        let sides = [Some((difference, 0.0)), self.exact_value(b).map(|limit| (a, limit))];
+        let of_flag = |(flag, limit)| self.compare_flag(comparison, flag, limit, DEEPEST_FLAG);
+        let known = sides.into_iter().flatten().find_map(of_flag);
+        known.unwrap_or_else(|| self.make(Primitive::Test(comparison), &[difference]))
+    }
+
+    /// A flag that tests have set stands for those tests.
+    fn compare_flag(&mut self, comparison: Comparison, flag: NodeId, limit: f64, depth: u32) -> Option<NodeId> {
+        if let Some(value) = self.exact_value(flag).filter(|_| depth < DEEPEST_FLAG) {
+            return Some(self.number(comparison.holds(value, limit).into()));
         }
-        self.make(Primitive::Test(comparison), &[difference])
+        let (Primitive::Select, &[test, then, otherwise], 1..) = (self[flag].op, &self[flag].args[..], depth) else {
+            return None;
+        };
+        let then = self.compare_flag(comparison, then, limit, depth - 1)?;
+        let otherwise = self.compare_flag(comparison, otherwise, limit, depth - 1)?;
+        Some(self.select(test, then, otherwise))
     }
 
     pub fn compare_with(&mut self, comparison: Comparison, a: NodeId, limit: f64) -> NodeId {

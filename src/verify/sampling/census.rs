@@ -1,5 +1,7 @@
 //! Counts the whole inputs at which a script is wrong, with no slack beside a jump.
 
+use std::collections::BTreeSet;
+
 use super::columns::Columns;
 use super::random::Random;
 use super::sample::Sample;
@@ -56,6 +58,19 @@ impl WrongResults {
                 self.worst = miss();
             }
         }
+    }
+
+    /// Adds those of another run on the same inputs. If either has too many to list, the larger count stands for both.
+    pub(in crate::verify) fn unite(&mut self, mut other: Self) {
+        if self.all().is_some() && other.all().is_some() {
+            let key = |miss: &Worst| Vec::from_iter(miss.input.iter().map(|x| x.to_bits()));
+            let known = BTreeSet::from_iter(self.listed.iter().map(key));
+            other.listed.retain(|miss| !known.contains(&key(miss)));
+            other.count = other.listed.len() as u64;
+        } else {
+            (other.count, other.listed) = (other.count.saturating_sub(self.count), Vec::new());
+        }
+        self.merge(other);
     }
 
     pub(super) fn merge(&mut self, later: Self) {

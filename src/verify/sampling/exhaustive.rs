@@ -170,7 +170,7 @@ impl Bar {
 
 impl Verdict {
     /// Adds the verdict on later inputs. Of two equal errors, the earlier stays.
-    pub(super) fn merge(&mut self, later: Self) {
+    pub(in crate::verify) fn merge(&mut self, later: Self) {
         if self.trap.is_none() || (later.is_stuck() && !self.is_stuck()) {
             self.trap = later.trap;
         }

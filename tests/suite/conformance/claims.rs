@@ -1,5 +1,6 @@
 //! Holds a script to what its report says, against values that the compiler had no part in.
 
+use mathscribe::base::float::Width;
 use mathscribe::formula::Tolerance;
 use mathscribe::report::ErrorKind;
 use mathscribe::verify::machine::Rounding;
@@ -41,14 +42,19 @@ impl Truth {
 /// Describes the first claim that fails.
 pub fn check(emitted: &Emitted, points: &[Vec<f64>], truth: impl Fn(&[f64]) -> Truth) -> Result<(), String> {
     let truths: Vec<Truth> = points.iter().map(|point| truth(point)).collect();
-    emitted.roundings().iter().try_for_each(|&rounding| {
-        check_run(emitted, points, &truths, rounding)
-            .map_err(|fault| format!("{}\n    with {rounding:?}, it {fault}", emitted.job))
+    emitted.ways().try_for_each(|way| {
+        check_run(emitted, points, &truths, way)
+            .map_err(|fault| format!("{}\n    with {way:?}, it {fault}", emitted.job))
     })
 }
 
-fn check_run(emitted: &Emitted, points: &[Vec<f64>], truths: &[Truth], rounding: Rounding) -> Result<(), String> {
-    let run = emitted.run(points, rounding);
+fn check_run(
+    emitted: &Emitted,
+    points: &[Vec<f64>],
+    truths: &[Truth],
+    (rounding, width): (Rounding, Width),
+) -> Result<(), String> {
+    let run = emitted.run_in(points, rounding, width);
     if let Some((index, trap)) = run.traps.first() {
         return Err(format!("{trap} at {:?}", points[*index]));
     }

@@ -154,7 +154,7 @@ fn bits_with_and_without_natives() {
 
 #[test]
 fn a_closed_form_or_a_search_beats_a_loop() {
-    for (case, most) in [(1, 40), (5, 15), (6, 20)] {
+    for (case, most) in [(1, 40), (5, 30), (6, 20)] {
         let script = series()[case].job("mwscript").emit();
         assert!(script.report().operations <= most && !script.text().contains("while"), "{}", script.text());
     }

@@ -29,7 +29,18 @@ fn openmw_gives_our_bits_with_no_warning() {
     let varied = cases.iter().zip(options.iter().cycle()).map(|(case, flags)| case.job("mwscript").with(flags));
     let large = super::promises::forty_sines("mwscript");
     let curves = Vec::from_iter(curves::all().iter().map(|case| case.job("mwscript")));
+    let with_roots = cases
+        .iter()
+        .filter(|case| ["sqrt", "hypot", "asin", "acos", "^"].iter().any(|name| case.formula.contains(name)));
+    let without_tribunal = with_roots.map(|case| case.job("morrowind-plain"));
     openmw::assert_machine_agrees(
-        &plain.chain(varied).chain(large).chain(curves).enumerate().map(engine_case).collect::<Vec<_>>(),
+        &plain
+            .chain(without_tribunal)
+            .chain(varied)
+            .chain(large)
+            .chain(curves)
+            .enumerate()
+            .map(engine_case)
+            .collect::<Vec<_>>(),
     );
 }

@@ -15,7 +15,7 @@ mod random_formulas;
 use mathscribe::formula::{Builtin, Tolerance};
 use mathscribe::games::Target;
 
-use crate::job::{self, Job};
+use crate::job::{self, Emitted, Job};
 use claims::Truth;
 
 const POINTS: usize = 5000;
@@ -54,15 +54,31 @@ impl Case {
         }
     }
 
+    fn passes_24_bits(&self, points: &[Vec<f64>]) -> bool {
+        let is_large = |point: &Vec<f64>| point.iter().chain([&(self.exact)(point)]).any(|value| value.abs() > 2e7);
+        self.inputs.contains(":int") && points.iter().any(is_large)
+    }
+
     fn check(&self, target: &str, flags: &str) -> Result<(), String> {
         let job = self.job(target).with(flags);
-        let emitted = job.try_emit().map_err(|error| format!("{job}\n    {}: {:?}", error.message, error.help))?;
+        let (emitted, points) = (job.try_emit(), points::points(self.inputs, POINTS));
+        // Where a step may be rounded to f32, no script can be exact past 24 bits. It must not say that it is.
+        if Target::named(target).unwrap().has_doubles && self.passes_24_bits(&points) {
+            let admits_it = |emitted: &Emitted| emitted.report().outputs[0].inputs_wrong.is_some_and(|count| count > 0);
+            if emitted.as_ref().map_or_else(|error| error.message.contains("cannot be made exact"), admits_it) {
+                return Ok(());
+            }
+        }
+        let emitted = emitted.map_err(|error| format!("{job}\n    {}: {:?}", error.message, error.help))?;
         let promise = emitted.report().outputs[0].tolerance.clone().unwrap();
         let asked = self.within.map_or(Tolerance::DEFAULT, job::tolerance);
         if promise != "exact" && promise != asked.to_string() {
             return Err(format!("{job}\n    is held only to {promise}"));
         }
-        claims::check(&emitted, &points::points(self.inputs, POINTS), |point| self.truth(point))
+        if emitted.program.is_wide {
+            crate::obscript::assert_machine_agrees(&emitted, &points);
+        }
+        claims::check(&emitted, &points, |point| self.truth(point))
     }
 }
 
@@ -75,11 +91,19 @@ pub fn case_for_each_function() -> impl Iterator<Item = (&'static str, Case)> {
     })
 }
 
+/// A target that is a near kin of another gets every third case.
+fn check_on(target: &str) {
+    let is_whole = ["mwscript", "papyrus", "unrealscript", "udk", "oblivion", "nvse"].contains(&target);
+    let has_turn = |index: usize| is_whole || (index + target.len() + job::turn()).is_multiple_of(3);
+    let cases = cases::all().into_iter().enumerate().filter(|(index, _)| has_turn(*index));
+    claims::assert_all(cases.map(|(_, case)| case.check(target, "")));
+}
+
 macro_rules! on_targets {
     ($($target:ident)*) => {
         $(#[test]
         fn $target() {
-            claims::assert_all(cases::all().iter().map(|case| case.check(&stringify!($target).replace('_', "-"), "")));
+            check_on(&stringify!($target).replace('_', "-"));
         })*
 
         #[test]
@@ -89,7 +113,7 @@ macro_rules! on_targets {
     };
 }
 
-on_targets!(mwscript mwse papyrus skse fallout4 unrealscript ut99 ut2004 ut3 udk skse_cpp);
+on_targets!(mwscript mwse papyrus skse fallout4 unrealscript ut99 ut2004 ut3 udk skse_cpp morrowind_plain oblivion obse fallout3 nvse f4se starfield);
 
 /// Tries every case once. The targets take turns, and `offset` makes the turns differ from one option to the next.
 fn check_in_turn(flags: &str, targets: &[&str], offset: usize) {

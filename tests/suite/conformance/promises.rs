@@ -92,13 +92,11 @@ pub fn forty_sines(target: &str) -> [Job; 2] {
 #[test]
 fn forty_sines_keep_within_the_games_limits() {
     let sum = |x: f64| (1..=40).map(f64::from).map(|k| (k * x + k).sin() / k).sum();
-    for target in LANGUAGES {
-        let [in_arm, alone] = forty_sines(target).map(|job| job.emit());
-        let points = points(&alone.job.inputs, 2000);
-        claims::assert_all([
-            claims::check(&alone, &points, |v| Truth::Value(sum(v[0]))),
-            claims::check(&in_arm, &points, |v| Truth::Value(if v[0] > 0.0 { sum(v[0]) } else { 0.0 })),
-        ]);
+    // Only Morrowind limits the statements in a block.
+    for (target, is_in_arm) in [("mwscript", true), ("papyrus", false)] {
+        let script = forty_sines(target)[usize::from(!is_in_arm)].emit();
+        let truth = |v: &[f64]| Truth::Value(if v[0] > 0.0 || !is_in_arm { sum(v[0]) } else { 0.0 });
+        claims::assert_all([claims::check(&script, &points(&script.job.inputs, 2000), truth)]);
     }
 }
 

@@ -141,7 +141,7 @@ fn the_manuals_script_calls_its_plugin() {
 #[test]
 fn only_plain_mwscript_is_supported() {
     for target in Target::all() {
-        assert_eq!(supports(target).is_ok(), target.name == "mwscript", "{}", target.name);
+        assert_eq!(supports(target).is_ok(), ["mwscript", "morrowind-plain"].contains(&target.name), "{}", target.name);
     }
     let papyrus = compile_with(ROOT, |options| options.target = Target::named("skyrim").unwrap());
     assert_refused(&[&papyrus], "cannot be made for `papyrus`");

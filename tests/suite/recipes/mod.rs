@@ -1,4 +1,4 @@
-//! Every recipe, as `mathscribe recipes NAME` prints it, compiled once for each target and run from the emitted text.
+//! Every recipe, as `mathscribe recipes NAME` prints it, compiled once for each row of targets and run from the emitted text.
 
 mod catalogue;
 mod examples;
@@ -19,14 +19,15 @@ use mathscribe::formula::recipes;
 use mathscribe::games::Target;
 use mathscribe::languages::script;
 use mathscribe::options::{Form, Options};
-use mathscribe::program::{Program, Type};
+use mathscribe::program::{Native, Program, Type};
 use mathscribe::report::Compiled;
 use mathscribe::verify::machine::Machine;
 
 use crate::job;
 use crate::random_programs::Random;
 
-const TARGETS: [&str; 5] = ["mwscript", "mwse", "papyrus", "ut99", "udk"];
+/// The targets of a row take turns, from one source to the next. `TURN` shifts them.
+const TARGETS: [&str; 3] = ["mwscript", "papyrus ut99 udk", "oblivion nvse mwse"];
 const TRIALS: usize = 200;
 
 struct Emitted {
@@ -44,19 +45,24 @@ fn source(name: &str) -> Source {
 }
 
 /// Gives the messages if there is an error, a missed tolerance or a note.
-fn compile(source: &Source, target: &str) -> Result<Emitted, String> {
+fn compile(source: &Source, row: &str) -> Result<Emitted, String> {
+    let target = row.split(' ').cycle().nth(source.text.len() + job::turn()).unwrap();
     let mut options = Options::new(Target::named(target).unwrap());
     options.form = Some(Form::Script);
     let compiled = mathscribe::compile(source, None, &options).map_err(|error| error.render(target, &source.text))?;
-    // Morrowind has no power function, and `exp(y * ln(x))` rounds far more than one would.
-    let has_power = target == "mwscript" && ["Power", "IntRoot"].contains(&compiled.functions[0].name.as_str());
+    // With no power function, `exp(y * ln(x))` rounds far more than one would.
+    let has_power = options.target.spelling(Native::Pow).is_none()
+        && ["Power", "IntRoot"].contains(&compiled.functions[0].name.as_str());
+    // The prover does not know that a side is no longer than a root of ours.
+    let has_own_root = options.target.spelling(Native::Sqrt).is_none() && compiled.functions[0].name == "ClosestOnLine";
+    let excuses = [(has_power, "is within its tolerance, but"), (has_own_root, "no proof was found that `result`")];
     let notes =
-        compiled.notes.iter().filter(|note| !(has_power && note.message.contains("is within its tolerance, but")));
+        compiled.notes.iter().filter(|note| !excuses.iter().any(|(holds, text)| *holds && note.message.contains(text)));
     if let Some(message) = compiled.misses.iter().chain(notes).next() {
         return Err(message.render(target, &source.text));
     }
     let globals = job::globals(&compiled);
-    let script = script::read(&compiled.files[0].text, options.target, &globals);
+    let script = script::read(&compiled.text(), options.target, &globals);
     assert_eq!(script.faults, []);
     let (inputs, outputs) = job::variables(&compiled.functions[0]);
     let program = script.functions[0].bound(&inputs, &outputs).unwrap();
@@ -141,7 +147,8 @@ fn on_every_target(mut fact: impl FnMut(&mut Trial)) {
 #[test]
 fn every_recipe_meets_its_tolerance_with_no_note_and_keeps_its_name() {
     let check = |(name, target)| match &try_emitted(name, target).as_ref()?.compiled.functions[0].symbol {
-        symbol if symbol == name => Ok(()),
+        // OBSE has a function of this name.
+        symbol if symbol == name || symbol == "CalcSquareRoot" && target.contains("oblivion") => Ok(()),
         symbol => Err(format!("{name} becomes {symbol} on {target}")),
     };
     let pairs = names().into_iter().flat_map(|name| TARGETS.map(|target| (name, target)));

@@ -23,7 +23,7 @@ fn target(target: &Target) -> Value {
     json!({
         "name": target.name,
         "games": target.games[..1].to_uppercase() + &target.games[1..],
-        "forms": facts.forms,
+        "forms": Vec::from_iter(languages::of(target).forms(target).iter().map(|(form, label)| [form.word(), label])),
         "comment": facts.comment,
         "hasPlugin": plugin::supports(target).is_ok(),
     })

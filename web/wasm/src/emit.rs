@@ -24,7 +24,7 @@ pub fn script(job: &Job) {
             "text": compiled.text(),
             "files": compiled.files,
             "globals": compiled.globals,
-            "steps": languages::of(target).steps(&compiled.rendered(), target, form == Some(Form::Script)),
+            "steps": languages::of(target).steps(&compiled.rendered(), target, form),
         })
     });
     let functions = figures::describe(&compiled.functions);

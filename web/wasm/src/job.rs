@@ -47,7 +47,7 @@ impl Job {
 
     pub fn prepare(&self) -> Result<Prepared, Remark> {
         let mut options = Options::new(Target::named(&self.target).expect("the page offers only known targets"));
-        options.form = Some(if self.form == "script" { Form::Script } else { Form::Snippet });
+        options.form = Form::WORDS.iter().find(|(word, _)| *word == self.form).map(|&(_, form)| form);
         options.name = filled(&self.name).map(str::to_owned);
         if let Some(name) = options.name.as_deref().filter(|name| !syntax::is_name(name)) {
             let error = Diagnostic::error(format!("`{name}` cannot be a name"));

@@ -1,8 +1,11 @@
 //! The passes that languages put together to legalise a program.
 
 mod arm_order;
+pub mod blocks;
 pub mod conversions;
+pub mod flags;
 mod logic;
+pub mod signs;
 pub mod size;
 mod split;
 
@@ -15,11 +18,16 @@ use size::Size;
 /// Those of a language that has functions, and no quirks.
 pub const USUAL_RULES: Rules = Rules {
     natives_stand_alone: false,
+    natives_take_literals: false,
     truncates_variables_only: false,
     compares_flags: false,
     may_change_inputs: true,
     may_borrow_outputs: true,
 };
+
+/// Those of a language whose inputs and outputs are variables of the script, and that has no bools or casts.
+pub const RULES_OF_VARIABLES: Rules =
+    Rules { natives_stand_alone: true, compares_flags: true, may_change_inputs: false, ..USUAL_RULES };
 
 pub struct Legaliser<'a> {
     pub target: &'a Target,

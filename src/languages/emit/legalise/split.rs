@@ -74,7 +74,9 @@ impl Splitter<'_> {
             let size = self.fit(operand);
             let needs_variable = visit::is_assembled(operand) || (is_field && !matches!(operand, Expr::Var(_)));
             // An extender's call also takes a literal that has no sign.
-            let is_taken = is_extended && matches!(operand, Expr::Float(value) if value.is_sign_positive());
+            let is_taken = (is_extended || is_call && self.legaliser.rules.natives_take_literals)
+                && (matches!(operand, Expr::Float(value) if value.is_sign_positive())
+                    || matches!(operand, Expr::Int(0..)));
             let is_cut = mem::take(&mut is_constant) || needs_variable || self.stands_alone(operand, is_call);
             sizes.push(if is_cut && !is_taken { self.cut_and_measure(operand) } else { size });
         }

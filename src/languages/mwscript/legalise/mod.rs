@@ -1,20 +1,16 @@
 //! Legalises for MWScript, which has no bools, casts or functions, and limits the size of everything.
 
-mod blocks;
-mod flags;
 pub mod mwse;
-mod signs;
 
 use super::limits::*;
 use crate::base::diagnostic::Diagnostic;
 use crate::games::Target;
+use crate::languages::emit::legalise::blocks::{self, BlockRules};
 use crate::languages::emit::legalise::size::Size;
-use crate::languages::emit::legalise::{Legaliser, USUAL_RULES};
+use crate::languages::emit::legalise::{Legaliser, RULES_OF_VARIABLES as RULES, flags, signs};
 use crate::languages::emit::{Form, syntax};
-use crate::program::optimise::{self, Rules};
+use crate::program::optimise;
 use crate::program::{Expr, Program, visit};
-
-const RULES: Rules = Rules { natives_stand_alone: true, compares_flags: true, may_change_inputs: false, ..USUAL_RULES };
 
 pub fn legalise(program: Program, target: &Target, form: Option<Form>) -> Result<Program, Diagnostic> {
     let mut program = Legaliser { target, rules: RULES, measure, rewrite: signs::rewrite }.expressions(program)?;
@@ -25,7 +21,11 @@ pub fn legalise(program: Program, target: &Target, form: Option<Form>) -> Result
     mwse::compare_bools_with_zero(&mut program, target);
     flags::replace_bools(&mut program);
     optimise::allocate(&mut program, RULES, &kept_local);
-    blocks::flatten(&mut program, target);
+    let (keyword, needs_flag) = (mwse::keyword, mwse::needs_extender);
+    blocks::flatten(
+        &mut program,
+        BlockRules { target, nesting: NESTING, statements: STATEMENTS_IN_BLOCK, keyword, needs_flag },
+    );
     mwse::test_flags(&mut program, &globals, target);
     Ok(program)
 }

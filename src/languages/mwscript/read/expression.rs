@@ -6,7 +6,7 @@ use pest::pratt_parser::{Assoc::Left, Op, PrattParser};
 
 use super::names::spelling;
 use super::{MwPair, MwReader, Rule};
-use crate::languages::script::{Reading, Typed, check_size, child, children, error, optional, span};
+use crate::languages::script::{Reading, Typed, check_size, child, children, error, native_named, optional, span};
 use crate::program::{Expr, Native, Type};
 
 pub static PRECEDENCE: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {
@@ -31,6 +31,7 @@ impl MwReader<'_> {
             Rule::bracket => Ok(Typed { span: at, ..self.value(child(&pair, Rule::expression))? }),
             Rule::number => self.literal(&pair),
             Rule::square_root => {
+                native_named(self.target, "GetSquareRoot", 1, at)?;
                 let argument = child(&pair, Rule::radicand);
                 let mut parts = argument.clone().into_inner();
                 if let Some(operator) = parts.find(|part| matches!(part.as_rule(), Rule::multiply | Rule::divide)) {

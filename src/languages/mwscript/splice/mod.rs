@@ -1,18 +1,19 @@
 //! Morrowind's limits on blocks and on size, for the user's script with the snippets in it.
 
-mod locals;
+mod faulty_local;
 
 use super::limits::{LOCAL_TYPES, NESTING, STATEMENTS_IN_BLOCK, excess};
 use super::nesting::Nesting;
 use crate::base::diagnostic::{Diagnostic, Span};
 use crate::languages::script::{error, warning};
 use crate::languages::splice::lines::{HostLine, lines};
-use crate::languages::splice::{Fill, Splice};
+use crate::languages::splice::{Fill, Splice, locals};
 
 const AS_GLOBAL_SCRIPT: &str = "or emit the function as a global script, with `form = \"script\"` and a `path`";
 
 pub fn fit(splice: &mut Splice) -> Result<(), Diagnostic> {
-    locals::declare(splice)?;
+    locals::declare(splice, false)?;
+    LOCAL_TYPES.into_iter().try_for_each(|ty| faulty_local::skip(splice, ty))?;
     require_inside_script(splice)?;
     require_blocks_fit(splice)?;
     require_size(splice)?;

@@ -50,7 +50,7 @@ impl Wave {
         // An error of the reduction is a step where it wraps.
         let bounds = [Some(backward_bound), options.behaves.then_some(backward_bound * NOISE_SHARE)];
         let wraps = |period, window| {
-            let variants = move |bound| Wrap::variants(period, window, magnitude, bound, is_looped);
+            let variants = move |bound| Wrap::variants(period, window, magnitude, bound, options);
             bounds.into_iter().flatten().flat_map(variants)
         };
         // From a quarter turn before a zero, one comparison finishes the fold.

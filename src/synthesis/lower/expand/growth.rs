@@ -5,6 +5,7 @@ use std::f64::consts::LN_2;
 use super::GraphExpander;
 use crate::base::graph::Comparison::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual};
 use crate::base::graph::{NodeId, Real, Scalar};
+use crate::program::Native;
 use crate::synthesis::functions::{Family, Hyperbolic, Power};
 use crate::synthesis::lower::Step;
 
@@ -16,6 +17,10 @@ const STEEPEST_FITTED_POWER: f64 = 8.0;
 impl GraphExpander {
     fn exp(&mut self, x: NodeId) -> NodeId {
         self.apply(Family::Exponential, &[x])
+    }
+
+    pub(super) fn square_root(&mut self, x: NodeId) -> NodeId {
+        self.float(if self.abilities.has(Native::Sqrt) { Step::Sqrt } else { Step::Call(Family::SquareRoot) }, &[x])
     }
 
     pub(super) fn power(&mut self, base: NodeId, exponent: NodeId) -> NodeId {
@@ -87,7 +92,7 @@ impl GraphExpander {
         match exponent {
             0.0 => self.number(1.0),
             1.0 => base,
-            0.5 => self.float(Step::Sqrt, &[base]),
+            0.5 => self.square_root(base),
             _ if exponent == -0.5 || is_whole && (-LARGEST_WHOLE_EXPONENT..0.0).contains(&exponent) => {
                 let power = self.constant_power(base, -exponent);
                 self.over(1.0, power)
@@ -137,7 +142,7 @@ impl GraphExpander {
         if !self.style.careful {
             let squares = [x, y].map(|side| self.float(Step::WholePower(2), &[side]));
             let sum = self.float(Step::Add, &squares);
-            return self.float(Step::Sqrt, &[sum]);
+            return self.square_root(sum);
         }
         // The squares of very large or very small sides leave f32, and the square of their ratio does not.
         let sizes = [x, y].map(|side| self.float(Step::Abs, &[side]));
@@ -145,7 +150,7 @@ impl GraphExpander {
         let ratio = self.float(Step::Divide, &[shorter, longer]);
         let square = self.float(Step::WholePower(2), &[ratio]);
         let sum = self.offset(square, 1.0);
-        let stretch = self.float(Step::Sqrt, &[sum]);
+        let stretch = self.square_root(sum);
         self.float(Step::Multiply, &[longer, stretch])
     }
 

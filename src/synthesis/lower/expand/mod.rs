@@ -227,7 +227,7 @@ impl GraphExpander {
                 self.pick(args[1], (Comparison::Equal, 1.0), zero, quotient)
             }
             Pow => self.power(x, args[1]),
-            Sqrt => self.float(Step::Sqrt, args),
+            Sqrt => self.square_root(x),
             Cbrt => self.odd_power(x, 1.0 / 3.0),
             Root => self.root(x, args[1]),
             Hypot => self.hypot(x, args[1]),

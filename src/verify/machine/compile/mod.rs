@@ -23,6 +23,7 @@ pub fn compile(program: &Program, costs: Costs) -> RegisterCode {
         costs,
         initial,
         constants: BTreeMap::new(),
+        doubles: program.is_wide.then(BTreeMap::new),
         temporaries: Vec::new(),
         temporaries_in_use: 0,
         steps: Vec::new(),
@@ -35,8 +36,15 @@ pub fn compile(program: &Program, costs: Costs) -> RegisterCode {
         let values = ids.iter().map(|id| variables[id.0]);
         values.flat_map(|value| (0..value.1.width()).map(move |index| field(value, index))).collect()
     };
+    let mut doubles = Vec::new();
+    if let Some(constants) = compiler.doubles {
+        doubles = vec![f64::NAN; variable_count];
+        doubles.resize(compiler.initial.len(), 0.0);
+        constants.into_iter().for_each(|(bits, register)| doubles[register] = f64::from_bits(bits));
+    }
     RegisterCode {
         initial: compiler.initial,
+        doubles,
         variable_count,
         inputs: typed(&program.inputs),
         outputs: typed(&program.outputs),
@@ -62,6 +70,8 @@ struct Compiler<'a> {
     costs: Costs,
     initial: Vec<u32>,
     constants: BTreeMap<u32, Register>,
+    /// The constant floats, if the program is wide.
+    doubles: Option<BTreeMap<u64, Register>>,
     /// Each statement uses them afresh, which keeps the registers in the processor's cache.
     temporaries: Vec<Register>,
     temporaries_in_use: usize,
@@ -158,11 +168,12 @@ impl Compiler<'_> {
 
     fn value(&mut self, expr: &Expr) -> Place {
         let value = match expr {
-            Expr::Float(value) => return (self.constant(value.to_bits()), Type::Float),
+            Expr::Float(value) => return (self.float((*value).into()), Type::Float),
+            Expr::Double(value) => return (self.float(*value), Type::Float),
             Expr::Int(value) => return (self.constant(*value as u32), Type::Int),
             Expr::Bool(value) => return (self.constant(u32::from(*value)), Type::Bool),
             Expr::Var(id) => return self.variables[id.0],
-            Expr::Negate(operand) if matches!(**operand, Expr::Float(_) | Expr::Int(_)) => {
+            Expr::Negate(operand) if self.doubles.is_none() && matches!(**operand, Expr::Float(_) | Expr::Int(_)) => {
                 let literal = self.value(operand);
                 return self.negate(literal);
             }
@@ -188,7 +199,11 @@ impl Compiler<'_> {
             Expr::Or(left, right) => self.short_circuit(left, right, false),
             Expr::Cast(ty, operand) => {
                 let operand = self.value(operand);
-                (self.cast(operand, *ty), *ty)
+                let cast = (self.cast(operand, *ty), *ty);
+                if self.doubles.is_some() {
+                    return cast;
+                }
+                cast
             }
             Expr::Native(native, arguments) => {
                 let mut registers = [self.constant(0); 3];
@@ -224,7 +239,8 @@ impl Compiler<'_> {
         for (register, ty) in [left, right] {
             let bits = self.initial[register];
             if matches!(comparison, Comparison::Equal | Comparison::NotEqual)
-                && self.constants.get(&bits) == Some(&register)
+                && (self.constants.get(&bits) == Some(&register)
+                    || self.doubles.iter().flatten().any(|(_, &constant)| constant == register))
             {
                 self.singled_out.push(if ty == Type::Float {
                     f32::from_bits(bits).into()
@@ -289,6 +305,14 @@ impl Compiler<'_> {
             (_, Type::Short) => Computation::IntToShort(self.cast((register, from), Type::Int)),
         };
         self.compute(operation)
+    }
+
+    fn float(&mut self, value: f64) -> Register {
+        let Some(doubles) = &mut self.doubles else { return self.constant((value as f32).to_bits()) };
+        *doubles.entry(value.to_bits()).or_insert_with(|| {
+            self.initial.push((value as f32).to_bits());
+            self.initial.len() - 1
+        })
     }
 
     fn constant(&mut self, bits: u32) -> Register {

@@ -1,7 +1,7 @@
-//! MWScript has no bools. A flag is a `short` that is 0 or 1, set by an `if` and tested with `==`.
+//! Where a language has no bools, a flag is a `short` that is 0 or 1, set by an `if` and tested with `==`.
 
+use super::conversions::one_or_zero;
 use crate::base::graph::Comparison;
-use crate::languages::emit::legalise::conversions::one_or_zero;
 use crate::program::optimise::negation;
 use crate::program::{Expr, Program, Statement, Type, visit};
 

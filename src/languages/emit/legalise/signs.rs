@@ -1,11 +1,10 @@
-//! Morrowind can miscompile a minus sign on a variable, a bracket or a left operand.
+//! Morrowind can miscompile a minus sign on a variable, a bracket or a left operand, and in ObScript each is an operation.
 //!
 //! Signs are carried up through an expression until a subtraction or a right-hand literal takes them in for nothing.
 //! One that reaches the top is written `0 - v`.
 
 use std::mem;
 
-use super::mwse;
 use crate::games::Target;
 use crate::program::Operator::{Add, Divide, Multiply, Subtract};
 use crate::program::visit::{self, is_literal, take};
@@ -95,7 +94,7 @@ fn arithmetic(operator: Operator, left: Expr, right: Expr) -> Expr {
 /// OpenMW would convert a whole literal beside a float on every run, and MWSE converts no integer at all.
 fn widen_operands(expr: &mut Expr, program: &Program, target: &Target) {
     visit::operands_mut(expr).for_each(|operand| widen_operands(operand, program, target));
-    let is_call = mwse::is_call(expr, target);
+    let is_call = matches!(expr, Expr::Native(native, _) if target.is_extension(*native));
     let has_float = matches!(expr, Expr::Arithmetic(..) | Expr::Compare(..))
         && visit::operands(expr).any(|operand| program.type_of(operand) == Type::Float);
     for operand in visit::operands_mut(expr) {
