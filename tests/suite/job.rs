@@ -180,6 +180,7 @@ fn options(target: &'static Target, flags: &str) -> Options {
     for flag in flags.split_whitespace() {
         match flag.split_once('=').unwrap_or((flag, "")) {
             ("--no-native", _) => options.natives = false,
+            ("--loose", _) => options.loose = true,
             ("--clamp", _) => options.clamp = true,
             ("--method", "taylor") => options.method = Method::Taylor,
             ("--method", "minimax") => options.method = Method::Minimax,

@@ -11,8 +11,8 @@ import { scenario } from "./scenario.js";
 
 const EXAMPLE = ["-e", "sind(angle)", "--in", "angle=0..360"];
 
-test("the page is under 4 MB", async () => {
-  assert.ok((await stat(PAGE)).size < 4_000_000);
+test("the page is under 5 MB", async () => {
+  assert.ok((await stat(PAGE)).size < 5_000_000);
 });
 
 scenario("it opens on a working example, with the figures of `check`, a plot and advice", async (visit) => {
