@@ -155,6 +155,9 @@ pub struct EmitArgs {
     /// Emit only this `fn` of the file
     #[arg(long, value_name = "NAME", conflicts_with = "expression")]
     pub function: Option<String>,
+    /// Give each `fn` a file of its own, named after it
+    #[arg(long, conflicts_with = "name")]
+    pub split: bool,
     /// Add the game's own message, showing the inputs and results
     #[arg(long)]
     pub debug: bool,

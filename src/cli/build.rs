@@ -1,115 +1,80 @@
 //! `mathscribe build`: compiles every output of a manifest, and only then writes those that have changed.
 
+use std::collections::HashMap;
 use std::path::Path;
-use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressStyle};
-use mathscribe::Source;
 use mathscribe::diagnostic::Diagnostic;
-use mathscribe::formula::elaborate;
-use mathscribe::options::Options;
-use mathscribe::report::Compiled;
 use mathscribe::splice::{self, Host};
 
 use crate::arguments::BuildArgs;
 use crate::changes::{self, Change, Changes, Content};
 use crate::console::{self, Failure};
 use crate::input::{self, Text};
-use crate::manifest::{self, Destination, ManifestOutput};
-use crate::output;
-
-/// An output, with everything read and checked that can be before the slow part.
-struct Task {
-    output: ManifestOutput,
-    text: Text,
-    /// One for each compile: `into` takes a file's functions one at a time.
-    options: Vec<Options>,
-}
-
-struct Built {
-    output: ManifestOutput,
-    parts: Vec<Compiled>,
-}
+use crate::manifest::{self, Destination, ManifestScript};
+use crate::tasks::{self, Built};
+use crate::{output, own_scripts};
 
 pub fn execute(arguments: &BuildArgs) -> Result<(), Failure> {
     let manifest = Text::read(&arguments.manifest).map_err(|error| {
         error.help("give its path with `--manifest`, or see `mathscribe build --help` to write one")
     })?;
     let directory = arguments.manifest.parent().unwrap_or(Path::new(""));
-    let outputs = manifest::parse(&manifest.content, directory).map_err(|error| manifest.failure(&[error]))?;
-    let tasks: Vec<Task> =
-        outputs.into_iter().map(|output| Task::new(output, arguments, &manifest)).collect::<Result<_, _>>()?;
-    let total = tasks.len();
-    let compile = |(index, task): (usize, Task)| task.compile(&format!("[{}/{total}]", index + 1));
-    let built: Vec<Built> = tasks.into_iter().enumerate().map(compile).collect::<Result<_, _>>()?;
+    let (outputs, scripts) =
+        manifest::parse(&manifest.content, directory).map_err(|error| manifest.failure(&[error]))?;
+    let built = tasks::compile_all(outputs, arguments, &manifest)?;
+    require_distinct_names(&built).map_err(|error| manifest.failure(&[error]))?;
 
     let mut changes = Changes::new(arguments.force);
     changes.protect(&arguments.manifest);
     built.iter().for_each(|built| changes.protect(&built.output.source));
-    for group in sharing_a_file(&built) {
-        add(&mut changes, &group, &manifest)?;
+    let (plugins, others): (Vec<_>, Vec<_>) = built.iter().partition(|built| built.is_for_plugin());
+    for group in sharing_a_host(others) {
+        add_text(&mut changes, &group, &manifest)?;
     }
+    add_plugins(&mut changes, &plugins, &scripts, &manifest)?;
     if arguments.check { require_current(&changes) } else { write(&changes, &built) }
 }
 
-impl Task {
-    fn new(mut output: ManifestOutput, arguments: &BuildArgs, manifest: &Text) -> Result<Self, Failure> {
-        let span = output.span;
-        let in_manifest = |error: Diagnostic| manifest.failure(&[error.at(span)]);
-        output.compile.templates = arguments.templates.clone().or(output.compile.templates);
-        let text = Text::read(&output.source)
-            .map_err(|error| error.help("a `source` starts from the manifest's directory"))?;
-        let path = matches!(output.destination, Destination::Path(_)).then(|| output.destination.path());
-        let mut options = output::options(&output.compile, path).map_err(in_manifest)?;
-        (options.debug, options.self_test) = (output.debug, output.self_test);
-        options.function.clone_from(&output.function);
-
-        let formulas = options.formulas(&Source::file(&text.content), None).map_err(|error| text.failure(&[error]))?;
-        let formulas = elaborate::select(formulas, output.function.as_deref()).map_err(in_manifest)?;
-        let alone = |function: &str| {
-            let mut options = options.clone();
-            options.function = Some(function.to_owned());
-            options
-        };
-        let options = match output.destination {
-            Destination::Path(_) => vec![options.clone()],
-            Destination::Into(_) => formulas.iter().map(|formula| alone(&formula.name)).collect(),
-        };
-        Ok(Self { output, text, options })
-    }
-
-    /// A line for each output shows progress in a log too. On a terminal, a clock runs below it.
-    fn compile(self, position: &str) -> Result<Built, Failure> {
-        let Self { output, text, options } = self;
-        console::to_stderr(&format!("{position} {} -> {}", text.origin, output.destination.path().display()));
-        let source = Source::file(&text.content);
-        let clock = if output.compile.exhaustive { ProgressBar::hidden() } else { ProgressBar::new_spinner() };
-        clock.set_style(ProgressStyle::with_template("compiling for {elapsed}").expect("the template is valid"));
-        clock.enable_steady_tick(Duration::from_millis(500));
-        let parts: Result<Vec<_>, _> =
-            options.iter().map(|options| mathscribe::compile(&source, output.compile.within, options)).collect();
-        clock.finish_and_clear();
-        let parts = parts.map_err(|error| text.failure(&[error]))?;
-        for part in &parts {
-            text.remark(&part.notes);
-            if !part.misses.is_empty() {
-                return Err(text.failure(&part.misses));
+/// A game would load only one of two scripts with one name. The same formulas may be built again for another folder.
+fn require_distinct_names(built: &[Built]) -> Result<(), Diagnostic> {
+    let mut defined = HashMap::new();
+    // The user's own templates may define any name, or none.
+    for one in built.iter().filter(|one| one.output.compile.templates.is_none()) {
+        let (output, path) = (&one.output, one.output.destination.path());
+        let folder = changes::identity(if path.extension().is_some() { path.parent().unwrap_or(path) } else { path });
+        for (part, (name, file)) in
+            one.parts.iter().flat_map(|part| part.script_names().into_iter().map(move |script| (part, script)))
+        {
+            let functions =
+                Vec::from_iter(part.functions.iter().filter(|own| own.file == file.name).map(|own| &own.name));
+            let formulas = (changes::identity(&output.source), functions);
+            let key = (output.compile.target.name, name.to_ascii_lowercase());
+            let Some((earlier, text, place, other)) =
+                defined.insert(key, (formulas.clone(), &file.text, folder.clone(), path))
+            else {
+                continue;
+            };
+            if other != path && (earlier != formulas || *text != file.text && place == folder) {
+                let message = format!("this output and `{}` both define a script named `{name}`", other.display());
+                return Err(Diagnostic::error(message)
+                    .at(output.span)
+                    .help("rename a function, or give one output a `prefix`"));
             }
         }
-        Ok(Built { output, parts })
     }
+    Ok(())
 }
 
-/// Outputs may share a plugin, or a script that they go `into`.
-fn sharing_a_file(built: &[Built]) -> Vec<Vec<&Built>> {
-    let shared = |built: &Built| match &built.output.destination {
-        Destination::Into(path) => Some((true, changes::identity(path))),
-        Destination::Path(path) => output::is_plugin(path).then(|| (false, changes::identity(path))),
+/// Outputs may share a script that they go `into`.
+fn sharing_a_host(built: Vec<&Built>) -> Vec<Vec<&Built>> {
+    let host = |built: &Built| {
+        matches!(built.output.destination, Destination::Into(_))
+            .then(|| changes::identity(built.output.destination.path()))
     };
     let mut groups: Vec<Vec<&Built>> = Vec::new();
     for one in built {
-        let key = shared(one);
-        match groups.iter_mut().find(|group| key.is_some() && shared(group[0]) == key) {
+        let key = host(one);
+        match groups.iter_mut().find(|group| key.is_some() && host(group[0]) == key) {
             Some(group) => group.push(one),
             None => groups.push(vec![one]),
         }
@@ -117,14 +82,13 @@ fn sharing_a_file(built: &[Built]) -> Vec<Vec<&Built>> {
     groups
 }
 
-fn add(changes: &mut Changes, group: &[&Built], manifest: &Text) -> Result<(), Failure> {
+fn add_text(changes: &mut Changes, group: &[&Built], manifest: &Text) -> Result<(), Failure> {
     let (output, parts) = (&group[0].output, Vec::from_iter(group.iter().flat_map(|built| &built.parts)));
     let in_manifest = |error: Diagnostic| manifest.failure(&[error.at(output.span)]);
     let added = match &output.destination {
-        Destination::Path(path) if output::is_plugin(path) => output::add_plugin(changes, path, &parts),
-        Destination::Path(path) => output::add_scripts(changes, path, &output.compile, parts[0]),
+        Destination::Path(path) => output::add_scripts(changes, path, &output.compile, parts[0], output.split),
         Destination::Into(path) => {
-            // It is read only now, so that an edit made during a long build is not lost.
+            // It is read again now, so that an edit made during a long build is not lost.
             let bytes = input::read_bytes(path).map_err(in_manifest)?;
             let host = Host::new(&bytes).map_err(in_manifest)?;
             let script = Text { origin: path.display().to_string(), content: host.text().to_owned() };
@@ -136,6 +100,32 @@ fn add(changes: &mut Changes, group: &[&Built], manifest: &Text) -> Result<(), F
         }
     };
     added.map_err(in_manifest)
+}
+
+/// These come last, since they may hold scripts whose regions have just been filled.
+fn add_plugins(
+    changes: &mut Changes,
+    built: &[&Built],
+    scripts: &[ManifestScript],
+    manifest: &Text,
+) -> Result<(), Failure> {
+    let of_outputs = built.iter().map(|built| (built.output.destination.path(), built.output.span));
+    let mut done = Vec::new();
+    for (path, span) in of_outputs.chain(scripts.iter().map(|script| (script.plugin.as_path(), script.span))) {
+        let is_it = |other: &Path| changes::identity(other) == changes::identity(path);
+        if done.iter().copied().any(is_it) {
+            continue;
+        }
+        let parts = built.iter().filter(|built| is_it(built.output.destination.path())).flat_map(|built| &built.parts);
+        let own = scripts.iter().filter(|script| is_it(&script.plugin)).map(|script| {
+            own_scripts::load(script, changes).map_err(|error| manifest.failure(&[error.at(script.span)]))
+        });
+        let own = own.collect::<Result<Vec<_>, _>>()?;
+        output::add_plugin(changes, path, &Vec::from_iter(parts), &own)
+            .map_err(|error| manifest.failure(&[error.at(span)]))?;
+        done.push(path);
+    }
+    Ok(())
 }
 
 fn require_current(changes: &Changes) -> Result<(), Failure> {
@@ -158,7 +148,7 @@ fn write(changes: &Changes, built: &[Built]) -> Result<(), Failure> {
     changes.stale().for_each(|change| console::to_stderr(&format!("wrote {}", change.path.display())));
     let written = changes.stale().count();
     console::to_stderr(&format!("{written} written, {} already up to date.", changes.count() - written));
-    let as_text = built.iter().filter(|built| written > 0 && !output::is_plugin(built.output.destination.path()));
+    let as_text = built.iter().filter(|built| written > 0 && !built.is_for_plugin());
     output::list_globals(as_text.flat_map(|built| &built.parts).flat_map(|part| &part.globals));
     Ok(())
 }

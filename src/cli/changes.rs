@@ -1,5 +1,6 @@
 //! Replaces a set of files: all or none of them, each in one step, and never one that holds the user's own work.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::io::{self, Write};
 use std::path::{self, Component, Path, PathBuf};
@@ -9,6 +10,8 @@ use mathscribe::plugin;
 use tempfile::TempPath;
 
 use crate::input;
+
+const TEMPORARY_PREFIX: &str = ".mathscribe-";
 
 pub enum Content {
     /// A whole file, which replaces only one that mathscribe generated.
@@ -84,6 +87,11 @@ impl Changes {
         Ok(())
     }
 
+    /// What a file will hold, if it is among the changes.
+    pub fn new_content(&self, path: &Path) -> Option<&[u8]> {
+        self.all.iter().find(|change| identity(&change.real) == identity(path)).map(|change| &change.new[..])
+    }
+
     pub fn count(&self) -> usize {
         self.all.len()
     }
@@ -98,6 +106,11 @@ impl Changes {
             return Err(Diagnostic::error(message)
                 .help("nothing was written: choose another path, or give `--force` to overwrite it"));
         }
+        let folders = BTreeSet::from_iter(self.all.iter().filter_map(|change| change.real.parent()));
+        let files = folders.into_iter().filter_map(|folder| fs::read_dir(folder).ok()).flatten().flatten();
+        files
+            .filter(|file| is_temporary(&file.file_name().to_string_lossy()))
+            .for_each(|file| drop(fs::remove_file(file.path())));
         let mut created = Vec::new();
         let outcome = self.replace_all(&mut created);
         if outcome.is_err() {
@@ -126,6 +139,14 @@ impl Changes {
         }
         Ok(())
     }
+}
+
+/// Of a file that a killed build may have left. Those of version 1 have no suffix, and a plain word is the user's own.
+fn is_temporary(name: &str) -> bool {
+    let Some(rest) = name.strip_prefix(TEMPORARY_PREFIX) else { return false };
+    let random =
+        rest.strip_suffix(".tmp").or(Some(rest).filter(|rest| !rest.bytes().all(|byte| byte.is_ascii_lowercase())));
+    random.is_some_and(|random| random.len() == 6 && random.bytes().all(|byte| byte.is_ascii_alphanumeric()))
 }
 
 fn cannot_write(path: &Path, reason: &str) -> Diagnostic {
@@ -169,7 +190,8 @@ fn stage(path: &Path, bytes: &[u8]) -> io::Result<TempPath> {
     }
     // tempfile's own files are private to their owner, and a script should get the usual permissions.
     let mut temporary = tempfile::Builder::new()
-        .prefix(".mathscribe-")
+        .prefix(TEMPORARY_PREFIX)
+        .suffix(".tmp")
         .make_in(path.parent().unwrap_or(path), |path| fs::File::create_new(path))?;
     temporary.write_all(bytes)?;
     permissions.map(|permissions| temporary.as_file().set_permissions(permissions)).transpose()?;

@@ -17,6 +17,7 @@ pub fn execute(arguments: &CheckArgs, path: &Path) -> Result<(), Failure> {
     let source = Source { text: text.content.clone(), kind };
     let options = job::options(&arguments.compile, None)?;
     let formulas = options.formulas(&source, arguments.compile.within).map_err(|error| text.failure(&[error]))?;
+    text.remark(&mathscribe::driver::typing::slips(&source, &formulas));
     let bindings = Bindings { function: arguments.function.clone(), pairs: arguments.bindings.clone() };
 
     let mut findings = Findings::default();

@@ -23,7 +23,9 @@ pub fn execute(arguments: &CompareArgs) -> Result<(), Failure> {
     let scripts: Vec<Text> = arguments.scripts.iter().map(|path| Text::read(path)).collect::<Result<_, _>>()?;
     let bindings = Bindings { function: arguments.function.clone(), pairs: arguments.bindings.clone() };
     let mut tables = Vec::new();
-    for formula in options.formulas(&source, arguments.compile.within).map_err(|error| text.failure(&[error]))? {
+    let formulas = options.formulas(&source, arguments.compile.within).map_err(|error| text.failure(&[error]))?;
+    text.remark(&mathscribe::driver::typing::slips(&source, &formulas));
+    for formula in formulas {
         let mut programs = Vec::new();
         for script in &scripts {
             let audited = audit::measure_script(&formula, &script.content, options.target, &bindings)

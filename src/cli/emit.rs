@@ -10,7 +10,7 @@ use crate::output;
 pub fn execute(arguments: &EmitArgs) -> Result<(), Failure> {
     let destination = arguments.output.as_deref().filter(|path| !is_standard_stream(path));
     let mut options = output::options(&arguments.compile, destination)?;
-    (options.debug, options.self_test) = (arguments.debug, arguments.self_test);
+    (options.debug, options.self_test, options.split) = (arguments.debug, arguments.self_test, arguments.split);
     options.function.clone_from(&arguments.function);
     let job = Job::compile(&arguments.compile, &options)?;
     job.require_tolerances()?;
@@ -20,9 +20,9 @@ pub fn execute(arguments: &EmitArgs) -> Result<(), Failure> {
         let mut changes = Changes::new(arguments.force);
         arguments.compile.file.iter().for_each(|source| changes.protect(source));
         if output::is_plugin(destination) {
-            output::add_plugin(&mut changes, destination, &[compiled])?;
+            output::add_plugin(&mut changes, destination, &[compiled], &[])?;
         } else {
-            output::add_scripts(&mut changes, destination, &arguments.compile, compiled)?;
+            output::add_scripts(&mut changes, destination, &arguments.compile, compiled, arguments.split)?;
         }
         changes.apply()?;
     }

@@ -14,8 +14,10 @@ mod input;
 mod job;
 mod manifest;
 mod output;
+mod own_scripts;
 mod recipes;
 mod run;
+mod tasks;
 mod templates;
 mod values;
 

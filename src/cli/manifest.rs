@@ -10,6 +10,7 @@ use serde::Deserialize;
 use toml::{Spanned, Value};
 
 use crate::arguments::CompileArgs;
+use crate::output;
 use crate::values::{self, Words};
 
 type Setting = Option<Spanned<String>>;
@@ -20,6 +21,28 @@ struct Manifest {
     templates: Setting,
     #[serde(default)]
     output: Vec<Spanned<Entry>>,
+    #[serde(default)]
+    script: Vec<ScriptEntry>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ScriptEntry {
+    source: Spanned<String>,
+    path: Spanned<String>,
+    #[serde(default)]
+    start: bool,
+    #[serde(default)]
+    globals: Vec<Spanned<String>>,
+}
+
+/// A script of the user's own that goes in a plugin.
+pub struct ManifestScript {
+    pub source: PathBuf,
+    pub plugin: PathBuf,
+    pub starts: bool,
+    pub globals: Vec<(String, String)>,
+    pub span: Span,
 }
 
 #[derive(Deserialize)]
@@ -51,6 +74,8 @@ struct Entry {
     #[serde(default)]
     proved: bool,
     #[serde(default)]
+    split: bool,
+    #[serde(default)]
     debug: bool,
     #[serde(default, alias = "self-test")]
     self_test: bool,
@@ -61,6 +86,7 @@ pub struct ManifestOutput {
     pub source: PathBuf,
     pub destination: Destination,
     pub function: Option<String>,
+    pub split: bool,
     pub debug: bool,
     pub self_test: bool,
     /// Where the manifest names the destination.
@@ -80,9 +106,9 @@ impl Destination {
 }
 
 /// Paths start from `directory`.
-pub fn parse(text: &str, directory: &Path) -> Result<Vec<ManifestOutput>, Diagnostic> {
+pub fn parse(text: &str, directory: &Path) -> Result<(Vec<ManifestOutput>, Vec<ManifestScript>), Diagnostic> {
     let manifest: Manifest = toml::from_str(text).map_err(|error| explain(&error, text))?;
-    if manifest.output.is_empty() {
+    if manifest.output.is_empty() && manifest.script.is_empty() {
         return Err(Diagnostic::error("the manifest has no `[[output]]`").help("`mathscribe build --help` shows one"));
     }
     let output = |entry: Spanned<Entry>| {
@@ -90,7 +116,8 @@ pub fn parse(text: &str, directory: &Path) -> Result<Vec<ManifestOutput>, Diagno
         let entry = entry.into_inner();
         Entry { templates: entry.templates.or(manifest.templates.clone()), ..entry }.into_output(whole, directory)
     };
-    manifest.output.into_iter().map(output).collect()
+    let scripts = manifest.script.iter().map(|entry| entry.to_script(directory)).collect::<Result<_, _>>()?;
+    Ok((manifest.output.into_iter().map(output).collect::<Result<_, _>>()?, scripts))
 }
 
 fn span(range: Range<usize>) -> Span {
@@ -149,15 +176,43 @@ fn word<T: Copy>(setting: &Setting, words: Words<T>) -> Result<Option<T>, Diagno
     })
 }
 
+fn path_from(directory: &Path, text: &str) -> Result<PathBuf, String> {
+    match text {
+        "" => Err("this path is empty".to_owned()),
+        // `"math\new.math"` is valid TOML, with a line break in it.
+        _ if text.contains(char::is_control) => Err(format!("this path has a control character\n\n{SLASHES}")),
+        // A manifest from Windows must mean the same on a build server.
+        _ => Ok(directory.join(text.replace('\\', "/"))),
+    }
+}
+
+impl ScriptEntry {
+    fn to_script(&self, directory: &Path) -> Result<ManifestScript, Diagnostic> {
+        let plugin = |text: &str| {
+            match path_from(directory, text)? {
+            path if output::has_extension(&path, &["omwaddon"]) => Ok(path),
+            _ => Err("your own scripts go only in an `.omwaddon`\n\nthe original game needs bytecode for them, which its editor makes".to_owned()),
+        }
+        };
+        let global = |text: &str| match Vec::from_iter(text.split_whitespace())[..] {
+            [ty @ ("short" | "long" | "float"), name] => {
+                Ok((values::identifier(name).map_err(|reason| reason.to_string())?, ty.to_owned()))
+            }
+            _ => Err("write a type and a name, as in `long Score`".to_owned()),
+        };
+        Ok(ManifestScript {
+            source: read(&self.source, |text| path_from(directory, text))?,
+            plugin: read(&self.path, plugin)?,
+            starts: self.start,
+            globals: self.globals.iter().map(|text| read(text, global)).collect::<Result<_, _>>()?,
+            span: span(self.source.span()),
+        })
+    }
+}
+
 impl Entry {
     fn into_output(self, whole: Span, directory: &Path) -> Result<ManifestOutput, Diagnostic> {
-        let path = |text: &str| match text {
-            "" => Err("this path is empty".to_owned()),
-            // `"math\new.math"` is valid TOML, with a line break in it.
-            _ if text.contains(char::is_control) => Err(format!("this path has a control character\n\n{SLASHES}")),
-            // A manifest from Windows must mean the same on a build server.
-            _ => Ok(directory.join(text.replace('\\', "/"))),
-        };
+        let path = |text: &str| path_from(directory, text);
         let (destination, place) = match (&self.path, &self.into) {
             (Some(value), None) => (Destination::Path(read(value, path)?), span(value.span())),
             (None, Some(value)) => (Destination::Into(read(value, path)?), span(value.span())),
@@ -200,6 +255,10 @@ impl Entry {
                 "`into` takes a snippet, so it cannot have another `form`",
             ),
             (is_into && self.self_test, "`self_test` needs a `path`, and not `into`"),
+            (
+                self.split && (is_into || self.name.is_some()),
+                "`split` names each file after its function, so it takes no `name` or `into`",
+            ),
             (self.debug && self.self_test, "`debug` and `self_test` cannot go together"),
             (self.textbook && self.terms.is_none(), "`textbook` needs `terms`"),
             (self.terms == Some(0), "`terms` must be at least 1"),
@@ -216,6 +275,7 @@ impl Entry {
             source,
             destination,
             function: self.function,
+            split: self.split,
             debug: self.debug,
             self_test: self.self_test,
             span: place,

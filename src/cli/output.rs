@@ -4,6 +4,7 @@ use std::path::{self, Path};
 
 use mathscribe::diagnostic::{Diagnostic, Severity};
 use mathscribe::options::{Form, Options};
+use mathscribe::plugin::OwnScript;
 use mathscribe::report::{Compiled, Global};
 use mathscribe::{languages, plugin};
 
@@ -15,7 +16,7 @@ fn is_directory(path: &Path) -> bool {
     path.is_dir() || path.to_string_lossy().ends_with(path::is_separator)
 }
 
-fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     let extension = path.extension().filter(|_| !is_directory(path)).unwrap_or_default();
     extensions.iter().any(|known| extension.eq_ignore_ascii_case(known))
 }
@@ -47,8 +48,13 @@ pub fn options(arguments: &CompileArgs, destination: Option<&Path>) -> Result<Op
     Ok(options)
 }
 
-pub fn add_plugin(changes: &mut Changes, path: &Path, parts: &[&Compiled]) -> Result<(), Diagnostic> {
-    changes.add(path, Content::Generated(plugin::assemble(parts)?))
+pub fn add_plugin(
+    changes: &mut Changes,
+    path: &Path,
+    parts: &[&Compiled],
+    scripts: &[OwnScript],
+) -> Result<(), Diagnostic> {
+    changes.add(path, Content::Generated(plugin::assemble_with(parts, scripts)?))
 }
 
 pub fn add_scripts(
@@ -56,10 +62,11 @@ pub fn add_scripts(
     destination: &Path,
     arguments: &CompileArgs,
     compiled: &Compiled,
+    is_split: bool,
 ) -> Result<(), Diagnostic> {
     let mut add = |path: &Path, text: &str| changes.add(path, Content::Generated(text.as_bytes().to_vec()));
     match &compiled.files[..] {
-        [file] if !is_directory(destination) => {
+        [file] if !(is_directory(destination) || is_split && destination.extension().is_none()) => {
             if name_must_match_file(arguments, destination) {
                 warn_of_other_name(destination, &file.name);
             }

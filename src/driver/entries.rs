@@ -55,12 +55,15 @@ pub fn inputs(formula: &Formula, names: &[String]) -> Vec<InputReport> {
 }
 
 pub fn outputs(formula: &Formula, names: &[String], requirement: &Requirement, verdict: &Verdict) -> Vec<OutputReport> {
+    let mut ranges = Vec::new();
+    crate::formula::bounds::extend_over_inputs(&mut ranges, formula);
     let output = |(group, variables): (Range<usize>, Vec<String>)| {
         let index = worst_of(&verdict.figures, group.clone());
         let furthest = wrong_results::worst_component(verdict, group.clone());
         let (method, error_bound) = method(requirement, verdict, group.clone());
         OutputReport {
             error_bound,
+            magnitudes: formula.outputs[group.clone()].iter().map(|own| ranges[own.node.index()].magnitude()).collect(),
             behaviour: conduct::report(formula, verdict, group.clone()),
             name: formula.outputs[index].name.clone(),
             variables,

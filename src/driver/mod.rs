@@ -13,5 +13,8 @@ mod proofs;
 pub mod report;
 pub mod run;
 pub mod splice;
+pub mod typing;
 pub mod wording;
 mod wrong_results;
+
+pub use compile::compile_formulas;

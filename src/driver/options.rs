@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::base::diagnostic::Diagnostic;
+use crate::driver::typing;
 pub use crate::formula::elaborate::Files;
 use crate::formula::elaborate::{self, Source};
 use crate::formula::{Formula, Tolerance};
@@ -48,6 +49,10 @@ pub struct Options {
     pub self_test: bool,
     /// Compiles only the `fn` of this name.
     pub function: Option<String>,
+    /// Gives each function a file of its own, which is named after it.
+    pub split: bool,
+    /// Compiles for the markers that have arguments, as [`splice::requests`](crate::splice::requests) lists them.
+    pub arguments: Option<Vec<Option<f64>>>,
     pub templates: Templates,
     /// Reads what `table … from` and `import` name. Without it, those are errors.
     pub files: Option<Arc<dyn Files>>,
@@ -73,6 +78,8 @@ impl Options {
             debug: false,
             self_test: false,
             function: None,
+            split: false,
+            arguments: None,
             templates: Templates::default(),
             files: None,
         }
@@ -83,7 +90,9 @@ impl Options {
 impl<'a> From<&'a Options> for PrintOptions<'a> {
     fn from(options: &'a Options) -> Self {
         let [name, file_stem, prefix] = [&options.name, &options.file_stem, &options.prefix].map(Option::as_deref);
-        Self { target: options.target, form: options.form, name, file_stem, prefix, templates: &options.templates }
+        let (name, file_stem) = if options.split { (None, None) } else { (name, file_stem) };
+        let Options { target, form, split, ref templates, .. } = *options;
+        Self { target, form, name, file_stem, prefix, split, templates }
     }
 }
 
@@ -91,7 +100,9 @@ impl Options {
     /// Every `fn` of a source, whichever `function` is chosen.
     #[doc(hidden)]
     pub fn formulas(&self, source: &Source, within: Option<Tolerance>) -> Result<Vec<Formula>, Diagnostic> {
-        elaborate::formulas_with(source, within, self.files.as_deref())
+        let files = self.files.as_deref();
+        elaborate::formulas_with(source, within, files)
+            .map_err(|error| typing::with_retyped(error, source, self.target, files))
     }
 
     pub(crate) fn verifier<'a>(&'a self, formula: &'a Formula) -> Result<Verifier<'a>, Diagnostic> {

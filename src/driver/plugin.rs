@@ -16,6 +16,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::driver::report::Compiled;
 use crate::games::Target;
 use crate::languages;
+pub use crate::languages::OwnScript;
 
 /// Fails, with the reason, if this target's scripts cannot go in a plugin. Ask before a long compile.
 pub fn supports(target: &Target) -> Result<(), Diagnostic> {
@@ -27,6 +28,11 @@ pub fn supports(target: &Target) -> Result<(), Diagnostic> {
 /// Each part must be compiled with [`Form::Script`](crate::options::Form::Script), for a target that [`supports`]
 /// accepts, and must have no misses. No two scripts or globals may share a name, in any letter case.
 pub fn assemble(parts: &[&Compiled]) -> Result<Vec<u8>, Diagnostic> {
+    assemble_with(parts, &[])
+}
+
+/// The same, with scripts of the user's own. Those get no bytecode, so the plugin is then for OpenMW alone.
+pub fn assemble_with(parts: &[&Compiled], scripts: &[OwnScript]) -> Result<Vec<u8>, Diagnostic> {
     let mut rendered = Vec::new();
     for part in parts {
         let unknown = || Diagnostic::error(format!("there is no target named `{}`", part.target));
@@ -35,8 +41,9 @@ pub fn assemble(parts: &[&Compiled]) -> Result<Vec<u8>, Diagnostic> {
         part.require_tolerances().map_err(|miss| Diagnostic { span: None, ..miss })?;
         rendered.push((target, part.rendered()));
     }
-    match rendered.iter().find(|(_, part)| !part.files.is_empty()) {
-        Some((target, _)) => languages::plugin_format(target)?.assemble(&rendered),
+    let format = languages::all_facts().find_map(|facts| facts.plugin);
+    match format.filter(|_| !scripts.is_empty() || rendered.iter().any(|(_, part)| !part.files.is_empty())) {
+        Some(format) => format.assemble(&rendered, scripts),
         None => Err(Diagnostic::error("a plugin needs at least one script").help("give it a source that has a `fn`")),
     }
 }

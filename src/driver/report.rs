@@ -24,6 +24,10 @@ pub struct Compiled {
     #[serde(skip)]
     #[doc(hidden)]
     pub programs: Vec<crate::program::Program>,
+    /// As in the options.
+    #[serde(skip)]
+    #[doc(hidden)]
+    pub arguments: Option<Vec<Option<f64>>>,
 }
 
 impl Compiled {
@@ -36,6 +40,16 @@ impl Compiled {
     /// Fails with the first of the [`misses`](Self::misses).
     pub fn require_tolerances(&self) -> Result<(), Diagnostic> {
         self.misses.first().cloned().map_or(Ok(()), Err)
+    }
+
+    /// Of the whole scripts and classes among the files.
+    #[doc(hidden)]
+    pub fn script_names(&self) -> Vec<(&str, &File)> {
+        let target = crate::games::Target::named(&self.target);
+        self.files
+            .iter()
+            .filter_map(|file| Some((crate::languages::splice::script_name(&file.text, target?)?, file)))
+            .collect()
     }
 
     #[doc(hidden)]
@@ -105,6 +119,9 @@ pub struct OutputReport {
     /// The tolerance in whose terms `max_error` is.
     #[serde(skip)]
     pub held_to: crate::formula::Tolerance,
+    /// For each variable, a size that the formula's value never passes.
+    #[serde(skip)]
+    pub(crate) magnitudes: Vec<f64>,
     pub method: Coverage,
     pub error_kind: ErrorKind,
     /// What the output is held to, as a user would write it. `None` when the error is only reported.

@@ -5,6 +5,7 @@ mod derivative;
 mod editing;
 pub mod elaborate;
 mod equation;
+mod fixing;
 pub(crate) mod jumps;
 mod op;
 mod print;
@@ -52,6 +53,21 @@ pub struct Formula {
 }
 
 impl Formula {
+    /// Gives a tolerance to the outputs that have none.
+    pub fn default_to(&mut self, within: Option<Tolerance>) {
+        for output in &mut self.outputs {
+            output.within = output.within.or(within);
+            // An orientation has no size to take a percentage of, so the default stands in for that part.
+            if output.is_rotator() {
+                let percentage = output.within.take_if(|within| within.relative > 0.0);
+                if let Some(within) = percentage.filter(|within| within.absolute > Tolerance::ROTATOR.absolute) {
+                    output.within = Some(Tolerance { relative: 0.0, ..within });
+                }
+            }
+        }
+        self.rolled.iter_mut().for_each(|rolled| rolled.default_to(within));
+    }
+
     /// For each input as it was written, its positions in `inputs`.
     pub fn input_groups(&self) -> Vec<Range<usize>> {
         spatial::groups(self.inputs.iter().map(|input| input.component))

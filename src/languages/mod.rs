@@ -100,14 +100,27 @@ pub struct LanguageFacts {
     pub is_named_like_file: bool,
     /// The message and the advice, if it has no `--debug` or `--self-test`.
     pub refuses_instruments: Option<[&'static str; 2]>,
+    /// How a script gets a random number from 0 to 1.
+    pub random: &'static str,
     templates: &'static [(&'static str, &'static str)],
     pub plugin: Option<&'static dyn PluginFormat>,
+}
+
+/// A script of the user's own, which goes in a plugin as text alone.
+#[derive(Clone, Debug, Default)]
+pub struct OwnScript {
+    /// In the game's code page.
+    pub text: Vec<u8>,
+    /// Whether the game starts it by itself.
+    pub starts: bool,
+    /// The name and the type of each global to create for it.
+    pub globals: Vec<(String, String)>,
 }
 
 /// A file that a game loads, with scripts already compiled.
 pub trait PluginFormat {
     fn supports(&self, target: &Target) -> Result<(), Diagnostic>;
-    fn assemble(&self, parts: &[(&Target, Rendered)]) -> Result<Vec<u8>, Diagnostic>;
+    fn assemble(&self, parts: &[(&Target, Rendered)], scripts: &[OwnScript]) -> Result<Vec<u8>, Diagnostic>;
     fn is_generated(&self, bytes: &[u8]) -> bool;
     /// As [`Language::steps`].
     fn steps(&self, rendered: &Rendered) -> Vec<String>;

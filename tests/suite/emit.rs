@@ -239,6 +239,7 @@ fn comments_stay_comments() {
             calls: vec![text.clone()],
             remarks: vec![text],
             takes_any_input: false,
+            is_in_place: false,
         };
         for options in in_each_form() {
             let plain = unit("F", signature(&["a"], &["result"]), options.target);

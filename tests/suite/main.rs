@@ -44,6 +44,8 @@ mod proofs;
 mod random_programs;
 mod reader_faults;
 mod readers;
+#[cfg(feature = "cli")]
+mod real_scripts;
 mod recipes;
 #[cfg(feature = "cli")]
 mod releases;
@@ -54,6 +56,8 @@ mod source_limits;
 mod sweeps;
 #[cfg(feature = "cli")]
 mod tables;
+#[cfg(feature = "cli")]
+mod typing;
 mod unreal_structs;
 mod vector_language;
 mod whole_numbers;

@@ -50,8 +50,8 @@ fn what_openmw_misreads() {
         ("if ( n )", Error, "never ends", "if ( n )\nendif"),
         ("while ( n )\nendif", Error, "no open `if`", "while ( n )\nendwhile"),
         ("if ( n )\nelse\nelse\nendif", Warning, "never runs", "if ( n )\nelse\nendif"),
-        ("end\nset r to 1", Error, "out of place", "set r to 1"),
-        ("short A", Error, "already declared", "short b"),
+        ("end\nset r to 1", Warning, "passes over", "set r to 1"),
+        ("short A", Warning, "already declared", "short b"),
         ("float MenuMode", Warning, "already means", "float my_MenuMode"),
     ];
     check("mwscript", mwscript, &rows);
@@ -142,7 +142,7 @@ fn what_papyrus_refuses_in_a_function() {
         ("Float[] r = new Float[0]", Error, "size", "Float[] r\nr = new Float[1]"),
         ("Float[] r = new Float[1]\nr[0] += a", Error, "element", "Float[] r = new Float[1]\nr[0] = r[0] + a"),
         ("Float[] r = new Float[1]\nr[1] = a", Error, "outside", "Float[] r = new Float[2]\nr[1] = a"),
-        ("a = a + \\ ; more\n1.0", Error, "nothing may follow", "a = a + \\\n1.0"),
+        ("a = a + \\ 1.0", Error, "nothing may follow", "a = a + \\ ; more\n1.0"),
         ("a = a\n{ note }", Error, "only after", "{ a note\n( }\na = a"),
         (";/ note", Error, "opens a comment", ";/ a note\n( /;"),
         ("a = Math.Log(a)", Error, "skse", "a = MATH.SQRT(a)"),

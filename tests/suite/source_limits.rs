@@ -92,3 +92,12 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn too_many_inputs_or_outputs_are_refused() {
+    let each = |text: &str| String::from_iter((0..1000).map(|index| text.replace('#', &index.to_string())));
+    for source in [format!("fn F({}) = x1", each("x#, ")), format!("fn F(x) {{\n{}}}", each("out y# = x + #\n"))] {
+        let error = mathscribe::formula::elaborate::formulas(&mathscribe::Source::file(source), None).unwrap_err();
+        assert!(error.message.contains("the limit is 256"), "{error}");
+    }
+}

@@ -74,7 +74,7 @@ pub fn bind(
 }
 
 fn is_returned(program: &Program, id: VarId) -> bool {
-    name_of(program, id).split('[').next() == Some(RETURNED)
+    name_of(program, id).split(['[', '.']).next() == Some(RETURNED)
 }
 
 /// A vector or a rotator is one port if the script has that type, unless the user binds its components.

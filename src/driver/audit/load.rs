@@ -82,7 +82,14 @@ fn choose<'a>(
 ) -> Result<&'a ScriptFunction, Diagnostic> {
     let names = script.functions.iter().map(|function| function.name.as_str()).collect::<Vec<_>>().join(", ");
     let help = format!("choose one with --function: {names}");
-    let named = |name: &str| script.functions.iter().find(|function| function.name.eq_ignore_ascii_case(name));
+    // A function in a state is `State.Name`, or `Name` if there is no other.
+    let named = |name: &str| {
+        let has_name = |own: &str| own.eq_ignore_ascii_case(name);
+        let in_states =
+            script.functions.iter().filter(|one| one.name.split_once('.').is_some_and(|(_, own)| has_name(own)));
+        let only_in_state = <[_; 1]>::try_from(Vec::from_iter(in_states)).ok().map(|[function]| function);
+        script.functions.iter().find(|function| has_name(&function.name)).or(only_in_state)
+    };
     match (&script.functions[..], wanted) {
         ([], _) => Err(Diagnostic::error("this script has no function").help("check that --target is its language")),
         ([only], None) => Ok(only),

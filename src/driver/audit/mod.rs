@@ -11,7 +11,7 @@ pub(crate) mod wiring;
 
 pub use check::{Findings, Obstacle};
 
-use crate::base::diagnostic::{Diagnostic, Span};
+use crate::base::diagnostic::{Diagnostic, Severity, Span};
 use crate::formula::Formula;
 use crate::games::Target;
 use crate::program::Program;
@@ -71,6 +71,13 @@ pub fn measure_script(
     };
     let (inputs, outputs) = (names(&program.inputs), names(&program.outputs));
     Ok(Audited { program, warnings, symbol: function.name, inputs, outputs, marked })
+}
+
+/// What would keep a script from being measured, whatever is bound.
+pub fn errors_in(text: &str, target: &Target) -> Vec<Diagnostic> {
+    let mut faults = load::load(text, target, None, None).err().unwrap_or_default();
+    faults.retain(|fault| fault.severity == Severity::Error);
+    faults
 }
 
 impl Audited {

@@ -30,8 +30,19 @@ impl<'a> Overridden<'a> {
             }
             let (mut is_derived, mut reads_game) = (is_decided, false);
             if let Some(expr) = visit::head(statement) {
+                // `set dy to GetPos Y` and then `set dy to dy - Player->GetPos Y` are two steps of one assignment.
+                let is_dropped = |id: &VarId| self.lines.iter().any(|(dropped, _)| dropped == id);
+                let mut continued = None;
                 visit::each_read(expr, &mut |id| {
-                    self.waiting.remove(&id);
+                    continued = continued.or(marks::written(statement)
+                        .first()
+                        .copied()
+                        .filter(|own| self.from_game.contains(&id) && is_dropped(own)));
+                });
+                visit::each_read(expr, &mut |id| {
+                    if continued != Some(id) {
+                        self.waiting.remove(&id);
+                    }
                     is_derived |= self.derived.contains(&id);
                     reads_game |= self.from_game.contains(&id);
                 });

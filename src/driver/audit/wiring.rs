@@ -61,7 +61,14 @@ pub fn wire_partly(function: &ScriptFunction, text: &str, ports: &Ports) -> (Wir
             .at(marks::rest_of_line(text, offset))
     }));
 
-    let lost = |&output: &VarId| Some(unknown_result(function, output, *pruned.unknown.get(&output)?));
+    let lost = |&output: &VarId| {
+        let cause = *pruned.unknown.get(&output)?;
+        Some(unknown_result(
+            function,
+            output,
+            Cause { holder: cause.holder.filter(|holder| !given.contains(holder)), ..cause },
+        ))
+    };
     let lost = ports.outputs.iter().filter_map(lost).collect();
     marked.outputs.retain(|output| !pruned.unknown.contains_key(output));
     marked.body = pruned.body;

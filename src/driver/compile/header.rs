@@ -50,6 +50,7 @@ pub(super) fn header(function: &Synthesised) -> Header {
         function.options.clamp || input.out_of_range != OutOfRange::Unspecified || input.ty == Scalar::Bool
     };
     Header {
+        is_in_place: function.options.arguments.is_some(),
         docs: formula.docs.clone(),
         formula: formula.text.clone(),
         inputs: inputs

@@ -11,7 +11,7 @@ mod read_back;
 use crate::base::diagnostic::Diagnostic;
 use crate::driver::options::{Options, Reduction};
 use crate::driver::report::Compiled;
-use crate::driver::{conduct, entries, proofs, wrong_results};
+use crate::driver::{conduct, entries, proofs, typing, wrong_results};
 use crate::formula::elaborate::{self, Source};
 use crate::formula::{Formula, Tolerance, syntax};
 use crate::games::Costs;
@@ -31,8 +31,21 @@ const MOST_GUARD_NOTES: usize = 8;
 /// A tolerance that cannot be met is not an `Err`: it is listed in [`Compiled::misses`], beside the nearest miss.
 pub fn compile(source: &Source, within: Option<Tolerance>, options: &Options) -> Result<Compiled, Diagnostic> {
     require_possible(options)?;
-    instrumented::require_possible(options)?;
     let formulas = elaborate::select(options.formulas(source, within)?, options.function.as_deref())?;
+    let slips = typing::slips(source, &formulas);
+    let mut compiled = compile_formulas(source, &formulas, options)?;
+    compiled.notes.splice(0..0, slips);
+    Ok(compiled)
+}
+
+/// For formulas of `source` that are elaborated already.
+pub fn compile_formulas(source: &Source, formulas: &[Formula], options: &Options) -> Result<Compiled, Diagnostic> {
+    require_possible(options)?;
+    instrumented::require_possible(options)?;
+    let fixed = |formula: &Formula| {
+        options.arguments.as_ref().map_or(Ok(formula.clone()), |numbers| formula.with_fixed(numbers))
+    };
+    let formulas = formulas.iter().map(fixed).collect::<Result<Vec<_>, _>>()?;
     if options.exhaustive.is_some() {
         formulas.iter().try_for_each(|formula| verify::count_inputs(formula).map(drop))?;
     }
@@ -57,6 +70,7 @@ pub fn compile(source: &Source, within: Option<Tolerance>, options: &Options) ->
         notes: Vec::new(),
         misses: Vec::new(),
         programs: Vec::new(),
+        arguments: options.arguments.clone(),
     };
     for ((function, placed), program) in functions.iter().zip(&rendered.functions).zip(programs) {
         read_back::require_same(&program, &function.found.as_read, options)?;

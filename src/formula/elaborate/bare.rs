@@ -78,6 +78,13 @@ fn declarations<'a>(
 fn advice_on_stranger(stranger: &str, free: &[&Name]) -> String {
     let names = free.iter().map(|name| name.text.as_str());
     let inputs: Vec<&str> = names.clone().filter(|name| builtins::constant(name).is_none()).collect();
+    let call = inputs
+        .iter()
+        .filter_map(|input| input.strip_suffix(stranger))
+        .find(|function| builtins::function(function).is_some());
+    if let Some(function) = call {
+        return format!("`{function}{stranger}` is one name: to call the function, write `{function}({stranger})`");
+    }
     match (closest(stranger, names), inputs.as_slice()) {
         (Some(known), _) | (None, &[known]) => format!("did you mean `{known}`?"),
         (None, []) => "it has no inputs, so remove this `--in`".to_owned(),

@@ -23,13 +23,16 @@ use files::Loader;
 
 pub use bare::expression_inputs;
 pub use builtins::function_names;
-pub(crate) use builtins::{function as builtin_named, spatial_name, spatial_named};
+pub(crate) use builtins::{function as builtin_named, spatial_name, spatial_named, translation};
 pub(super) use expand::MAX_NODES;
 pub use files::Files;
 pub(super) use function::without_unused_nodes;
 pub(crate) use nodes::write_out;
 pub(super) use symbolic::Symbolic;
 pub(crate) use vector::SHORTEST;
+
+/// Of a function's inputs, and of its outputs. Each is searched in turn, so the time grows with the square of their count.
+const MOST_NUMBERS: usize = 256;
 
 #[derive(Clone, Debug)]
 pub struct Source {
@@ -89,15 +92,13 @@ pub fn formulas_with(
             "add one, as in `fn Square(x in 0..100) = x * x`; a `let` or a `table` is only a helper for a `fn`",
         ));
     }
-    for output in formulas.iter_mut().flat_map(|formula| &mut formula.outputs) {
-        output.within = output.within.or(within);
-        // An orientation has no size to take a percentage of, so the default stands in for that part.
-        if output.is_rotator() {
-            let percentage = output.within.take_if(|within| within.relative > 0.0);
-            if let Some(within) = percentage.filter(|within| within.absolute > Tolerance::ROTATOR.absolute) {
-                output.within = Some(Tolerance { relative: 0.0, ..within });
-            }
+    for formula in &formulas {
+        let sizes = [(formula.inputs.len(), "inputs"), (formula.outputs.len(), "outputs")];
+        if let Some((count, what)) = sizes.into_iter().find(|(count, _)| *count > MOST_NUMBERS) {
+            let message = format!("`{}` has {count} {what}, and the limit is {MOST_NUMBERS}", formula.name);
+            return Err(Diagnostic::error(message).at(formula.span).help("split it into several functions"));
         }
     }
+    formulas.iter_mut().for_each(|formula| formula.default_to(within));
     formulas.into_iter().map(Formula::unfolded).collect()
 }

@@ -261,7 +261,12 @@ impl<'a> Resolver<'a> {
 
     fn unknown_value(&self, name: &Name) -> Diagnostic {
         let known = self.slots.keys().copied().chain(self.defined_names(true)).chain(builtins::CONSTANTS);
-        let advice = did_you_mean(&name.text, known.chain(["true", "false"]))
+        let splits = (2..name.text.len()).rev().map(|at| name.text.split_at(at));
+        let call =
+            { splits }.find(|(function, rest)| builtins::function(function).is_some() && self.slots.contains_key(rest));
+        let advice = call
+            .map(|(function, argument)| format!("did you mean `{function}({argument})`?"))
+            .or_else(|| did_you_mean(&name.text, known.chain(["true", "false"])))
             .unwrap_or_else(|| "make it an input of the `fn`, or define it above with `let`".to_owned());
         Diagnostic::error(format!("unknown name `{}`", name.text)).at(name.span).help(advice)
     }

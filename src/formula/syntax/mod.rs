@@ -6,6 +6,8 @@ mod mistakes;
 mod nesting;
 mod number;
 mod plain;
+pub(crate) mod retyping;
+pub(crate) mod slips;
 mod token;
 pub mod tree;
 

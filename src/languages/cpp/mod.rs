@@ -32,6 +32,7 @@ impl Language for Cpp {
                 "`--debug` and `--self-test` are for game scripts, not for C++",
                 "call the header from a test program of your own, or use `-t papyrus`",
             ]),
+            random: "Utility.RandomFloat(0.0, 1.0)",
             templates: templates!["cpp/": "declarations", "header", "helpers", "registration"],
             plugin: None,
         }

@@ -5,9 +5,6 @@ use serde::Serialize;
 use super::literal;
 use crate::program::{Program, Type, VarId};
 
-/// A smaller allowance is written as 0, since a plain decimal would spend a line on its zeros.
-const LEAST_ALLOWED: f64 = 1e-20;
-
 /// One input of a self-test. A vector or a rotator is three numbers.
 #[derive(Clone, Debug)]
 pub struct TestCase {
@@ -104,7 +101,10 @@ pub fn cases(program: &Program, cases: &[TestCase], has_bools: bool) -> Vec<Case
             field,
             exact: number(check.exact, ty),
             less_exact: format!("{} {}", if check.exact < 0.0 { '+' } else { '-' }, number(check.exact.abs(), ty)),
-            allowed: number(if check.allowed < LEAST_ALLOWED { 0.0 } else { check.allowed }, Type::Float),
+            allowed: number(
+                if ty.scalar() == Type::Float { check.allowed } else { check.allowed.floor() },
+                Type::Float,
+            ),
             wraps: check.wraps,
         };
         CaseView {

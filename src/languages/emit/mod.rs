@@ -54,6 +54,7 @@ pub struct PrintOptions<'a> {
     pub name: Option<&'a str>,
     pub file_stem: Option<&'a str>,
     pub prefix: Option<&'a str>,
+    pub split: bool,
     pub templates: &'a Templates,
 }
 
@@ -94,6 +95,8 @@ pub struct Header {
     pub calls: Vec<String>,
     /// Every input is clamped or wrapped.
     pub takes_any_input: bool,
+    /// It is for a marker with arguments, so the user has nothing to declare or set.
+    pub is_in_place: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -154,7 +157,13 @@ pub fn legalise_as(program: Program, target: &Target, form: Option<Form>) -> Res
 pub fn render<'a>(units: &[Unit], options: impl Into<PrintOptions<'a>>) -> Result<Rendered, Diagnostic> {
     let options = options.into();
     let language = super::of(options.target);
-    let mut rendered = language.render(units, &options)?;
+    let mut rendered = Rendered::default();
+    for units in units.chunks(if options.split { 1 } else { units.len().max(1) }) {
+        let Rendered { files, globals, functions } = language.render(units, &options)?;
+        rendered.files.extend(files);
+        rendered.globals.extend(globals);
+        rendered.functions.extend(functions);
+    }
     for file in &mut rendered.files {
         file.text = provenance::sealed(&file.text, language.facts().comment);
     }

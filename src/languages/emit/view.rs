@@ -20,6 +20,7 @@ pub struct FunctionView {
     pub outputs: Vec<OutputView>,
     operations: u32,
     takes_any_input: bool,
+    is_in_place: bool,
     pub remarks: Vec<String>,
     /// What is declared before the first statement.
     pub locals: Vec<Declaration>,
@@ -135,6 +136,7 @@ impl FunctionView {
             outputs: outputs.collect(),
             operations: header.operations,
             takes_any_input: header.takes_any_input,
+            is_in_place: header.is_in_place,
             remarks: comment::excerpt(&header.remarks),
             locals: locals.iter().map(|id| Declaration { name: names[id.0].clone(), ty: type_name(id) }).collect(),
             statements: printer.lines,

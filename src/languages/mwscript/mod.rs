@@ -34,6 +34,7 @@ impl Language for MwScript {
             knows_overflow: true,
             is_named_like_file: false,
             refuses_instruments: None,
+            random: "( Random 101 ) / 100.0",
             templates: templates!["mwscript/": "debug", "locals", "script", "self_test", "snippet", "statements"],
             plugin: Some(&plugin::MorrowindPlugin),
         }

@@ -18,7 +18,7 @@ const FUNCTIONS: &str = "\
     centeronexterior changeweather choice clearforcejump clearforcemovejump clearforcerun clearforcesneak \
     clearinfoactor coc coe disable disablelevitation disableplayercontrols disableplayerfighting \
     disableplayerjumping disableplayerlooking disableplayermagic disableplayerviewswitch disableteleporting \
-    disablevanitymode dontsaveobject drop enable enablebirthmenu enableclassmenu enableinventorymenu \
+    disablevanitymode dontsaveobject drop dropsoulgem enable enablebirthmenu enableclassmenu enableinventorymenu \
     enablelevelupmenu enablelevitation enablemagicmenu enablemapmenu enablenamemenu enableplayercontrols \
     enableplayerfighting enableplayerjumping enableplayerlooking enableplayermagic enableplayerviewswitch \
     enableracemenu enablerest enablestatreviewmenu enablestatsmenu enableteleporting enablevanitymode equip \
@@ -29,25 +29,34 @@ const FUNCTIONS: &str = "\
     getforcesneak getinterior getitemcount getjournalindex getlineofsight getlocked getlos getmasserphase getpccell \
     getpcinjail getpcjumping getpcrank getpcrunning getpcsleep getpcsneaking getpctraveling \
     getplayercontrolsdisabled getplayerfightingdisabled getplayerjumpingdisabled getplayerlookingdisabled \
-    getplayermagicdisabled getplayerviewswitchdisabled getpos getrace getsecondspassed getsecundaphase \
-    getsoundplaying getspell getspelleffects getspellreadied getsquareroot getstandingactor getstandingpc \
-    getstartingangle getstartingpos getstat gettarget getvanitymodedisabled getweapondrawn getweapontype \
-    getwerewolfkills getwindspeed goodbye gotojail hasitemequipped hassoulgem help hitattemptonme hitonme \
-    hurtcollidingactor hurtstandingactor iswerewolf journal lock loopgroup lowerrank menumode menutest modregion \
-    move moveworld onactivate ondeath onknockout onmurder ori outputrefinfo payfine payfinethief pcclearexpelled \
-    pcexpell pcexpelled pcforce1stperson pcforce3rdperson pcget3rdperson pcjoinfaction pclowerrank pcraiserank \
-    placeatme placeatpc placeitem placeitemcell playbink playgroup playloopsound3d playloopsound3dvp playsound \
-    playsound3d playsound3dvp playsoundvp position positioncell ra raiserank random reloadlua removeeffects \
-    removefromlevcreature removefromlevitem removeitem removesoulgem removespell removespelleffects \
+    getplayermagicdisabled getplayerviewswitch getplayerviewswitchdisabled getpos getrace getsecondspassed \
+    getsecundaphase getsoundplaying getspell getspelleffects getspellreadied getsquareroot getstandingactor \
+    getstandingpc getstartingangle getstartingpos getstat gettarget getvanitymodedisabled getweapondrawn \
+    getweapontype getwerewolfkills getwindspeed goodbye gotojail hasitemequipped hassoulgem help hitattemptonme \
+    hitonme hurtcollidingactor hurtstandingactor iswerewolf journal lock loopgroup lowerrank menumode menutest \
+    modregion move moveworld onactivate ondeath onknockout onmurder ori outputrefinfo payfine payfinethief \
+    pcclearexpelled pcexpell pcexpelled pcforce1stperson pcforce3rdperson pcget3rdperson pcjoinfaction pclowerrank \
+    pcraiserank placeatme placeatpc placeitem placeitemcell playbink playgroup playloopsound3d playloopsound3dvp \
+    playsound playsound3d playsound3dvp playsoundvp position positioncell ra raiserank random reloadlua \
+    removeeffects removefromlevcreature removefromlevitem removeitem removesoulgem removespell removespelleffects \
     repairedonme resetactors resurrect rotate rotateworld samefaction say saydone scriptrunning setangle setatstart \
-    setdelete setjournalindex setpos setwerewolfacrobatics show showmap showrestmenu showscenegraph showvars \
-    skipanim ssg startcombat startscript stopcombat stopscript stopsound streammusic sv t3d tai tap tb tcb tcg tcl \
-    testcells testinteriorcells testmodels tfh tfow tgm tm toggleactorspaths toggleai toggleborders togglecollision \
-    togglecollisionboxes togglecollisiongrid togglefogofwar togglefullhelp togglegodmode togglemenus togglenavmesh \
-    togglepathgrid togglerecastmesh togglescripts togglesky togglevanitymode togglewater togglewireframe \
-    toggleworld tpg ts turnmoonred turnmoonwhite tvm tw twa twf undowerewolf unlock user1 user2 user3 user4 \
-    wakeuppc xbox \
-    xarccos xarcsin xarctan xarctan2 xcos xdegrad xhypot xpow xraddeg xsin xsqrt xtan";
+    setdelete setjournalindex setnavmeshnumber setpos setwerewolfacrobatics show showmap showrestmenu showscenegraph \
+    showvars skipanim ssg startcombat startscript stopcelltest stopcombat stopscript stopsound streammusic sv t3d ta \
+    tai tap tb tcb tcg tcl testcells testinteriorcells testmodels tfh tfow tgm tm toggleactorspaths toggleai \
+    toggleborders togglecollision togglecollisionboxes togglecollisiongrid toggledebugtext togglefogofwar \
+    togglefullhelp togglegodmode togglegrid togglekillstats toggleloadfade togglemenus togglenavmesh togglepathgrid \
+    togglerecastmesh togglescripts togglesky toggletexturestring togglevanitymode togglewater togglewireframe \
+    toggleworld tpg ts turnmoonred turnmoonwhite tvm tw twa twf undowerewolf unlock user1 user2 user3 user4 wakeuppc \
+    xadditem xaitravel xarccos xarcsin xarctan xarctan2 xbox xcontentlist xcos xdegrad xdistance xdrop xequip \
+    xfilereadfloat xfilereadlong xfilereadshort xfilereadstring xfilereadtext xfilerewind xfileseek xfilewritefloat \
+    xfilewritelong xfilewriteshort xfilewritestring xfilewritetext xfirstitem xfirstnpc xfirststatic xgetbaseagi \
+    xgetbaseend xgetbasegold xgetbaseid xgetbaseint xgetbaseluc xgetbaseper xgetbasespe xgetbasestr xgetbasewil \
+    xgetcharge xgetcombat xgetcondition xgetencumb xgetgold xgetmaxcharge xgetmaxcondition xgetname xgetowner \
+    xgetpctarget xgetquality xgetref xgetservice xgetvalue xgetweight xhasitemequipped xhypot xinventory xisfemale \
+    xisprovider xistrader xistrainer xkeypressed xlogmessage xmemlook xmessagefix xmodservice xmycellid xnextref \
+    xnextstack xpccellid xplace xposition xpositioncell xpow xraddeg xrefid xreftype xremoveitem xsetbasegold \
+    xsetgold xsetname xsetref xsetservice xsin xsqrt xstartcombat xstringbuild xstringcompare xstringlength \
+    xstringparse xtan xtextinput xtextinputalt";
 
 /// Each of these makes a function with each of the verbs of [`is_reserved`].
 const STATISTICS: &str = "\

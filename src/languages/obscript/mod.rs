@@ -38,6 +38,7 @@ impl Language for ObScript {
             knows_overflow: false,
             is_named_like_file: false,
             refuses_instruments: None,
+            random: "GetRandomPercent / 99.0",
             templates: templates![
                 "obscript/": "debug", "function", "locals", "quest", "self_test", "snippet", "stage", "statements"
             ],

@@ -36,6 +36,7 @@ impl Language for Papyrus {
             knows_overflow: false,
             is_named_like_file: true,
             refuses_instruments: None,
+            random: "Utility.RandomFloat(0.0, 1.0)",
             templates: templates!["papyrus/": "script", "self_test", "snippet"],
             plugin: None,
         }

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::RETURNED;
 use super::faults::{Reading, error, unknown};
-use super::file::{Hole, Meaning, OwnCall, SymbolTable};
+use super::file::{Formal, Hole, Meaning, OwnCall, Signature, SymbolTable};
 use super::value::Typed;
 use crate::base::diagnostic::{Diagnostic, Span};
 use crate::program::{Expr, Statement, Type, VarId, marks};
@@ -19,6 +19,8 @@ pub struct DraftBuilder<'a> {
     /// The statements of the innermost open block.
     pub body: Vec<Statement>,
     pub draft: Draft,
+    /// The states whose functions a call looks for first, in lower case and from the nearest.
+    pub states: Vec<String>,
     /// By lower-case name.
     names: HashMap<String, Meaning>,
     open: Vec<OpenBlock>,
@@ -33,7 +35,9 @@ pub struct Draft {
     /// With marks.
     pub body: Vec<Statement>,
     pub variables: Range<usize>,
-    pub parameters: Vec<Meaning>,
+    pub parameters: Vec<VarId>,
+    /// What a parameter holds if its argument is left out.
+    pub defaults: Vec<(VarId, Expr)>,
     pub inputs: Vec<VarId>,
     pub outputs: Vec<VarId>,
     pub returns_value: bool,
@@ -62,7 +66,7 @@ impl<'a> DraftBuilder<'a> {
     pub fn new(file: &'a SymbolTable) -> Self {
         let first = file.variables.borrow().len();
         let draft = Draft { variables: first..first, ..Draft::default() };
-        Self { file, body: Vec::new(), draft, names: HashMap::new(), open: Vec::new() }
+        Self { file, body: Vec::new(), draft, states: Vec::new(), names: HashMap::new(), open: Vec::new() }
     }
 
     /// Declares a name for the rest of the function. One with no type has no maths.
@@ -83,9 +87,27 @@ impl<'a> DraftBuilder<'a> {
         Ok(meaning)
     }
 
-    pub fn add_parameter(&mut self, meaning: Meaning, is_out: bool) {
-        self.draft.parameters.push(meaning);
-        if is_out { self.draft.outputs.extend(meaning) } else { self.draft.inputs.extend(meaning) }
+    pub fn add_parameter(&mut self, variables: &[VarId], formal: &Formal) {
+        self.draft.parameters.extend(variables);
+        if formal.is_out {
+            self.draft.outputs.extend(variables)
+        } else {
+            self.draft.inputs.extend(variables)
+        }
+        if let Some(Ok(default)) = &formal.default {
+            self.draft.defaults.extend(variables.iter().map(|&id| (id, default.clone())));
+        }
+    }
+
+    /// Whether a variable is the function's, and not the script's.
+    pub fn is_own(&self, id: VarId) -> bool {
+        id.0 >= self.draft.variables.start
+    }
+
+    pub fn signature(&self, name: &str) -> Option<&'a Signature> {
+        let name = name.to_ascii_lowercase();
+        let in_states = self.states.iter().map(|state| format!("{state}.{name}"));
+        in_states.chain([name.clone()]).find_map(|name| self.file.signatures.get(&name))
     }
 
     pub fn declare_returned(&mut self, ty: Type) -> VarId {
@@ -138,10 +160,15 @@ impl<'a> DraftBuilder<'a> {
     }
 
     /// Makes a call, and drops its result.
-    pub fn run(&mut self, call: OwnCall, returns: Type) {
+    pub fn run(&mut self, call: OwnCall, returns: Type, is_certain: bool) {
         let span = call.span;
         let result = self.file.hole(None, returns, Hole::Call(call));
-        self.push(Statement::Set(result, Expr::Var(result)), span);
+        let mut statement = Statement::Set(result, Expr::Var(result));
+        if !is_certain {
+            let test = self.file.hole(None, Type::Bool, Hole::Unknown(unknown(span, "whether this call is made")));
+            statement = Statement::If(Expr::Var(test), vec![statement], Vec::new());
+        }
+        self.push(statement, span);
     }
 
     pub fn is_in_block(&self) -> bool {

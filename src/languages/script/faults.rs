@@ -29,6 +29,11 @@ pub fn unknown(span: Span, what: &str) -> Diagnostic {
     Diagnostic::note(format!("only the game knows {what}")).at(span)
 }
 
+/// For a declaration that cannot be read. What uses it then has no value.
+pub fn passed_over(fault: Diagnostic) -> Diagnostic {
+    Diagnostic { severity: Severity::Warning, message: format!("{}, so it is passed over", fault.message), ..fault }
+}
+
 pub fn wrong_return(span: Span) -> Diagnostic {
     error(span, "this does not match the function's type", "return a value if it has a type, and only then")
 }

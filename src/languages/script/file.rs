@@ -4,8 +4,9 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
 
 use super::faults::{Reading, error, is_deferred};
+use super::places::DataShape;
 use crate::base::diagnostic::{Diagnostic, Span};
-use crate::program::{Expr, Type, VarId, Variable};
+use crate::program::{Expr, Statement, Type, VarId, Variable};
 
 /// A name's variable, or `None` if it holds something that has no maths, such as text or an object.
 pub type Meaning = Option<VarId>;
@@ -29,27 +30,34 @@ pub struct SymbolTable {
 #[derive(Clone)]
 pub enum Hole {
     Call(OwnCall),
-    /// A test, and the values for when it holds and when it fails.
-    Choice([Expr; 3]),
+    /// Statements that set it.
+    Block(Vec<Statement>),
     Unknown(Diagnostic),
 }
 
 #[derive(Clone)]
 pub struct OwnCall {
     pub function: usize,
-    /// `None` for a parameter that has no maths.
-    pub arguments: Vec<Option<Expr>>,
-    /// Where the elements of a returned array go.
+    /// One for each variable among the parameters.
+    pub arguments: Vec<Expr>,
+    /// Where the parts of a returned array or struct go.
     pub elements: Vec<VarId>,
     pub span: Span,
 }
 
-/// A type is `None` if it has no maths.
 pub struct Signature {
     pub function: usize,
-    /// Each with its default.
-    pub parameters: Vec<(Option<Type>, Option<Expr>)>,
-    pub returns: Option<Type>,
+    pub parameters: Vec<Formal>,
+    pub returns: DataShape,
+}
+
+/// A parameter, as its function declares it.
+pub struct Formal {
+    pub name: String,
+    pub layout: DataShape,
+    /// For each of its variables, if the argument may be left out.
+    pub default: Option<Reading<Expr>>,
+    pub is_out: bool,
 }
 
 impl SymbolTable {
@@ -71,6 +79,23 @@ impl SymbolTable {
         id
     }
 
+    /// A value that takes statements to work out. They run each time that it is read.
+    pub fn computed(&self, ty: Type, statements: impl FnOnce(VarId) -> Vec<Statement>) -> Expr {
+        let result = self.declare(None, ty);
+        let block = Hole::Block(statements(result));
+        self.holes.borrow_mut().insert(result, block);
+        Expr::Var(result)
+    }
+
+    /// An operation on integers that reads its operands more than once.
+    pub fn of_integers(&self, [a, b]: [Expr; 2], operation: fn(&Expr, &Expr) -> Expr) -> Expr {
+        let [first, second] = [(); 2].map(|()| self.declare(None, Type::Int));
+        let value = operation(&Expr::Var(first), &Expr::Var(second));
+        self.computed(Type::Int, |result| {
+            vec![Statement::Set(first, a), Statement::Set(second, b), Statement::Set(result, value)]
+        })
+    }
+
     /// Puts off the fault of a value that cannot be known, until a result is found to depend on it.
     pub fn or_unknown(&self, reading: Reading<Expr>, ty: Type) -> Reading<Expr> {
         match reading {
@@ -85,17 +110,13 @@ impl SymbolTable {
         if is_taken { Err(error(span, format!("the name `{name}` is taken"), "rename the function")) } else { Ok(()) }
     }
 
-    pub fn signature(&self, name: &str) -> Option<&Signature> {
-        self.signatures.get(&name.to_ascii_lowercase())
-    }
-
     /// Reads the arguments of a call to one of the file's own functions.
     pub fn call<A>(
         &self,
         signature: &Signature,
-        given: Vec<A>,
+        given: Vec<Option<A>>,
         span: Span,
-        read: impl Fn(Type, A) -> Reading<Expr>,
+        read: impl Fn(&Formal, A) -> Reading<Vec<Expr>>,
     ) -> Reading<OwnCall> {
         let wrong_count = || {
             let help = format!("the function has {} parameters", signature.parameters.len());
@@ -104,13 +125,29 @@ impl SymbolTable {
         if given.len() > signature.parameters.len() {
             return Err(wrong_count());
         }
-        let mut given = given.into_iter();
-        let arguments = signature.parameters.iter().map(|(ty, default)| match (*ty, given.next()) {
-            (None, _) => Ok(None),
-            (Some(ty), Some(argument)) => self.or_unknown(read(ty, argument), ty).map(Some),
-            (Some(_), None) => default.clone().map(Some).ok_or_else(wrong_count),
-        });
-        let arguments = arguments.collect::<Reading<_>>()?;
+        let (mut given, mut arguments) = (given.into_iter(), Vec::new());
+        for formal in &signature.parameters {
+            let types = formal.layout.types();
+            // An `out` parameter needs somewhere to go.
+            let of_default = |value: &Expr, ty: Type| match formal.is_out {
+                true => self.computed(ty, |held| vec![Statement::Set(held, value.clone())]),
+                false => value.clone(),
+            };
+            let values = match (given.next().flatten(), formal.default.clone()) {
+                _ if types.is_empty() => continue,
+                (Some(argument), _) => read(formal, argument),
+                (None, Some(default)) => default.map(|value| types.iter().map(|&ty| of_default(&value, ty)).collect()),
+                (None, None) => Err(wrong_count()),
+            };
+            match values {
+                Ok(values) => arguments.extend(values),
+                Err(fault) => {
+                    for ty in types {
+                        arguments.push(self.or_unknown(Err(fault.clone()), ty)?);
+                    }
+                }
+            }
+        }
         Ok(OwnCall { function: signature.function, arguments, elements: Vec::new(), span })
     }
 }

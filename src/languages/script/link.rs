@@ -13,6 +13,8 @@ use crate::program::{Expr, Program, Statement, Type, VarId, marks, visit};
 const MOST_NESTED_CALLS: usize = 64;
 /// The statements and operations that inlining may add to a file.
 const MOST_INLINED: usize = 200_000;
+/// Past that, a function may still add this many, until the file has five times as much. So large ones spoil no other.
+const FEW_INLINED: usize = 2_000;
 
 struct Linker<'a> {
     file: &'a SymbolTable,
@@ -25,6 +27,8 @@ struct Linker<'a> {
     /// The functions that set each member.
     writers: BTreeMap<VarId, BTreeSet<usize>>,
     inlined: usize,
+    /// Its value when the current function was started.
+    inlined_before: usize,
     reached: BTreeSet<usize>,
 }
 
@@ -46,6 +50,7 @@ pub fn link(file: &SymbolTable, drafts: &[Draft], faults: &Faults) -> Vec<Script
         functions: vec![ScriptFunction::default(); drafts.len()],
         writers,
         inlined: 0,
+        inlined_before: 0,
         reached: BTreeSet::new(),
     };
     (0..drafts.len()).for_each(|index| linker.function(index, 0));
@@ -61,7 +66,7 @@ impl Linker<'_> {
         for call in draft.variables.clone().filter_map(|id| self.call_at(VarId(id))).collect::<Vec<_>>() {
             self.function(call.function, depth + 1);
         }
-        self.reached = BTreeSet::from([index]);
+        (self.reached, self.inlined_before) = (BTreeSet::from([index]), self.inlined);
         let mut body = draft.body.clone();
         self.block(&mut body);
         if visit::nesting(&body) > MOST_NESTED_BLOCKS {
@@ -141,20 +146,14 @@ impl Linker<'_> {
             self.faults.recover(outcome);
         }
         let hole = self.file.holes.borrow().get(&result).cloned();
-        if let Some(Hole::Choice([mut test, then, otherwise])) = hole {
-            self.hoist(&mut test, before);
-            let [then, otherwise] = [then, otherwise].map(|mut value| {
-                let mut arm = Vec::new();
-                self.hoist(&mut value, &mut arm);
-                arm.push(Statement::Set(result, value));
-                arm
-            });
-            before.push(Statement::If(test, then, otherwise));
+        if let Some(Hole::Block(mut statements)) = hole {
+            self.block(&mut statements);
+            before.append(&mut statements);
         }
     }
 
     fn inline(&mut self, mut call: OwnCall, result: VarId, before: &mut Vec<Statement>) -> Reading<()> {
-        call.arguments.iter_mut().flatten().for_each(|argument| self.hoist(argument, before));
+        call.arguments.iter_mut().for_each(|argument| self.hoist(argument, before));
         let callee = &self.drafts[call.function];
         let Some((body, reached)) = &self.linked[call.function] else {
             return Err(if self.is_started[call.function] {
@@ -164,10 +163,11 @@ impl Linker<'_> {
                 error(call.span, format!("calls are nested more than {MOST_NESTED_CALLS} deep"), "merge some functions")
             });
         };
-        if self.inlined <= MOST_INLINED {
-            self.inlined += visit::bulk(body) + reached.len();
+        let most = (self.inlined_before + FEW_INLINED).clamp(MOST_INLINED, 5 * MOST_INLINED);
+        if self.inlined <= most {
+            self.inlined += (visit::bulk(body) + reached.len()).min(most + 1 - self.inlined);
         }
-        if self.inlined > MOST_INLINED {
+        if self.inlined > most {
             let message = "with its calls written out, this script is too large";
             return Err(error(call.span, message, "measure a part of it"));
         }
@@ -177,8 +177,7 @@ impl Linker<'_> {
             exits::skip_after(&mut body, flag);
             before.push(exits::set(flag, false));
         }
-        for pair in callee.parameters.iter().zip(call.arguments) {
-            let (&Some(parameter), Some(argument)) = pair else { continue };
+        for (&parameter, argument) in callee.parameters.iter().zip(call.arguments) {
             if callee.outputs.contains(&parameter) {
                 let misuse = || error(call.span, "an `out` parameter needs a variable", "check the call");
                 body.push(match &argument {
@@ -233,6 +232,7 @@ impl Linker<'_> {
             self.faults.warn(draft.name_span, message, "add a `return` at the end");
         }
         let mut function = ScriptFunction { name: draft.name.clone(), span: draft.span, ..ScriptFunction::default() };
+        function.initial.extend(draft.defaults.iter().map(|(id, value)| (new_ids[id], value.clone())));
         let mut zeroed = Vec::new();
         for (index, id) in ids.iter().enumerate() {
             if let Some(Hole::Unknown(reason)) = holes.get(id) {
@@ -241,7 +241,7 @@ impl Linker<'_> {
                 // What another function may have changed has no value that we know.
                 let is_kept = self.writers.get(id).is_none_or(|writers| writers.is_subset(&self.reached));
                 function.initial.extend(initial.clone().filter(|_| is_kept).map(|value| (VarId(index), value)));
-            } else if flow.read_before_set[index] && !draft.parameters.contains(&Some(*id)) {
+            } else if flow.read_before_set[index] && !draft.parameters.contains(id) {
                 zeroed.push(*id);
             }
         }

@@ -1,16 +1,19 @@
 //! Reads a game script back into a program, as the game's own compiler would, and lists what the game would object to.
 
+pub(super) mod bits;
 mod builder;
 pub(super) mod exits;
 mod faults;
 mod file;
 mod link;
 mod parse;
+mod places;
+mod states;
 mod value;
 
 pub use faults::*;
 pub(crate) use value::*;
-pub(super) use {builder::*, file::*, link::link, parse::*};
+pub(super) use {builder::*, file::*, link::link, parse::*, places::*, states::States};
 
 use crate::base::diagnostic::{Diagnostic, Severity, Span};
 use crate::games::Target;
@@ -48,7 +51,7 @@ pub struct ScriptFunction {
     pub(crate) unknowns: Vec<(VarId, Diagnostic)>,
     /// What the variables that outlast a run hold before the first.
     pub(crate) initial: Vec<(VarId, Expr)>,
-    pub(crate) span: Span,
+    pub span: Span,
     /// The text of each function that it calls, directly or not.
     pub(crate) callees: Vec<Span>,
 }
@@ -72,7 +75,7 @@ impl ScriptFunction {
     }
 
     pub(crate) fn returns_value(&self) -> bool {
-        let name = |id: &VarId| self.program.variables[id.0].name.as_deref()?.split('[').next();
+        let name = |id: &VarId| self.program.variables[id.0].name.as_deref()?.split(['[', '.']).next();
         self.program.outputs.iter().any(|id| name(id) == Some(RETURNED))
     }
 

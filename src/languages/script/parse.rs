@@ -89,6 +89,15 @@ pub fn child<'t, R: RuleType>(pair: &Pair<'t, R>, rule: R) -> Pair<'t, R> {
     optional(pair, rule).expect("the grammar requires this part")
 }
 
+/// With its name, a function whose head cannot be read spoils only itself.
+pub fn name_in_unreadable_head<R: RuleType>(text: &Pair<R>) -> Option<Span> {
+    let head = text.as_str().split_once('(')?.0.trim_end();
+    let mut words = head.split_whitespace();
+    let (end, name) = (span(text).start + head.len(), words.next_back()?);
+    let is_keyword = |word: &str| ["function", "event"].iter().any(|keyword| keyword.eq_ignore_ascii_case(word));
+    words.any(is_keyword).then(|| Span { start: end - name.len(), end })
+}
+
 /// A long chain of operators makes a deep tree, even with no brackets.
 pub fn check_size<R: RuleType>(expression: &Pair<R>) -> Reading<()> {
     match expression.clone().into_inner().flatten().nth(MOST_PARTS_IN_EXPRESSION) {
@@ -97,18 +106,20 @@ pub fn check_size<R: RuleType>(expression: &Pair<R>) -> Reading<()> {
     }
 }
 
-/// The outermost parts of a statement that call one of the file's own functions.
+/// The outermost parts of a statement that call one of the file's own functions, each with whether no test can skip it.
 pub fn own_calls<'t, R: RuleType>(
     line: &Pair<'t, R>,
     is_own: impl Fn(&Pair<'t, R>) -> bool,
-) -> Reading<Vec<Pair<'t, R>>> {
-    let mut calls: Vec<Pair<R>> = Vec::new();
+) -> Reading<Vec<(Pair<'t, R>, bool)>> {
+    let mut calls: Vec<(Pair<R>, bool)> = Vec::new();
+    let first_test = ["&&", "||", "?"].iter().filter_map(|sign| line.as_str().find(sign)).min();
     for part in line.clone().into_inner().flatten() {
-        let is_nested = calls.last().is_some_and(|call| part.as_span().start() < call.as_span().end());
+        let is_nested = calls.last().is_some_and(|(call, _)| part.as_span().start() < call.as_span().end());
         let is_of_another = line.get_input()[..part.as_span().start()].ends_with('.');
         if !is_nested && !is_of_another && is_own(&part) {
             check_size(&part)?;
-            calls.push(part);
+            let is_certain = first_test.is_none_or(|test| part.as_span().start() < line.as_span().start() + test);
+            calls.push((part, is_certain));
         }
     }
     Ok(calls)

@@ -36,8 +36,21 @@ pub fn maths_type(name: &str) -> Option<Type> {
 /// The literal that a property, a constant or a default holds.
 pub fn constant(text: &str) -> Option<Expr> {
     let text = text.split(';').next()?.trim().trim_start_matches('+').to_ascii_lowercase();
+    if let Some(bits) = hexadecimal(&text) {
+        return Some(Expr::Int(bits));
+    }
     let float = || through_f64(text.trim_end_matches('f')).filter(|value| value.is_finite() && !text.contains('e'));
     text.parse().map(Expr::Bool).or(text.parse().map(Expr::Int)).ok().or_else(|| float().map(Expr::Float))
+}
+
+/// The bits of `0xFFFF`, or of `-0xFFFF`.
+pub fn hexadecimal(text: &str) -> Option<i32> {
+    let (sign, digits) = text.split_once(['x', 'X'])?;
+    let bits = u32::from_str_radix(digits, 16).ok()? as i32;
+    [("0", bits), ("+0", bits), ("-0", bits.wrapping_neg())]
+        .into_iter()
+        .find(|(start, _)| *start == sign)
+        .map(|(_, bits)| bits)
 }
 
 pub fn described(ty: Type) -> &'static str {
@@ -78,6 +91,9 @@ pub fn native_named(target: &Target, name: &str, argument_count: usize, span: Sp
 
 impl Typed {
     pub fn literal(text: &str, span: Span, parse_float: fn(&str) -> Option<f32>) -> Reading<Self> {
+        if let Some(bits) = hexadecimal(text) {
+            return Ok(Self { expr: Expr::Int(bits), ty: Type::Int, span });
+        }
         if text.contains(['e', 'E']) {
             return Err(error(span, "the game refuses or misreads an exponent", "write the number as a plain decimal"));
         }
@@ -88,7 +104,10 @@ impl Typed {
             return Ok(Self { expr: Expr::Float(value), ty: Type::Float, span });
         }
         let help = "add `.0` to make it a float";
-        let value = text.parse().map_err(|_| error(span, "this is too large for an integer", help))?;
+        let value = text
+            .trim_end_matches(['f', 'F'])
+            .parse()
+            .map_err(|_| error(span, "this is too large for an integer", help))?;
         Ok(Self { expr: Expr::Int(value), ty: Type::Int, span })
     }
 

@@ -42,8 +42,12 @@ impl<'a> Host<'a> {
             }
             _ => '?',
         };
-        let text: String = bytes[start..].chunks_exact(unit.size()).map(character).collect();
-        if text.contains('\0') {
+        let mut text: String = bytes[start..].chunks_exact(unit.size()).map(character).collect();
+        for second in second_bytes_of_shift_jis(bytes).into_iter().flatten() {
+            text.replace_range(second..=second, "?");
+        }
+        // A script that was copied out of a plugin ends with one.
+        if text.trim_end().trim_end_matches('\0').contains('\0') {
             let message = "the script has zero bytes: it is not text, or is UTF-16 with no byte order mark";
             let help = "save it as ANSI, as UTF-8, or as UTF-16 with a byte order mark";
             return Err(Diagnostic::error(message).help(help));
@@ -75,6 +79,24 @@ impl<'a> Host<'a> {
         bytes.extend(&self.bytes[copied..]);
         bytes
     }
+}
+
+/// In Japanese text, a character's second byte can look like `\`, `{` or `}`. `None` for any other text.
+fn second_bytes_of_shift_jis(bytes: &[u8]) -> Option<Vec<usize>> {
+    let (mut seconds, mut is_japanese) = (Vec::new(), false);
+    let mut rest = bytes.iter().copied().enumerate();
+    while let Some((_, first)) = rest.next() {
+        if matches!(first, 0x81..=0x9f | 0xe0..=0xfc) {
+            let (place, second) = rest.next().filter(|(_, second)| matches!(second, 0x40..=0x7e | 0x80..=0xfc))?;
+            // Western text has these only as quotes and dashes, which come before a letter or a bracket.
+            let may_be_western = matches!(first, 0x85 | 0x91..=0x97 | 0x99) && second.is_ascii() && second != b'\\';
+            is_japanese |= first < 0xa0 && !may_be_western;
+            seconds.push(place);
+        } else if first > 0xfc {
+            return None;
+        }
+    }
+    (is_japanese && str::from_utf8(bytes).is_err() && !bytes.starts_with(b"\xef\xbb\xbf")).then_some(seconds)
 }
 
 impl CodeUnit {

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::calls::SHARED;
 use super::lines::{HostLine, HostToken};
 use super::{Fill, Splice, markers};
 use crate::base::diagnostic::{Diagnostic, Span};
@@ -27,6 +28,7 @@ pub fn declare(splice: &mut Splice, at_top: bool) -> Result<(), Diagnostic> {
     for index in 0..splice.fills.len() {
         let fill = &splice.fills[index];
         let region = splice.regions.iter().find(|region| region.is_named(&markers::locals_of(&fill.function)));
+        let region = region.filter(|_| !fill.is_call || fill.function == SHARED);
         let empty = Fill { new_lines: Vec::new(), ..fill.clone() };
         let emptied = region.map(|region| Fill { marker: region.marker, replaces: region.lines.clone(), ..empty });
         apart.push(emptied.is_some().then_some(splice.fills.len()));
@@ -47,7 +49,7 @@ fn declared<'t>(mut words: impl Iterator<Item = &'t str>) -> Option<(&'static st
     Some((LOCAL_TYPES.into_iter().find(|ty| ty.eq_ignore_ascii_case(first))?, words.next()?))
 }
 
-fn declared_by<'t>(line: &HostLine<'t>) -> Option<(&'static str, &'t str)> {
+pub fn declared_by<'t>(line: &HostLine<'t>) -> Option<(&'static str, &'t str)> {
     declared(line.code.iter().map(|token| token.text).filter(|text| *text != ","))
 }
 
@@ -115,7 +117,8 @@ fn hoist(splice: &mut Splice, index: usize, apart: Option<usize>, top: usize, at
         mentions(splice).find(|(_, token)| token.is_any(&names)).map_or(usize::MAX, |(position, _)| position);
     let fill = &mut splice.fills[index];
     let needed_above = first_use.min(fill.replaces.start);
-    if !at_top && apart.is_none() && first_use > needed_above {
+    let stays = if fill.is_call { own.is_empty() } else { !at_top && first_use > needed_above };
+    if stays && apart.is_none() {
         return;
     }
     let rows = own.iter().rev().filter_map(|local| local.ours);

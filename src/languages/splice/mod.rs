@@ -1,5 +1,6 @@
 //! Puts emitted functions between marker comments in a script of the user's own, and leaves every other byte alone.
 
+mod calls;
 pub(super) mod functions;
 mod host;
 pub(super) mod lines;
@@ -11,10 +12,11 @@ pub use host::Host;
 use std::ops::Range;
 
 use super::LanguageFacts;
-use super::emit::{BEGIN_MARKER as BEGIN, END_MARKER as END, Rendered};
+use super::emit::{BEGIN_MARKER as BEGIN, END_MARKER as END, Placed, Rendered};
 use super::script::{Reading, error, warning};
 use crate::base::diagnostic::{Diagnostic, Span, closest};
 use crate::games::Target;
+use crate::program::Program;
 use host::Edit;
 use lines::HostLine;
 use markers::MarkedRegion;
@@ -50,14 +52,65 @@ pub struct Fill {
     pub marker: Span,
     pub replaces: Range<usize>,
     pub new_lines: Vec<String>,
+    /// Whether its markers have arguments.
+    pub is_call: bool,
+}
+
+/// One function, compiled as a snippet.
+pub struct Part<'a> {
+    pub rendered: Rendered,
+    pub program: &'a Program,
+    /// For each output, whether it may pass what the game's `short` holds.
+    pub passes_short: Vec<bool>,
+    /// The numbers in the markers that it is for, if those have arguments.
+    pub arguments: Option<&'a [Option<f64>]>,
+}
+
+/// What a script's markers ask for.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Request {
+    pub function: String,
+    /// For [`Options::arguments`](crate::options::Options::arguments): the number that each argument is, or `None` for a variable.
+    pub arguments: Option<Vec<Option<f64>>>,
+    /// In [`Host::text`].
+    pub marker: Span,
+}
+
+impl Fill {
+    fn of(function: &Placed, region: &MarkedRegion) -> Self {
+        let (symbol, marker, replaces) = (function.symbol.clone(), region.marker, region.lines.clone());
+        Self { function: function.name.clone(), symbol, marker, replaces, new_lines: Vec::new(), is_call: false }
+    }
+}
+
+/// One for each pair of markers in the script.
+pub fn requests(host: &Host, target: &Target) -> Reading<Vec<Request>> {
+    let facts = super::of(target).facts();
+    let request = |MarkedRegion { name, marker, call, .. }| match call {
+        Some(_) if facts.has_functions => {
+            let help = format!("write `{BEGIN} {name}` once, between your functions, and call it as often as you like");
+            Err(error(marker, "in this language, markers take no arguments", help))
+        }
+        call => Ok(Request { function: name, arguments: call.map(|call| call.numbers()), marker }),
+    };
+    markers::regions(&lines::lines(host.text(), facts))?.into_iter().map(request).collect()
+}
+
+/// `None` for a snippet.
+pub fn script_name<'t>(text: &'t str, target: &Target) -> Option<&'t str> {
+    let facts = super::of(target).facts();
+    let head = lines::lines(text, facts).into_iter().find(|line| !line.code.is_empty() && !line.starts_with(&["#"]))?;
+    head.code
+        .iter()
+        .skip(1)
+        .find(|token| token.text != ",")
+        .filter(|_| head.starts_with(facts.heads))
+        .map(|name| name.text)
 }
 
 /// Fills the region of each part. `targets` are those that the parts were compiled for.
-pub fn splice(
-    host: &Host,
-    targets: &[&Target],
-    mut parts: impl Iterator<Item = Reading<Rendered>>,
-) -> Reading<Spliced> {
+pub fn splice(host: &Host, targets: &[&Target], parts: &[Part]) -> Reading<Spliced> {
     let first = targets.first().ok_or_else(|| Diagnostic::error("there is nothing to put in the script"))?;
     let (splicer, facts, text) = (super::of(first).splicer()?, super::of(first).facts(), host.text());
     if let Some(other) = targets.iter().find(|other| other.language != first.language) {
@@ -66,10 +119,16 @@ pub fn splice(
     }
     let lines = &lines::lines(text, facts);
     require_language(lines, facts)?;
+    requests(host, first)?;
     let regions = &markers::regions(lines)?;
     let mut splice = Splice { facts, text, lines, regions, fills: Vec::new(), notes: Vec::new() };
-    parts.try_for_each(|part| splice.add(&part?))?;
+    let mut shared = calls::Temporaries::default();
+    parts.iter().try_for_each(|part| splice.add(part, &mut shared))?;
     splice.fills.sort_by_key(|fill| fill.replaces.start);
+    if let Some(first) = splice.fills.iter_mut().find(|fill| fill.is_call) {
+        first.new_lines.splice(0..0, shared.0.iter().map(|(ty, name)| format!("{ty} {name}")));
+        first.function = calls::SHARED.to_owned();
+    }
     splicer(&mut splice)?;
     for region in regions.iter().filter(|region| splice.fills.iter().all(|fill| fill.marker != region.marker)) {
         let help = "delete it if its function is gone, or else add an `[[output]]` for that";
@@ -92,8 +151,8 @@ fn require_language(lines: &[HostLine], facts: &LanguageFacts) -> Result<(), Dia
 }
 
 impl<'t> Splice<'t> {
-    fn add(&mut self, part: &Rendered) -> Result<(), Diagnostic> {
-        let ([function], [file]) = (&part.functions[..], &part.files[..]) else {
+    fn add(&mut self, part: &Part, shared: &mut calls::Temporaries) -> Result<(), Diagnostic> {
+        let ([function], [file]) = (&part.rendered.functions[..], &part.rendered.files[..]) else {
             return Err(Diagnostic::error("a region takes one function").help("compile each with `Options::function`"));
         };
         let snippet = lines::lines(&file.text, self.facts);
@@ -102,18 +161,30 @@ impl<'t> Splice<'t> {
             let message = "only a snippet in ASCII, with no markers of its own, can go between markers";
             return Err(Diagnostic::error(message));
         }
-        let region = self.regions.iter().find(|region| region.is_named(&function.name));
-        let region = region.ok_or_else(|| missing(&function.name, self.regions, self.facts.comment))?;
-        if self.fills.iter().any(|fill| fill.marker == region.marker) {
-            return Err(error(region.marker, "two outputs fill this region", "delete one of them"));
+        let is_wanted = |region: &&MarkedRegion| {
+            region.is_named(&function.name)
+                && region.call.as_ref().map(|call| call.numbers()).as_deref() == part.arguments
+        };
+        let regions = Vec::from_iter(self.regions.iter().filter(is_wanted));
+        if regions.is_empty() {
+            return Err(missing(&function.name, self.regions, self.facts.comment));
         }
-        self.fills.push(Fill {
-            function: function.name.clone(),
-            symbol: function.symbol.clone(),
-            marker: region.marker,
-            replaces: region.lines.clone(),
-            new_lines: file.text.lines().map(str::to_owned).collect(),
-        });
+        for region in regions {
+            if self.fills.iter().any(|fill| fill.marker == region.marker) {
+                return Err(error(region.marker, "two outputs fill this region", "delete one of them"));
+            }
+            match &region.call {
+                Some(call) => self.add_call(region, call, part, shared)?,
+                None => {
+                    if region.marker.of(self.text).contains(") ->") {
+                        let help = "to make it arguments, write its `(` straight after the function's name";
+                        self.notes.push(warning(region.marker, "what follows the name is taken for a remark", help));
+                    }
+                    let new_lines = file.text.lines().map(str::to_owned).collect();
+                    self.fills.push(Fill { new_lines, ..Fill::of(function, region) });
+                }
+            }
+        }
         Ok(())
     }
 

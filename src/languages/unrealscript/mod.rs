@@ -1,6 +1,7 @@
 //! UnrealScript, for Unreal Engine 1 to 3.
 
 mod emit;
+mod preprocess;
 mod read;
 mod reserved;
 mod splice;
@@ -8,8 +9,8 @@ mod splice;
 use super::emit::legalise::{self, USUAL_RULES, conversions};
 use super::emit::{Form, PrintOptions, Rendered, Speller, Unit, interface, templates};
 use super::script::{Faults, Reading, Script};
+use super::splice::Splicer;
 use super::splice::lines::Rule;
-use super::splice::{Splicer, functions};
 use super::{Language, LanguageFacts, guide, lists_word};
 use crate::base::diagnostic::Diagnostic;
 use crate::games::Target;
@@ -41,6 +42,7 @@ impl Language for UnrealScript {
             knows_overflow: false,
             is_named_like_file: true,
             refuses_instruments: None,
+            random: "FRand()",
             templates: templates!["unrealscript/": "script", "self_test", "snippet"],
             plugin: None,
         }
@@ -81,7 +83,7 @@ impl Language for UnrealScript {
     }
 
     fn splicer(&self) -> Result<Splicer, Diagnostic> {
-        Ok(|splice| functions::check(splice, splice::follow))
+        Ok(splice::check)
     }
 
     fn breach(&self, custom: &Rendered, built_in: &Rendered) -> Result<Option<String>, Diagnostic> {

@@ -46,3 +46,29 @@ pub const FUNCTIONS: &str = "\
     staticsaveconfig stopwatch strcmp tan timestamp tohex transformnormal transformvector transformvectorbyrotation \
     unwindheading vect2d vinterpto vlerp vrand vrandcone vrandcone2 vsize vsize2d vsizesq vsizesq2d vsmerp warn \
     warninternal";
+
+/// What else `Object` has in UT3, the UDK or XCOM 2, and their classes of `Engine` that a formula might be named like.
+/// Older games' scripts may call a function of such a name.
+pub const OF_UNREAL_3: &str = "\
+    admin bookmark brush bytetofloat camera cameraanim cameramode camerashake canvas ch_classisnative chreleaselog \
+    clamprotaxisfrombase clamprotaxisfromrange console createguid cylinder damagetype double emitter enumfromstring \
+    evalinterpcurvevector2d factory floattobyte font generateuniqueid getangulardegreesfromradians \
+    getbuildchangelistnumber getengineversion getguidfromstring getlanguage getnetfuncname \
+    getperobjectconfigsections getrandomoptionsumfrequency getscripttrace getspecialvalue getstringfromguid \
+    gettweenedratio importjson incylinder interaction invalidateguid isasyncloadingwrapper isguidvalid isnetscript \
+    ispointinbox keypoint ladder landscape lensflare lineboxintersection makerotationtranslationmatrix minint \
+    nativeoutputdebugstring note objective parselocalizedpropertypath pathnode pointinbox pointlight prefab \
+    profnodeevent profnodesetdepththreshold profnodesettimethresholdseconds profnodestart profnodestop \
+    projectvectoronto pylon qword rayplaneintersection route scene scoreboard scout sequence setspecialvalue \
+    settings sgn skylight spotlight srgbcolortolinearcolor surface teleporter terrain tostringt3d v2dlerp v2dnormal \
+    v2dsize v2dsizesq vehicle volume vrandcone3 wrapf wrapindex";
+
+/// Such classes of Unreal Engine 1 and 2.
+pub const OF_UNREAL_1_AND_2: &str = "\
+    ammo brush camera canvas console decoration effects font keypoint mover pickup scout spotlight teleporter";
+
+/// The variables of `Actor` that an input might be named like. A snippet may be pasted into any class.
+pub const OF_ACTOR: &str = "\
+    acceleration attached base buoyancy children collisionheight collisionradius components creationtime drawscale \
+    drawscale3d group instigator layer level lifespan location mass owner physics prepivot region remoterole role \
+    rotation rotationrate tag target timers touching velocity worldinfo";

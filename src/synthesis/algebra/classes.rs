@@ -177,7 +177,7 @@ impl Building for Classes {
     fn assume(&mut self, id: Id, facts: ClassFacts) {
         let mut known = self[id].data;
         let is_possible =
-            !known.range.meet(facts.range).is_empty() && !(facts.is_nonzero && known.range == Interval::ZERO);
+            !(known.range.meet(facts.range).is_empty() || facts.is_nonzero && known.range == Interval::ZERO);
         if is_possible && !known.is_constant {
             known.merge(facts);
             self.set_analysis_data(id, known);

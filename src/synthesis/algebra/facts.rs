@@ -173,7 +173,7 @@ pub fn spatial_range(operation: Spatial, args: &[ClassFacts]) -> Interval {
         Spatial::Multiply | Spatial::Scale => a * b,
         Spatial::Divide => a / b,
         Spatial::Dot => a * b * Interval::point(3.0),
-        Spatial::Cross => a * b - a * b,
+        Spatial::Cross => a * b + -(a * b),
         Spatial::Length => Interval::new(a.mignitude, length),
         Spatial::Rotate | Spatial::Unrotate => Interval::around_zero(length),
         Spatial::Normalize | Spatial::Direction => Interval::around_zero(1.0),

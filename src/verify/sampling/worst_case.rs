@@ -18,6 +18,8 @@ use crate::verify::machine::Run;
 
 const BOUNDARIES: usize = 96;
 const PEAKS: usize = 32;
+/// Each point works out every output, so with many outputs each gets fewer peaks.
+const PEAKS_IN_ALL: usize = 12 * PEAKS;
 const POINTS_PER_SWEEP: usize = 4096;
 /// With more inputs, each gets so few of a sweep's points that they are best spent on one peak.
 const MANY_INPUTS: usize = 21;
@@ -66,9 +68,10 @@ impl<'a> WorstCaseSearch<'a> {
     pub fn finish(mut self, hot_rounds: usize) -> Verdict {
         let outputs = Vec::from_iter((0..self.peaks.len()).filter(|&output| !self.tally.repeats_previous(output)));
         self.effort /= (outputs.len() as f64).sqrt();
+        let most_peaks = (PEAKS_IN_ALL / outputs.len().max(1)).clamp(2, PEAKS);
         for output in outputs {
             let candidates = std::mem::take(&mut self.peaks[output]);
-            let mut peaks = distinct(&self.ground.space, candidates, PEAKS);
+            let mut peaks = distinct(&self.ground.space, candidates, most_peaks);
             self.climb(Objective::Output(output), &mut peaks, self.effort);
             self.sample_hot_zones(output, &peaks, hot_rounds);
         }

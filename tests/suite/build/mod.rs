@@ -1,5 +1,6 @@
 //! `mathscribe build`, run as a mod's pipeline runs it.
 
+mod calls;
 mod examples;
 mod into;
 mod into_mwscript;
@@ -94,4 +95,60 @@ fn completions_offer_the_commands_and_targets() {
         assert!(project.run(&format!("completions {shell}")).success().contains("manifest"), "{shell}");
     }
     assert!(project.run("completions bash").success().contains("ut2004"));
+}
+
+#[test]
+fn split_gives_each_function_its_own_file() {
+    let project = project(&[output("ut99", "path = \"classes\"\nsplit = true")]);
+    project.run("emit maths.math -t papyrus --split -o source").success();
+    project.run("build").success();
+    for name in ["Twice", "Half"] {
+        assert!(project.read(&format!("source/{name}.psc")).starts_with(&format!("ScriptName {name} ")));
+        assert_eq!(project.read(&format!("classes/{name}.uc")).matches("static final function").count(), 1);
+    }
+}
+
+#[test]
+fn two_outputs_may_not_define_one_script() {
+    let twice = |path: &str, rest: &str| {
+        output("mwscript", &format!("form = \"script\"\nfunction = \"Twice\"\npath = \"{path}\"\n{rest}"))
+    };
+    let project = project(&[twice("a/T.mwscript", ""), twice("b/T.mwscript", "debug = true"), twice("a/T.esp", "")]);
+    project.run("build").success();
+    project.write("other.math", "fn Twice(x in 0..9) = x + x + 1");
+    let clashes =
+        [twice("a/U.mwscript", "debug = true"), twice("c/T.mwscript", "").replace("maths.math", "other.math")];
+    for clash in clashes {
+        project.write("mathscribe.toml", twice("a/T.mwscript", "") + &clash);
+        assert_refused(&project, "build", "both define a script named `Twice`");
+    }
+}
+
+#[test]
+fn a_build_removes_what_a_killed_one_left() {
+    let project = project(&[output("ut99", "path = \"a/A.uc\"")]);
+    project.run("build").success();
+    [".mathscribe-qwerty.tmp", ".mathscribe-a1B2c3", ".mathscribe-config"]
+        .iter()
+        .for_each(|name| project.write(&format!("a/{name}"), "x"));
+    project.run("build").success();
+    assert_eq!(
+        Vec::from_iter(project.files().into_keys().filter(|name| name.starts_with("a/"))),
+        ["a/.mathscribe-config", "a/A.uc"]
+    );
+}
+
+#[test]
+fn names_keep_clear_of_each_games_own() {
+    let cases = [
+        ("-t udk --name Sgn", "function float CalcSgn(float velocity)"),
+        ("-t ut99 --name Sgn", "function float Sgn(float velocity)"),
+        ("-t ut3 --name Camera", "class CameraLib "),
+        ("-t ut2004 --name Aim --form snippet", "Aim(float velocityValue)"),
+        ("-t mwscript --name xDistance --form script", "begin xDistanceScript"),
+    ];
+    for (flags, expected) in cases {
+        let text = Project::new().run(&format!("emit -e 2*velocity {flags}")).success();
+        assert!(text.contains(expected), "{text}");
+    }
 }

@@ -11,7 +11,7 @@ fn a_failed_build_changes_nothing() {
         (output("papyrus", "into = \"Mine.psc\""), "no markers"),
         (output("papyrus", "path = \"Mine.psc\""), "--force"),
         (output("papyrus", "path = \"Mine.psc/B.psc\""), "cannot write"),
-        (output("papyrus", "path = \"new/../NEW/deep/a.psc\""), "two outputs"),
+        (output("papyrus", "path = \"new/../NEW/deep/a.psc\""), "both define a script"),
         (output("papyrus", "path = \"new/deep/A.psc/B.psc\""), "cannot write"),
     ] {
         let project = project(&[&good()[..], &[last]].concat());

@@ -179,7 +179,7 @@ fn script(head: &[u8], names: &[u8], bytecode: &[u8], text: &[u8]) -> Script {
     assert_eq!(names.len(), letters.len());
     Script {
         name,
-        text: Bytes(text).text(),
+        text: terminated(&Bytes(text)),
         locals: names.into_iter().zip(letters).collect(),
         bytecode: bytecode.into(),
         statements: Bytes(bytecode).all(Bytes::statement),

@@ -48,8 +48,9 @@ fn assert_refused(parts: &[&Compiled], reason: &str) {
 fn a_plugin_holds_each_script_and_global() {
     let (cost, root) = (compile(COST), compile(ROOT));
     let plugin = decode::plugin(&assemble(&[&cost, &root]).unwrap());
-    let scripts = Vec::from_iter(plugin.scripts.iter().map(|script| (script.name.as_str(), &script.text)));
-    assert_eq!(scripts, [("Cost", &cost.files[0].text), ("Root", &root.files[0].text)]);
+    let scripts = Vec::from_iter(plugin.scripts.iter().map(|script| (script.name.as_str(), script.text.clone())));
+    let held = |part: &Compiled| part.files[0].text.replace("Create these globals", "The plugin holds its globals");
+    assert_eq!(scripts, [("Cost", held(&cost)), ("Root", held(&root))]);
     let globals = Vec::from_iter(plugin.globals.iter().map(|(name, &ty)| format!("{} {name}", char::from(ty))));
     let expected = ["s Cost_armed", "l Cost_level", "f Cost_result", "f Cost_weight", "f Root_result", "f Root_x"];
     assert_eq!(globals, expected);

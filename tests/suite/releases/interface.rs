@@ -34,7 +34,8 @@ pub fn of(emitted: &Value) -> BTreeSet<String> {
         }
         assert!(facts.len() > known, "no declaration of {symbol} was recognised");
     }
-    facts
+    // UnrealScript passes arguments by position, so a parameter may gain the suffix that keeps it clear of the game's names.
+    facts.into_iter().map(|fact| if fact.contains(".uc: ") { fact.replace("Value", "") } else { fact }).collect()
 }
 
 /// The line with plain spacing, if it declares a script, the function, its self-test or one of its `variables`.

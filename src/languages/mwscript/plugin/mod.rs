@@ -3,6 +3,7 @@
 mod bytecode;
 mod expression;
 mod header;
+mod own;
 mod records;
 mod variables;
 
@@ -12,9 +13,9 @@ use super::guide;
 use super::limits::NAME_LENGTH;
 use crate::base::diagnostic::Diagnostic;
 use crate::games::Target;
-use crate::languages::PluginFormat;
 use crate::languages::emit::{File, Rendered};
 use crate::languages::script::{self, type_named};
+use crate::languages::{OwnScript, PluginFormat};
 
 /// The game starts these itself, and a plugin's script would replace Morrowind's own without a word.
 const ENGINE_SCRIPTS: [&str; 2] = ["Main", "Startup"];
@@ -28,7 +29,7 @@ impl PluginFormat for MorrowindPlugin {
         if extension.is_empty() { Ok(()) } else { Err(Diagnostic::error(message).help(help)) }
     }
 
-    fn assemble(&self, parts: &[(&Target, Rendered)]) -> Result<Vec<u8>, Diagnostic> {
+    fn assemble(&self, parts: &[(&Target, Rendered)], own: &[OwnScript]) -> Result<Vec<u8>, Diagnostic> {
         let (mut globals, mut scripts, mut needs_tribunal) = (Vec::new(), Vec::new(), false);
         let mut ids = Ids::default();
         for (target, part) in parts {
@@ -37,14 +38,30 @@ impl PluginFormat for MorrowindPlugin {
                 ids.claim(&name, "script")?;
                 let code = bytecode::compile(&file.text, &part.globals).map_err(|fault| unfit(file, fault))?;
                 needs_tribunal |= code.needs_tribunal;
-                scripts.push(records::script(&name, &code, &file.text));
+                let text = file.text.replace("; Create these globals:", "; The plugin holds its globals:");
+                scripts.push(records::script(&name, &code.locals, &code.bytes, text.as_bytes()));
             }
             for global in &part.globals {
                 ids.claim(&global.name, "global")?;
                 globals.push(records::global(&global.name, variables::letter(&global.ty)));
             }
         }
-        Ok(header::file(&[globals, scripts].concat(), needs_tribunal))
+        let (mut starts, mut created) = (Vec::new(), Vec::new());
+        for script in own {
+            let (name, record) = own::record(script)?;
+            ids.claim(&name, "script")?;
+            scripts.push(record);
+            starts.extend(script.starts.then(|| records::start_script(&name, crc32fast::hash(name.as_bytes()))));
+            // Several scripts may ask for one global.
+            for global @ (name, ty) in &script.globals {
+                if !created.contains(&global) {
+                    ids.claim(name, "global")?;
+                    globals.push(records::global(name, variables::letter(ty)));
+                    created.push(global);
+                }
+            }
+        }
+        Ok(header::file(&[globals, scripts, starts].concat(), needs_tribunal))
     }
 
     fn is_generated(&self, bytes: &[u8]) -> bool {

@@ -1,6 +1,6 @@
 //! The records of a plugin file. Every number is little-endian.
 
-use super::bytecode::Bytecode;
+use super::variables::Locals;
 
 /// A tag and a size, and for a record two more words.
 pub const RECORD_HEAD: usize = 16;
@@ -21,13 +21,18 @@ pub fn global(name: &str, letter: u8) -> Vec<u8> {
 }
 
 /// The original game runs the bytecode, and OpenMW compiles the text.
-pub fn script(name: &str, code: &Bytecode, text: &str) -> Vec<u8> {
-    let names = Vec::from_iter(code.locals.iter().flatten().flat_map(|name| terminated(name)));
+pub fn script(name: &str, locals: &Locals, code: &[u8], text: &[u8]) -> Vec<u8> {
+    let names = Vec::from_iter(locals.iter().flatten().flat_map(|name| terminated(name)));
     let mut head = padded(name, SCRIPT_NAME_WIDTH);
-    head.extend(code.locals.iter().map(Vec::len).chain([code.bytes.len(), names.len()]).flat_map(word));
-    let mut fields = vec![(b"SCHD", head), (b"SCVR", names), (b"SCDT", code.bytes.clone()), (b"SCTX", text.into())];
+    head.extend(locals.iter().map(Vec::len).chain([code.len(), names.len()]).flat_map(word));
+    let mut fields = vec![(b"SCHD", head), (b"SCVR", names), (b"SCDT", code.into()), (b"SCTX", [text, b"\0"].concat())];
     fields.retain(|(_, data)| !data.is_empty());
     record(b"SCPT", &fields)
+}
+
+/// Makes the game start a script with every new or loaded game. `id` only has to differ from the others'.
+pub fn start_script(name: &str, id: u32) -> Vec<u8> {
+    record(b"SSCR", &[(b"DATA", id.to_string().into()), (b"NAME", name.into())])
 }
 
 pub fn word(number: usize) -> [u8; 4] {

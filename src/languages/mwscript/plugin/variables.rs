@@ -8,7 +8,7 @@ use crate::languages::mwscript::read::{MwPair, Rule};
 use crate::languages::script::child;
 
 /// In the order in which a script's record lists its locals.
-const LETTERS: [u8; 3] = *b"slf";
+pub const LETTERS: [u8; 3] = *b"slf";
 const GLOBAL: u8 = b'G';
 
 /// The names of the shorts, the longs and the floats, each in order of declaration.

@@ -16,6 +16,17 @@ pub static PRECEDENCE: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {
         .op(Op::prefix(Rule::negate))
 });
 
+/// Of an operator as OpenMW's scanner takes it.
+fn meaning(operator: &str) -> &str {
+    match operator.as_bytes() {
+        [b'=', ..] => "==",
+        [b'!', ..] => "!=",
+        [b'<', _, ..] => "<=",
+        [b'>', _, ..] => ">=",
+        _ => operator,
+    }
+}
+
 impl MwReader<'_> {
     /// Reads an `expression` or a `condition`.
     pub(super) fn expression(&self, pair: &MwPair) -> Reading<Expr> {
@@ -56,8 +67,10 @@ impl MwReader<'_> {
         else {
             return Ok(left);
         };
-        if comparison.as_str() == "=" {
-            self.faults.warn(span(&comparison), "in a condition, OpenMW reads `=` as `==`", "write `==`");
+        let (written, meant) = (comparison.as_str(), meaning(comparison.as_str()));
+        if written != meant {
+            let message = format!("in a condition, OpenMW reads `{written}` as `{meant}`");
+            self.faults.warn(span(&comparison), message, format!("write `{meant}`, if that is what you mean"));
         }
         self.infix(left, &comparison, self.value(right)?)
     }
@@ -90,7 +103,7 @@ impl MwReader<'_> {
             let message = "OpenMW drops the fraction when it divides integers, and the original game may keep it";
             self.faults.warn(left.span.to(right.span), message, "make one side a float");
         }
-        left.combined(operator.as_str(), right)
+        left.combined(meaning(operator.as_str()), right)
     }
 
     fn literal(&self, pair: &MwPair) -> Reading<Typed> {

@@ -13,7 +13,7 @@ use crate::base::diagnostic::{Diagnostic, Span};
 use crate::games::Target;
 use crate::languages::script::{
     DraftBuilder, Faults, Reading, SNIPPET, Script, ScriptFunction, ScriptGrammar, SymbolTable, UNREADABLE, child,
-    error, optional, span, type_named,
+    error, optional, passed_over, span, type_named,
 };
 use crate::program::flow::Flow;
 use crate::program::{Expr, Program, Statement, Type, VarId, marks};
@@ -60,10 +60,17 @@ struct MwReader<'a> {
 }
 
 pub fn read(text: &str, target: &Target, globals: &[(String, Type)], faults: &Faults) -> Reading<Script> {
+    // A plugin stores a NUL after the text.
+    let text = text.trim_end().strip_suffix('\0').map_or(text, |text| text.trim_end_matches('\0'));
     layout::check_text(text, faults);
     let mut lines = lines(text)?;
     if let Some(line) = lines.iter().find(|line| target.extension.is_empty() && mwse::is_statement(line)) {
         return Err(mwse::needs_target(line));
+    }
+    let parts = lines.iter().flat_map(|line| [line.clone()].into_iter().chain(line.clone().into_inner()));
+    for part in parts.filter(|part| matches!(part.as_rule(), Rule::extra | Rule::after_end | Rule::stray | Rule::owner))
+    {
+        faults.warn(span(&part), "OpenMW passes over this", "remove it, or start a comment with `;`");
     }
     let file = SymbolTable::default();
     let mut reader = MwReader {
@@ -182,9 +189,12 @@ impl MwReader<'_> {
         if self.is_own_name(name.as_str()) {
             self.faults.warn(span(&name), "a local named like a script can break other scripts", "rename it");
         }
-        if let Some(id) = self.faults.recover(self.builder.declare(name.as_str(), Some(ty), span(&name))).flatten() {
-            self.locals.push(id);
-            self.limits.declare(id, ty, &name);
+        match self.builder.declare(name.as_str(), Some(ty), span(&name)) {
+            Ok(id) => {
+                self.locals.extend(id);
+                id.into_iter().for_each(|id| self.limits.declare(id, ty, &name));
+            }
+            Err(twice) => self.faults.add(passed_over(twice)),
         }
     }
 

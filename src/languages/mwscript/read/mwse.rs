@@ -3,12 +3,15 @@
 use super::names::spelling;
 use super::{MwPair, MwReader, Rule};
 use crate::base::diagnostic::Diagnostic;
+use crate::base::graph::Comparison;
 use crate::games::Target;
 use crate::languages::mwscript::limits::LOCALS_FOR_RESULTS;
-use crate::languages::script::{Reading, UNREADABLE, child, children, error, optional, span, unknown};
+use crate::languages::script::{Reading, UNREADABLE, bits, child, children, error, optional, span, unknown};
 use crate::program::{Expr, Native, Statement, Type, VarId};
 
 const CALL_FORM: &str = "write `setx r to xSin a`, with one call on a line, and compute its arguments first";
+
+const OPERATORS: [&str; 9] = ["xand", "xor", "xxor", "xnot", "xbitand", "xbitor", "xbitxor", "xbitnot", "xshift"];
 
 fn maths_function(name: &str, target: &Target) -> Option<Native> {
     target.extension.iter().find(|(_, known)| known.eq_ignore_ascii_case(name)).map(|(native, _)| *native)
@@ -32,11 +35,15 @@ pub fn is_statement(line: &MwPair) -> bool {
 }
 
 impl MwReader<'_> {
-    /// Whether the text calls one of MWSE's functions. They all start with `x`, and none of the game's own does.
+    /// Whether the text calls one of MWSE's functions. They all start with `x`, as of the game's own only `XBox` does.
     pub(super) fn is_extender_call(&self, call: &str) -> bool {
         let name = function_name(call);
         let is_assignment = call.split('"').next().is_some_and(|code| code.contains('='));
-        name.len() > 3 && name.starts_with(['x', 'X']) && !is_assignment && self.builder.find(name).is_none()
+        name.len() > 2
+            && name.starts_with(['x', 'X'])
+            && !name.eq_ignore_ascii_case("xbox")
+            && !is_assignment
+            && self.builder.find(name).is_none()
     }
 
     pub(super) fn check_placement(&self, line: &MwPair) {
@@ -58,8 +65,10 @@ impl MwReader<'_> {
 
     pub(super) fn setx(&mut self, line: &MwPair) {
         let call = child(line, Rule::x_call);
-        let read = match optional(&call, Rule::name).and_then(|name| maths_function(name.as_str(), self.target)) {
+        let name = optional(&call, Rule::name).map(|name| name.as_str().to_ascii_lowercase()).unwrap_or_default();
+        let read = match maths_function(&name, self.target) {
             Some(native) => self.maths_call(line, &call, native),
+            None if OPERATORS.contains(&name.as_str()) => self.operator(line, &call, &name),
             None => self.other_call(line, &call),
         };
         self.faults.recover(read);
@@ -80,6 +89,41 @@ impl MwReader<'_> {
         let id = self.result(&result)?;
         self.require_float(id, &result)?;
         self.builder.push(Statement::Set(id, Expr::Native(native, arguments)), span(line));
+        Ok(())
+    }
+
+    /// These work on whole numbers. With a float, which MWSE would take for its bits, only the game knows the result.
+    fn operator(&mut self, line: &MwPair, call: &MwPair, name: &str) -> Reading<()> {
+        let whole = |text: &str| match self.builder.find(text) {
+            Some(id) => (self.builder.type_of(id) != Type::Float).then_some(Expr::Var(id)),
+            None => text.parse().ok().map(Expr::Int),
+        };
+        let operands: Option<Vec<_>> = children(call, Rule::x_argument).map(|one| whole(one.as_str().trim())).collect();
+        let result = child(line, Rule::name);
+        let is_whole = whole(result.as_str()).is_some() && optional(call, Rule::x_rest).is_none();
+        let test = |comparison: Comparison, a: &Expr| {
+            Box::new(Expr::Compare(comparison, a.clone().into(), Expr::Int(0).into()))
+        };
+        let on_bits = |native: Native, a: &Expr, b: Expr| Expr::Native(native, vec![a.clone(), b]);
+        let (id, truth) = (self.result(&result)?, |a: &Expr| test(Comparison::NotEqual, a));
+        let set = |value: Expr| Statement::Set(id, value);
+        let statement = match (name, operands.as_deref().filter(|_| is_whole)) {
+            ("xand", Some([a, b])) => set(Expr::And(truth(a), truth(b))),
+            ("xor", Some([a, b])) => set(Expr::Or(truth(a), truth(b))),
+            ("xxor", Some([a, b])) => set(Expr::Compare(Comparison::NotEqual, truth(a), truth(b))),
+            ("xnot", Some([a])) => set(*test(Comparison::Equal, a)),
+            ("xbitand", Some([a, b])) => set(on_bits(Native::BitAnd, a, b.clone())),
+            ("xbitor", Some([a, b])) => set(on_bits(Native::BitOr, a, b.clone())),
+            ("xbitxor", Some([a, b])) => set(bits::exclusive_or(a, b)),
+            ("xbitnot", Some([a])) => set(bits::complement(a.clone())),
+            ("xshift", Some([a, count])) => Statement::If(
+                *test(Comparison::Less, count),
+                vec![set(on_bits(Native::ShiftRight, a, Expr::Negate(count.clone().into())))],
+                vec![set(on_bits(Native::ShiftLeft, a, count.clone()))],
+            ),
+            _ => return self.other_call(line, call),
+        };
+        self.builder.push(statement, span(line));
         Ok(())
     }
 

@@ -39,5 +39,8 @@ pub fn skip(splice: &mut Splice, ty: &'static str) -> Result<(), Diagnostic> {
 
 /// One of ours counts as used even if only another script would set it.
 fn is_used(splice: &Splice, local: &Local) -> bool {
-    local.ours.is_some() || mentions(splice).any(|(_, token)| token.is_any(&[&local.name]))
+    let mut words = splice.fills.iter().flat_map(|fill| &fill.new_lines).flat_map(|line| line.split_whitespace());
+    local.ours.is_some()
+        || words.any(|word| word.eq_ignore_ascii_case(&local.name))
+        || mentions(splice).any(|(_, token)| token.is_any(&[&local.name]))
 }

@@ -17,7 +17,7 @@ const HEAD_CHARACTERS: usize = 110;
 const ROOM: usize = RESULT_SCRIPT_CHARACTERS - HEAD_CHARACTERS;
 /// More result scripts than this are too many to paste.
 const MOST_STAGES: usize = 100;
-const _: () = assert!(FIRST_STAGE + MOST_STAGES + 1 <= LAST_STAGE);
+const _: () = assert!(FIRST_STAGE + MOST_STAGES < LAST_STAGE);
 
 #[derive(Serialize)]
 struct StageView<'a> {

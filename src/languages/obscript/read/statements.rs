@@ -108,7 +108,7 @@ impl ObReader<'_> {
     /// The elements, if the line's value is an `ar_List`. Each is copied, as the array does.
     fn list(&mut self, line: &ObPair) -> Option<Vec<Expr>> {
         let mut parts = optional(line, Rule::expression)?.into_inner();
-        let mut words = parts.next().filter(|call| call.as_rule() == Rule::call && parts.len() == 0)?.into_inner();
+        let mut words = parts.next().filter(|call| call.as_rule() == Rule::call && parts.is_empty())?.into_inner();
         words.next().filter(|name| name.as_str().eq_ignore_ascii_case("ar_List"))?;
         let copy = |element: ObPair| {
             let value = self.argument(&element);

@@ -5,11 +5,13 @@ use std::sync::LazyLock;
 use pest::pratt_parser::{Assoc::Left, Op, PrattParser};
 
 use super::function::PapyrusReader;
-use super::{PapyrusPair, Rule, declared_type};
+use super::{PapyrusPair, Rule, single_type};
 use crate::base::diagnostic::Span;
 use crate::languages::emit::legalise::size::BRACKET_NESTING;
-use crate::languages::script::{Reading, Typed, check_size, child, error, span, through_f64, unknown, unsupported};
-use crate::program::{Expr, Native, Type};
+use crate::languages::script::{
+    Reading, Typed, check_size, child, error, optional, span, through_f64, unknown, unsupported,
+};
+use crate::program::{Expr, Native, Statement, Type};
 
 /// The optimiser prints a constant with seven digits, and from here on with an exponent that it cannot read back.
 const FIRST_UNPRINTABLE: u32 = 10_000_000;
@@ -68,7 +70,11 @@ impl PapyrusReader<'_> {
                 operand.negated(span(&sign))
             })
             .map_postfix(|operand, cast| {
-                let ty = declared_type(&cast).ok_or_else(|| unknown(span(&cast), "what this gives"))?;
+                if let Some(value) = self.member(&cast) {
+                    return Ok(value);
+                }
+                let ty = single_type(&cast).filter(|_| optional(&cast, Rule::AS).is_some());
+                let ty = ty.ok_or_else(|| unknown(span(&cast), "what this gives"))?;
                 let operand = operand?;
                 self.check_widening(&operand, ty);
                 let at = operand.span.to(span(&cast));
@@ -76,13 +82,24 @@ impl PapyrusReader<'_> {
             })
             .map_infix(|left, operator, right| {
                 let after = &operator.get_input()[operator.as_span().end()..];
-                if operator.as_str() == "-" && after.starts_with(|next: char| next.is_ascii_digit()) {
+                let is_sign = operator.as_str() == "-" && after.starts_with(|next: char| next.is_ascii_digit());
+                if is_sign && !self.context.is_after_skyrim() {
                     let message = "Papyrus takes this `-` for the sign of the number after it";
                     return Err(error(span(&operator), message, "put a space on each side of it"));
                 }
                 self.infix(left?, operator.as_str(), right?)
             })
             .parse(expression.into_inner())
+    }
+
+    /// A field of a struct or of the script, or an array's length, by the name just before it.
+    fn member(&self, member: &PapyrusPair) -> Option<Typed> {
+        let before = &member.get_input()[..member.as_span().start()];
+        let lead = before.trim_end_matches(|last: char| last.is_ascii_alphanumeric() || last == '_');
+        let name = Some(&before[lead.len()..]).filter(|_| member.as_rule() == Rule::member && !lead.ends_with('.'))?;
+        let length = self.length(name).filter(|_| member.as_str().trim_end().eq_ignore_ascii_case(".length"));
+        let length = length.map(|expr| Typed { expr, ty: Type::Int, span: span(member) });
+        length.or_else(|| Some(self.builder.value_of(self.field(name, member)?, span(member))))
     }
 
     pub fn infix(&self, left: Typed, symbol: &str, right: Typed) -> Reading<Typed> {
@@ -93,6 +110,9 @@ impl PapyrusReader<'_> {
             }
             return Ok(Typed::native(Native::RemainderInt, vec![left.expr, right.expr], at));
         }
+        // The right side of a test takes the type of a Bool on its left.
+        let is_cast = matches!(symbol, "==" | "!=") && left.ty == Type::Bool && right.ty != Type::Bool;
+        let right = if is_cast { right.cast(Type::Bool, at) } else { right };
         self.check_widening(&left, right.ty);
         self.check_widening(&right, left.ty);
         let is_constant = is_literal(&left) && is_literal(&right);
@@ -110,18 +130,23 @@ impl PapyrusReader<'_> {
                 Err(error(at, "a Papyrus float needs digits on both sides of its dot", "add a 0"))
             }
             Rule::number => Typed::literal(text, at, through_f64),
-            Rule::hexadecimal => {
-                let bits = u32::from_str_radix(&text[2..], 16).expect("the grammar allows eight digits");
-                Ok(Typed { expr: Expr::Int(bits as i32), ty: Type::Int, span: at })
-            }
             Rule::boolean => Ok(Typed::boolean(text, at)),
             Rule::bracket => Ok(Typed { span: at, ..self.operators(child(&pair, Rule::expression), depth + 1)? }),
             Rule::call => self.call(&pair, depth),
-            Rule::element => Ok(self.builder.value_of(self.element(&pair)?, at)),
+            Rule::element => {
+                let (file, (before, place)) = (self.builder.file, self.element(&pair, depth)?);
+                let (ty, value) = (place.single_type(file).expect("an element is one number"), place.read(file));
+                if before.is_empty() {
+                    return Ok(Typed { expr: value, ty, span: at });
+                }
+                let expr = file.computed(ty, |result| [before, vec![Statement::Set(result, value)]].concat());
+                Ok(Typed { expr, ty, span: at })
+            }
             Rule::name => match self.variable(&pair)? {
                 array if self.arrays.contains_key(&array) => Err(unsupported(at, "using a whole array as a value")),
                 variable => Ok(self.builder.value_of(variable, at)),
             },
+            Rule::new_array => Err(unknown(at, "what this creates")),
             _ => Err(unsupported(at, "text")),
         }
     }

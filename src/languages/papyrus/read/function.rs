@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use super::{Context, PapyrusPair, Rule, declared_type, is_array, single_type, unreadable};
+use super::{Context, PapyrusPair, Rule, declared_type, is_array, unreadable};
 use crate::languages::papyrus::Papyrus;
 use crate::languages::script::{
-    Draft, DraftBuilder, Meaning, Reading, UNREADABLE, child, children, error, is_deferred, optional, span,
-    unsupported, wrong_return,
+    DataShape, Draft, DraftBuilder, Lvalue, Meaning, Reading, UNREADABLE, check_size, child, children, error,
+    is_deferred, optional, span, unsupported, wrong_return,
 };
 use crate::program::{Expr, Statement, Type, VarId};
 
@@ -15,6 +15,12 @@ pub struct PapyrusReader<'a> {
     pub builder: DraftBuilder<'a>,
     /// The elements of each, which are none until `new`.
     pub arrays: HashMap<VarId, Vec<VarId>>,
+    /// The arrays that come from a call or a caller.
+    pub of_unknown_length: Vec<VarId>,
+    /// Those that are followed, by lower-case name.
+    pub structs: HashMap<String, Lvalue>,
+    /// Of its body.
+    pub lines: &'a [PapyrusPair<'a>],
     returns: Returns,
 }
 
@@ -23,33 +29,60 @@ enum Returns {
     Nothing,
     Value(VarId),
     Array(Type),
+    Struct,
     /// Something that has no maths.
     Other,
 }
 
 /// Takes the lines from `Function` to `EndFunction`.
-pub fn read(lines: &[PapyrusPair], context: &Context) -> Reading<Draft> {
+pub fn read<'a>(lines: &'a [PapyrusPair<'a>], context: &'a Context, states: Vec<String>) -> Reading<Draft> {
     let head = &lines[0];
-    let mut builder = DraftBuilder::new(&context.file);
+    if head.as_rule() != Rule::function {
+        return Err(unreadable(head));
+    }
+    let (mut builder, layout) = (DraftBuilder::new(&context.file), context.layout(head));
     let returns = match declared_type(head) {
+        None if layout != DataShape::Opaque => Returns::Struct,
         None if optional(head, Rule::type_name).is_some() => Returns::Other,
         None => Returns::Nothing,
         Some(ty) if is_array(head) => Returns::Array(ty),
         Some(ty) => Returns::Value(builder.declare_returned(ty)),
     };
     builder.draft.returns_value |= matches!(returns, Returns::Array(_));
-    let mut reader = PapyrusReader { context, builder, arrays: HashMap::new(), returns };
+    builder.states = states;
+    let (arrays, of_unknown_length, structs) = Default::default();
+    let mut reader =
+        PapyrusReader { context, builder, arrays, of_unknown_length, structs, lines: &lines[1..], returns };
+    if returns == Returns::Struct {
+        reader.declare_returned_struct(&layout);
+    }
     for parameter in children(head, Rule::parameter) {
-        let input = reader.declare(&parameter, single_type(&parameter))?;
-        reader.builder.add_parameter(input, false);
+        let formal = context.formal(&parameter, &lines[1..]);
+        let variables = match &formal.layout {
+            DataShape::Fields(_) => reader
+                .declare(&parameter, None)
+                .map(|_| reader.declare_struct(&parameter, &formal.layout).variables())?,
+            DataShape::Elements(..) => {
+                let array = reader.declare(&parameter, declared_type(&parameter))?.expect("its elements are numbers");
+                let elements = Lvalue::declare(&context.file, Some(&formal.name), &formal.layout).variables();
+                reader.arrays.insert(array, elements.clone());
+                reader.of_unknown_length.push(array);
+                elements
+            }
+            layout => Vec::from_iter(reader.declare(&parameter, layout.single_type())?),
+        };
+        reader.builder.add_parameter(&variables, &formal);
     }
     for line in &lines[1..] {
         if line.as_rule() == Rule::endfunction {
             return reader.builder.finish();
         }
         reader.line(line)?;
+        if line.as_rule() != Rule::return_line && !reader.arrays.is_empty() {
+            reader.lose_shared_arrays(line);
+        }
     }
-    Err(error(span(&child(head, Rule::name)), "this function never ends", "add `EndFunction`"))
+    Err(error(span(&child(head, Rule::function_name)), "this function never ends", "add `EndFunction`"))
 }
 
 impl PapyrusReader<'_> {
@@ -101,9 +134,18 @@ impl PapyrusReader<'_> {
     }
 
     fn simple_statement(&mut self, line: &PapyrusPair) -> Reading<()> {
+        if line.as_rule() == Rule::declaration && self.create_struct(line)? {
+            return Ok(());
+        }
+        if let Some(element) = optional(line, Rule::element).filter(|_| optional(line, Rule::member).is_none()) {
+            return self.set_element(line, &element);
+        }
         let Some(variable) = self.target_of(line)? else { return self.run_calls_in(line) };
         let value = match (optional(line, Rule::new_array), optional(line, Rule::expression)) {
-            (Some(new), _) => self.create_array(variable, &new)?,
+            (Some(new), _) => {
+                let Some(value) = self.create_array(variable, line, &new)? else { return Ok(()) };
+                value
+            }
             (_, Some(_)) if self.arrays.contains_key(&variable) => return self.copy_array(variable, line),
             (_, Some(expression)) => {
                 let value = self.assigned(variable, line, expression);
@@ -115,21 +157,33 @@ impl PapyrusReader<'_> {
         Ok(())
     }
 
+    fn set_element(&mut self, line: &PapyrusPair, element: &PapyrusPair) -> Reading<()> {
+        let name = child(element, Rule::name);
+        let Some(array) = self.builder.meaning(name.as_str(), span(&name))? else { return self.run_calls_in(line) };
+        check_size(element)?;
+        let (before, place) = self.element(element, 0)?;
+        let value = optional(line, Rule::expression)
+            .ok_or_else(|| error(span(line), "an element is no array", "give it a number"));
+        let value = self.assigned(array, line, value?);
+        let value = self.or_unknown(value, self.builder.type_of(array), line)?;
+        for statement in before.into_iter().chain(place.assign(value, self.builder.file)) {
+            self.builder.push(statement, span(line));
+        }
+        Ok(())
+    }
+
     /// The variable that the line sets, if it has any maths.
     fn target_of(&mut self, line: &PapyrusPair) -> Reading<Meaning> {
         let meaning = |name: PapyrusPair| self.builder.meaning(name.as_str(), span(&name));
-        match (line.as_rule(), optional(line, Rule::element), optional(line, Rule::name)) {
+        match (line.as_rule(), optional(line, Rule::name)) {
             (Rule::declaration, ..) => self.declare(line, declared_type(line)),
-            (Rule::effect, ..) => Ok(None),
-            (Rule::assignment, _, name) if optional(line, Rule::member).is_some() => {
-                let is_own = name.is_some_and(|name| name.as_str().eq_ignore_ascii_case("self"));
-                let property = optional(&child(line, Rule::member), Rule::name).filter(|_| is_own);
-                Ok(property.and_then(|name| *self.builder.file.members.get(&name.as_str().to_ascii_lowercase())?))
+            (Rule::effect, ..) if line.as_str().contains(['(', '.']) => Ok(None),
+            (Rule::effect, ..) => Err(error(span(line), "this line does nothing", "look for a typing mistake")),
+            (Rule::assignment, name) if optional(line, Rule::member).is_some() => {
+                let is_field = children(line, Rule::member).count() == 1;
+                Ok(name.filter(|_| is_field).and_then(|name| self.field(name.as_str(), &child(line, Rule::member))))
             }
-            (Rule::assignment, Some(element), _) => {
-                meaning(child(&element, Rule::name))?.map(|_| self.element(&element)).transpose()
-            }
-            (Rule::assignment, _, Some(name)) => meaning(name),
+            (Rule::assignment, Some(name)) => meaning(name),
             _ => Err(unsupported(span(line), "this inside a function")),
         }
     }
@@ -147,7 +201,7 @@ impl PapyrusReader<'_> {
         self.convert(value, self.builder.type_of(variable))
     }
 
-    fn declare(&mut self, declaration: &PapyrusPair, ty: Option<Type>) -> Reading<Meaning> {
+    pub fn declare(&mut self, declaration: &PapyrusPair, ty: Option<Type>) -> Reading<Meaning> {
         let pair = child(declaration, Rule::name);
         let (name, at) = (pair.as_str(), span(&pair));
         self.context.faults.check_unreserved(name, at, &Papyrus);
@@ -167,6 +221,11 @@ impl PapyrusReader<'_> {
     fn returned(&mut self, line: &PapyrusPair) -> Reading<Option<(VarId, Expr)>> {
         match (self.returns, optional(line, Rule::expression)) {
             (Returns::Nothing, None) | (Returns::Other, _) => self.run_calls_in(line).map(|()| None),
+            // What a function with no type gives is `None`.
+            (Returns::Nothing, Some(value)) if self.whole(value.clone()).is_err_and(|fault| is_deferred(&fault)) => {
+                self.run_calls_in(line).map(|()| None)
+            }
+            (Returns::Struct, _) => self.return_struct(line).map(|()| None),
             (Returns::Value(result), Some(value)) => {
                 let ty = self.builder.type_of(result);
                 let value = self.whole_as(ty, value);

@@ -3,8 +3,8 @@
 use super::expression::expecting;
 use super::function::UnrealReader;
 use super::{Rule, UnrealPair};
-use crate::languages::script::{Hole, Reading, Typed, error, span};
-use crate::program::Type;
+use crate::languages::script::{Reading, Typed, error, span};
+use crate::program::{Statement, Type};
 
 impl UnrealReader<'_> {
     /// Reads the operands and operators of an expression.
@@ -23,8 +23,12 @@ impl UnrealReader<'_> {
         let (then, otherwise) = (self.choices(&parts[question + 1..colon])?, self.choices(&parts[colon + 1..])?);
         let ty = if then.ty == Type::Int && otherwise.ty == Type::Float { Type::Float } else { then.ty };
         let at = test.span.to(otherwise.span);
-        let choice = Hole::Choice([test.expr, then.expr, expecting(ty, otherwise)?.expr]);
-        Ok(self.builder.value_of(self.builder.file.hole(None, ty, choice), at))
+        let arms = [then.expr, expecting(ty, otherwise)?.expr];
+        let expr = self.builder.file.computed(ty, |result| {
+            let [then, otherwise] = arms.map(|value| vec![Statement::Set(result, value)]);
+            vec![Statement::If(test.expr, then, otherwise)]
+        });
+        Ok(Typed { expr, ty, span: at })
     }
 
     fn colon_of(&self, parts: &[UnrealPair], question: usize) -> Reading<usize> {

@@ -1,67 +1,76 @@
 //! An UnrealScript function's parameters, locals and statements.
 
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
 use std::iter::Peekable;
 
-use super::expression::expecting;
+use super::class::Class;
 use super::loops::Exits;
-use super::{Rule, UnrealPair, check_name, declared_type, structs, unreadable};
+use super::{Rule, UnrealPair, check_name, unreadable};
+use crate::base::diagnostic::Span;
 use crate::games::Target;
 use crate::languages::script::{
-    Draft, DraftBuilder, Faults, MOST_NESTED_BLOCKS, Reading, SymbolTable, Typed, UNREADABLE, child, children, error,
-    is_deferred, optional, own_calls, span, too_deep, unsupported, wrong_return,
+    DataShape, Draft, DraftBuilder, Faults, Lvalue, MOST_NESTED_BLOCKS, RETURNED, Reading, UNREADABLE, child, children,
+    error, optional, span, too_deep, unsupported,
 };
 use crate::languages::unrealscript::PARAMETERS;
-use crate::program::{Expr, Native, Statement, Type, VarId};
+use crate::program::{Expr, Native, Type, VarId};
 
 pub type Items<'i, 't> = Peekable<std::slice::Iter<'i, UnrealPair<'t>>>;
 
 pub struct UnrealReader<'a> {
     pub target: &'a Target,
     pub faults: &'a Faults,
+    pub class: &'a Class,
     pub builder: DraftBuilder<'a>,
+    /// With the parameters, by lower-case name.
+    pub locals: HashMap<String, Lvalue>,
+    /// What has a value by this point of the text.
+    pub assigned: RefCell<HashSet<VarId>>,
+    /// The assignment, call or test that is being read.
+    pub statement: Span,
     pub loops: Vec<Exits>,
-    result: Option<VarId>,
-    /// Whether it returns something that has no maths.
-    returns_other: bool,
+    /// `None` if the function has no type.
+    pub result: Option<Lvalue>,
 }
 
-/// Takes the items from the function's head to its closing brace.
-pub fn read(items: &[UnrealPair], file: &SymbolTable, target: &Target, faults: &Faults) -> Reading<Draft> {
-    let (head, items) = (&items[0], &mut items[1..].iter().peekable());
-    let returns_other = optional(head, Rule::type_name).is_some() && declared_type(head).is_none();
-    let mut reader = UnrealReader {
-        target,
-        faults,
-        builder: DraftBuilder::new(file),
-        loops: Vec::new(),
-        result: None,
-        returns_other,
-    };
-    reader.result = reader.declared_type(head).map(|ty| reader.builder.declare_returned(ty));
-    for (index, parameter) in children(head, Rule::parameter).enumerate() {
-        if index == PARAMETERS {
-            let message = format!("a function takes at most {PARAMETERS} parameters");
-            return Err(error(span(&parameter), message, "split it"));
-        }
-        let variable = reader.declare(&parameter, &parameter)?;
-        let is_out = optional(&parameter, Rule::OUT).is_some();
-        if is_out && declared_type(&parameter) == Some(Type::Bool) {
-            faults.add(error(span(&parameter), "a bool may not be an `out` parameter", "use an int that is 0 or 1"));
-        }
-        reader.builder.add_parameter(variable, is_out);
+impl<'a> UnrealReader<'a> {
+    pub fn new(class: &'a Class, states: Vec<String>, target: &'a Target, faults: &'a Faults) -> Self {
+        let (locals, assigned, statement, loops, result) = Default::default();
+        let mut builder = DraftBuilder::new(&class.file);
+        builder.states = states;
+        Self { target, faults, class, builder, locals, assigned, statement, loops, result }
     }
-    let name = child(head, Rule::name);
-    if take(items, Rule::open_block).is_none() {
-        return Err(error(span(&name), "this function has no body", "put its statements between `{` and `}`"));
-    }
-    while let Some(locals) = take(items, Rule::locals) {
-        for declarator in children(&locals, Rule::declarator) {
-            let variable = reader.declare(&locals, &declarator);
-            faults.recover(variable);
+
+    /// Takes the items from the function's head to its closing brace.
+    pub fn read(mut self, items: &[UnrealPair]) -> Reading<Draft> {
+        let (head, items) = (&items[0], &mut items[1..].iter().peekable());
+        if head.as_rule() != Rule::function {
+            return Err(unreadable(head));
         }
+        if optional(head, Rule::type_name).is_some() {
+            let result = Lvalue::declare(self.builder.file, Some(RETURNED), &self.layout(head, None));
+            self.builder.draft.outputs = result.variables();
+            self.builder.draft.returns_value = !self.builder.draft.outputs.is_empty();
+            self.result = Some(result);
+        }
+        children(head, Rule::parameter).enumerate().try_for_each(|(index, one)| self.parameter(index, &one))?;
+        if take(items, Rule::open_block).is_none() {
+            let name = child(head, Rule::name);
+            return Err(error(span(&name), "this function has no body", "put its statements between `{` and `}`"));
+        }
+        let is_preamble = |item: &&UnrealPair| {
+            matches!(item.as_rule(), Rule::locals | Rule::constant | Rule::empty | Rule::lone_macro)
+        };
+        while let Some(locals) = items.next_if(is_preamble) {
+            for declarator in children(locals, Rule::declarator) {
+                let variable = self.declare(locals, &declarator);
+                self.faults.recover(variable);
+            }
+        }
+        self.rest_of_block(items, 0)?;
+        self.builder.finish()
     }
-    reader.rest_of_block(items, 0)?;
-    reader.builder.finish()
 }
 
 pub fn take<'t>(items: &mut Items<'_, 't>, rule: Rule) -> Option<UnrealPair<'t>> {
@@ -69,21 +78,44 @@ pub fn take<'t>(items: &mut Items<'_, 't>, rule: Rule) -> Option<UnrealPair<'t>>
 }
 
 impl UnrealReader<'_> {
-    fn declare(&mut self, declaration: &UnrealPair, declarator: &UnrealPair) -> Reading<Option<VarId>> {
-        let name = child(declarator, Rule::name);
-        let ty = self.declared_type(declaration).filter(|_| optional(declarator, Rule::size).is_none());
-        check_name(&name, self.faults);
-        self.builder.declare(name.as_str(), ty, span(&name))
+    fn parameter(&mut self, index: usize, parameter: &UnrealPair) -> Reading<()> {
+        let (formal, at) = (self.class.formal(parameter), span(parameter));
+        if index == PARAMETERS {
+            return Err(error(at, format!("a function takes at most {PARAMETERS} parameters"), "split it"));
+        }
+        if formal.is_out && formal.layout == DataShape::Single(Type::Bool) {
+            self.faults.add(error(at, "a bool may not be an `out` parameter", "use an int that is 0 or 1"));
+        }
+        let place = self.declare(parameter, &child(parameter, Rule::declarator))?;
+        self.builder.add_parameter(&place.variables(), &formal);
+        if !formal.is_out {
+            self.assigned.borrow_mut().extend(place.variables());
+            // The caller converts its argument.
+            for byte in place.singles().iter().filter(|single| matches!(single, Lvalue::Byte(_))) {
+                self.push_all(byte.assign(byte.read(self.builder.file), self.builder.file), parameter);
+            }
+        }
+        Ok(())
     }
 
-    fn declared_type(&self, declaration: &UnrealPair) -> Option<Type> {
-        let (ty, name) = (declared_type(declaration)?, &child(declaration, Rule::type_name));
-        if ty == Type::Quat && self.target.spelling(Native::QuatSlerp).is_none() {
+    fn declare(&mut self, declaration: &UnrealPair, declarator: &UnrealPair) -> Reading<Lvalue> {
+        let name = child(declarator, Rule::name);
+        check_name(&name, self.faults);
+        self.builder.declare(name.as_str(), None, span(&name))?;
+        let place =
+            Lvalue::declare(self.builder.file, Some(name.as_str()), &self.layout(declaration, Some(declarator)));
+        self.locals.insert(name.as_str().to_ascii_lowercase(), place.clone());
+        Ok(place)
+    }
+
+    fn layout(&self, declaration: &UnrealPair, declarator: Option<&UnrealPair>) -> DataShape {
+        let layout = self.class.layout(declaration, declarator);
+        if layout == DataShape::Single(Type::Quat) && self.target.spelling(Native::QuatSlerp).is_none() {
             let message = format!("the target `{}` has no `Quat`", self.target.name);
             let help = "it arrived with Unreal Engine 2: check that the target is your game";
-            self.faults.add(error(span(name), message, help));
+            self.faults.add(error(span(&child(declaration, Rule::type_name)), message, help));
         }
-        Some(ty)
+        layout
     }
 
     fn rest_of_block(&mut self, items: &mut Items, depth: usize) -> Reading<()> {
@@ -121,8 +153,9 @@ impl UnrealReader<'_> {
             Rule::while_head | Rule::for_head | Rule::foreach_head | Rule::DO => self.repeat(item, items, depth),
             Rule::switch_head => self.switch(item, items, depth),
             Rule::jump => self.jump(item),
-            Rule::empty => Ok(()),
-            Rule::return_line | Rule::assignment | Rule::effect => {
+            Rule::empty | Rule::label | Rule::lone_macro | Rule::constant => Ok(()),
+            Rule::goto => Err(unsupported(at, "`goto`")),
+            Rule::return_line | Rule::simple => {
                 self.simple_statement(item);
                 Ok(())
             }
@@ -135,105 +168,11 @@ impl UnrealReader<'_> {
     }
 
     #[inline(never)]
-    pub fn simple_statement(&mut self, item: &UnrealPair) {
-        let statement = match item.as_rule() {
-            Rule::return_line => {
-                let result = self.returned(item);
-                Ok(Some(Statement::Return(self.faults.recover(result).flatten())))
-            }
-            Rule::assignment => self.assignment(item),
-            _ => match structs::only(item, Rule::call).and_then(|call| self.axes(&call).transpose()) {
-                Some(axes) => axes.map(Some),
-                None => self.run_calls_in(item).map(|()| None),
-            },
-        };
-        if let Some(statement) = self.faults.recover(statement).flatten() {
-            self.builder.push(statement, span(item));
-        }
-    }
-
-    /// Of a statement whose value does not matter, only the calls to the class's own functions can.
-    fn run_calls_in(&mut self, item: &UnrealPair) -> Reading<()> {
-        for call in own_calls(item, |call| self.signature(call).is_some())? {
-            let signature = self.signature(&call).expect("it is one of the class's own");
-            let (returns, call) = (signature.returns, self.own_call(&call, signature)?);
-            self.builder.run(call, returns.unwrap_or(Type::Float));
-        }
-        Ok(())
-    }
-
-    pub fn or_unknown(&mut self, value: Reading<Expr>, ty: Type, item: &UnrealPair) -> Reading<Expr> {
-        if value.as_ref().is_err_and(is_deferred) {
-            self.run_calls_in(item)?;
-        }
-        self.builder.file.or_unknown(value, ty)
-    }
-
-    #[inline(never)]
     pub fn condition_of(&mut self, head: &UnrealPair) -> Expr {
         let expression = child(head, Rule::expression);
+        self.statement = span(&expression);
         let condition = self.whole_as(Type::Bool, expression.clone());
         let condition = self.or_unknown(condition, Type::Bool, &expression);
         self.faults.recover(condition).unwrap_or(UNREADABLE)
-    }
-
-    fn assignment(&mut self, item: &UnrealPair) -> Reading<Option<Statement>> {
-        let mut fields = children(item, Rule::field).peekable();
-        let mut name = optional(item, Rule::name);
-        if name.as_ref().is_some_and(|name| name.as_str().eq_ignore_ascii_case("self")) {
-            name = fields.next().map(|field| child(&field, Rule::name));
-        }
-        let is_object = fields.peek().is_some() || optional(item, Rule::reach).is_some();
-        let variable = match &name {
-            Some(name) if is_object => self.builder.find(name.as_str()),
-            Some(name) => self.builder.meaning(name.as_str(), span(name))?,
-            None => None,
-        };
-        let Some((variable, name)) = variable.zip(name) else { return self.run_calls_in(item).map(|()| None) };
-        if let Some(reach) = optional(item, Rule::reach) {
-            return Err(unsupported(span(&reach), "this after a number or a struct"));
-        }
-        let mut old = self.builder.value_of(variable, span(&name));
-        let mut index = None;
-        for field in fields {
-            index = Some(structs::field_index(old.ty, &field)?);
-            old = structs::field(old, &field)?;
-        }
-        let ty = old.ty;
-        let value = self.assigned(item, old);
-        let value = self.or_unknown(value, ty, item)?;
-        Ok(Some(match index {
-            Some(index) => Statement::SetField(variable, index, value),
-            None => Statement::Set(variable, value),
-        }))
-    }
-
-    fn assigned(&self, item: &UnrealPair, old: Typed) -> Reading<Expr> {
-        let (symbol, mut change) = match optional(item, Rule::step) {
-            Some(step) => (&step.as_str()[1..], Typed { expr: Expr::Int(1), ty: Type::Int, span: span(&step) }),
-            None => match child(item, Rule::assign).as_str().trim_end_matches('=') {
-                "" => return self.whole_as(old.ty, child(item, Rule::expression)),
-                symbol => (symbol, self.whole(child(item, Rule::expression))?),
-            },
-        };
-        // `+=` and `-=` convert their right side first. An int's `*=` and `/=` take a float.
-        if old.ty == Type::Int && change.ty == Type::Float && matches!(symbol, "+" | "-") {
-            let at = change.span;
-            self.faults.warn(at, "this float is cut to an int before it is applied", "cast it with `int()`");
-            change = change.cast(Type::Int, at);
-        }
-        Ok(expecting(old.ty, structs::combined(old, symbol, change)?)?.expr)
-    }
-
-    fn returned(&mut self, item: &UnrealPair) -> Reading<Option<(VarId, Expr)>> {
-        match (self.result, optional(item, Rule::expression)) {
-            (None, value) if value.is_some() == self.returns_other => self.run_calls_in(item).map(|()| None),
-            (Some(result), Some(value)) => {
-                let ty = self.builder.type_of(result);
-                let value = self.whole_as(ty, value);
-                Ok(Some((result, self.or_unknown(value, ty, item)?)))
-            }
-            _ => Err(wrong_return(span(item))),
-        }
     }
 }

@@ -27,13 +27,14 @@ impl UnrealReader<'_> {
     #[inline(never)]
     fn begin_loop(&mut self, head: &UnrealPair) -> Reading<()> {
         if let Some(start) = optional(head, Rule::start) {
-            self.simple_statement(&child(&start, Rule::assignment));
+            self.simple_statement(&child(&start, Rule::simple));
         }
         let flag = || self.builder.file.declare(None, Type::Bool);
         self.loops.push(Exits { ends_pass: flag(), ends_loop: flag(), has_break: false, is_switch: false });
         let condition = match head.as_rule() {
             Rule::DO => Expr::Bool(true),
             Rule::foreach_head => {
+                self.run_calls_in(head)?;
                 self.builder.file.or_unknown(Err(unknown(span(head), "what `foreach` finds")), Type::Bool)?
             }
             _ => self.condition_of(head),
@@ -54,7 +55,7 @@ impl UnrealReader<'_> {
                 take(items, Rule::until).ok_or_else(|| error(span(head), "this `do` has no `until`", "add one"))?;
             let condition = self.condition_of(&until);
             self.builder.push(Statement::Set(ends_loop, condition), span(&until));
-        } else if let Some(step) = optional(head, Rule::assignment) {
+        } else if let Some(step) = optional(head, Rule::simple) {
             self.simple_statement(&step);
         }
         let step = mem::replace(&mut self.builder.body, pass);

@@ -1,27 +1,27 @@
 //! Vectors, rotators and quats: their fields, operators and axes.
 
+use super::chain::Reached;
 use super::function::UnrealReader;
 use super::{Rule, UnrealPair};
-use crate::base::diagnostic::Span;
+use crate::base::diagnostic::{Diagnostic, Span};
 use crate::base::graph::Comparison;
-use crate::languages::script::{Reading, Typed, child, children, described, error, span, unsupported};
+use crate::languages::script::{
+    DataShape, Lvalue, Reading, Typed, as_byte, child, children, described, error, span, unsupported,
+};
 use crate::program::{Expr, Native, Operator, Statement, Type};
 
-/// The place of a field, such as `.X`, in a type.
-pub fn field_index(ty: Type, field: &UnrealPair) -> Reading<usize> {
-    let name = child(field, Rule::name).as_str();
-    ty.fields().iter().position(|known| known.eq_ignore_ascii_case(name)).ok_or_else(|| {
-        let help = match ty.fields() {
-            [] => "only a vector, a rotator or a quat has fields".to_owned(),
-            fields => format!("its fields are {}", fields.join(", ")),
-        };
-        error(span(field), format!("{} has no field `{name}`", described(ty)), help)
-    })
+pub fn no_field(ty: Type, name: &UnrealPair) -> Diagnostic {
+    let help = match ty.fields() {
+        [] => "only a vector, a rotator or a quat has fields".to_owned(),
+        fields => format!("its fields are {}", fields.join(", ")),
+    };
+    error(span(name), format!("{} has no field `{}`", described(ty), name.as_str()), help)
 }
 
-pub fn field(whole: Typed, field: &UnrealPair) -> Reading<Typed> {
-    let index = field_index(whole.ty, field)?;
-    Ok(Typed { expr: Expr::Field(whole.expr.into(), index), ty: whole.ty.scalar(), span: whole.span.to(span(field)) })
+pub fn field(whole: Typed, name: &UnrealPair) -> Reading<Typed> {
+    let index = whole.ty.fields().iter().position(|known| known.eq_ignore_ascii_case(name.as_str()));
+    let index = index.ok_or_else(|| no_field(whole.ty, name))?;
+    Ok(Typed { expr: Expr::Field(whole.expr.into(), index), ty: whole.ty.scalar(), span: whole.span.to(span(name)) })
 }
 
 pub fn negated(operand: Typed, sign: Span) -> Reading<Typed> {
@@ -66,7 +66,7 @@ pub fn spatial(left: Typed, symbol: &str, right: Typed) -> Reading<Typed> {
     let native = match symbol.to_ascii_lowercase().as_str() {
         "dot" => Native::Dot,
         "cross" => Native::Cross,
-        _ if (left.ty, right.ty) == (Type::Int, Type::Int) => return Err(unsupported(at, "shifting an int")),
+        "clockwisefrom" => return Err(unsupported(at, "`ClockwiseFrom`")),
         ">>" => Native::Rotate,
         _ => Native::Unrotate,
     };
@@ -78,14 +78,17 @@ pub fn spatial(left: Typed, symbol: &str, right: Typed) -> Reading<Typed> {
     Ok(Typed::native(native, vec![left.expr, right.expr], at))
 }
 
-pub fn cast(operand: Typed, ty: Type, at: Span) -> Reading<Typed> {
+pub fn cast(operand: Typed, to: &DataShape, at: Span) -> Reading<Typed> {
+    let ty = to.single_type().expect("only a number or a struct of ours has a cast");
     match (operand.ty, ty) {
         (Type::Rotator, Type::Vector) => Ok(Typed::native(Native::Direction, vec![operand.expr], at)),
         (Type::Vector, Type::Rotator) => Ok(Typed::native(Native::Rotation, vec![operand.expr], at)),
+        (from, Type::Bool) if from.is_struct() => Err(unsupported(at, "testing a whole struct")),
         (from, to) if from.is_struct() || to.is_struct() => {
             let message = format!("this casts {} to {}", described(from), described(to));
             Err(error(at, message, "`vector()` takes a rotator, and `rotator()` takes a vector"))
         }
+        _ if *to == DataShape::Byte => Ok(Typed { expr: as_byte(operand.cast(ty, at).expr), ty, span: at }),
         _ => Ok(operand.cast(ty, at)),
     }
 }
@@ -94,6 +97,11 @@ pub fn cast(operand: Typed, ty: Type, at: Span) -> Reading<Typed> {
 pub fn only<'t>(expression: &UnrealPair<'t>, rule: Rule) -> Option<UnrealPair<'t>> {
     let mut parts = expression.clone().into_inner();
     parts.next().filter(|part| part.as_rule() == rule && parts.is_empty())
+}
+
+/// The chain that is all of an expression.
+pub fn lone_chain<'t>(expression: &UnrealPair<'t>) -> Option<UnrealPair<'t>> {
+    only(&only(expression, Rule::stepped)?, Rule::chain)
 }
 
 impl UnrealReader<'_> {
@@ -109,12 +117,15 @@ impl UnrealReader<'_> {
         let [rotator, x, y, z] = &children(call, Rule::expression).collect::<Vec<_>>()[..] else {
             return Err(misuse(span(call)));
         };
-        let axis = |argument: &UnrealPair| {
-            let name = only(argument, Rule::name).ok_or_else(|| misuse(span(argument)))?;
-            let variable = self.builder.require(name.as_str(), span(&name))?;
-            if self.builder.type_of(variable) == Type::Vector { Ok(variable) } else { Err(misuse(span(&name))) }
+        let axis = |argument: &UnrealPair| match lone_chain(argument).map(|chain| self.chain(&chain)).transpose()? {
+            Some(Reached::Lvalue(_, Lvalue::Variable(id))) if self.builder.type_of(id) == Type::Vector => Ok(id),
+            // A variable of the game's.
+            Some(Reached::Lvalue(_, Lvalue::Opaque)) => Ok(self.builder.file.declare(None, Type::Vector)),
+            _ => Err(misuse(span(argument))),
         };
         let rotator = self.builder.file.or_unknown(self.whole_as(Type::Rotator, rotator.clone()), Type::Rotator)?;
-        Ok(Some(Statement::SetAxes([axis(x)?, axis(y)?, axis(z)?], native, rotator)))
+        let axes = [axis(x)?, axis(y)?, axis(z)?];
+        self.assigned.borrow_mut().extend(axes);
+        Ok(Some(Statement::SetAxes(axes, native, rotator)))
     }
 }

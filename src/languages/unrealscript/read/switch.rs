@@ -40,6 +40,7 @@ impl UnrealReader<'_> {
     #[inline(never)]
     fn subject(&mut self, head: &UnrealPair) -> Reading<Reading<VarId>> {
         let expression = child(head, Rule::expression);
+        self.statement = span(&expression);
         let value = self.whole(expression.clone());
         let ty = value.as_ref().map_or(Type::Int, |value| value.ty);
         let (reason, id) = (value.as_ref().err().cloned(), self.builder.file.declare(None, ty));
