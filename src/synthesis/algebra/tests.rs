@@ -15,7 +15,7 @@ use crate::base::graph::Comparison;
 use crate::base::interval::Interval;
 use crate::formula::elaborate::{self, Source};
 use crate::formula::value::{value, values_at};
-use crate::formula::{Formula, Op, Tolerance, Triple};
+use crate::formula::{Builtin, Formula, Op, Tolerance, Triple};
 
 const TRIALS: usize = 4000;
 const ENOUGH_FIRINGS: usize = 60;
@@ -91,7 +91,15 @@ fn fired_at(identity: &Identity, random: &mut TestRng) -> Option<Vec<Values>> {
         subst.insert(variable(letter), class);
     }
     classes.rebuild();
-    (identity.sides[0].facts(&classes, &subst).is_some() && identity.applies(&classes, &subst)).then_some(points)
+    // No interval can show that the cosine of the angle between two vectors lies in -1..1, so its parts are tried.
+    let is_defined = |schema: &Schema| schema.facts(&classes, &subst).is_some();
+    let has_value = match &identity.sides[0] {
+        Schema::Term(Head::Call(Builtin::Acos | Builtin::Acosd), parts) if identity.text.contains("dot(") => {
+            parts.iter().all(is_defined)
+        }
+        left => is_defined(left),
+    };
+    (has_value && identity.applies(&classes, &subst)).then_some(points)
 }
 
 /// Whether the left side has a value there that f64 can tell, and so whether anything was checked.
