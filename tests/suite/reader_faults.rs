@@ -51,6 +51,8 @@ fn what_openmw_misreads() {
         ("while ( n )\nendif", Error, "no open `if`", "while ( n )\nendwhile"),
         ("if ( n )\nelse\nelse\nendif", Warning, "never runs", "if ( n )\nelse\nendif"),
         ("end\nset r to 1", Warning, "passes over", "set r to 1"),
+        ("if ( n )\nendif n", Warning, "0.47 refuses", "if ( n )\nendif ; n"),
+        ("-----", Warning, "0.47 refuses", "; -----"),
         ("short A", Warning, "already declared", "short b"),
         ("float MenuMode", Warning, "already means", "float my_MenuMode"),
     ];

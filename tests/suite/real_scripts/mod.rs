@@ -119,11 +119,10 @@ fn mwse_has_operators_on_whole_numbers() {
 }
 
 /// Each gives 6 for `got` when `v` is 3.
-pub const TOLERATED: [&str; 6] = [
+pub const TOLERATED: [&str; 5] = [
     "begin \"S\"\nfloat v\nfloat \"got\"\nset \"got\" to v * 2\nend S\nnotes below",
     "begin S\nfloat v = 9\nfloat got\nfloat got\nset got to v * 2\nend",
-    "begin S\nfloat v\nfloat got\nif [ v > = 3 ]\nset got to +6\nelse ( v )\nset got to 1\nendif v\nend",
-    "begin S\nfloat v\nfloat got\n-----\nset got to v * 2\nend",
+    "begin S\nfloat v\nfloat got\nif [ v > = 3 ]\nset got to +6\nelse ( v )\nset got to 1\nendif\nend",
     "begin S\nfloat v\nfloat got\nfloat it's\nset it's to v\nset got to it's * 2\nend",
     "begin S\nfloat v\nfloat got\nplayer->set got to v * 2\nend",
 ];

@@ -67,10 +67,14 @@ pub fn read(text: &str, target: &Target, globals: &[(String, Type)], faults: &Fa
     if let Some(line) = lines.iter().find(|line| target.extension.is_empty() && mwse::is_statement(line)) {
         return Err(mwse::needs_target(line));
     }
-    let parts = lines.iter().flat_map(|line| [line.clone()].into_iter().chain(line.clone().into_inner()));
-    for part in parts.filter(|part| matches!(part.as_rule(), Rule::extra | Rule::after_end | Rule::stray | Rule::owner))
-    {
-        faults.warn(span(&part), "OpenMW passes over this", "remove it, or start a comment with `;`");
+    for line in &lines {
+        let is_refused = matches!(line.as_rule(), Rule::endif | Rule::stray);
+        let message = if is_refused { "OpenMW 0.47 refuses this" } else { "OpenMW passes over this" };
+        for part in [line.clone()].into_iter().chain(line.clone().into_inner()) {
+            if matches!(part.as_rule(), Rule::extra | Rule::after_end | Rule::stray | Rule::owner) {
+                faults.warn(span(&part), message, "remove it, or start a comment with `;`");
+            }
+        }
     }
     let file = SymbolTable::default();
     let mut reader = MwReader {
