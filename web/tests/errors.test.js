@@ -63,7 +63,7 @@ scenario("the stack holds the deepest input that the limits allow", async (visit
   const sum = "(".repeat(63) + "angle" + " + 0.0".repeat(430) + ")".repeat(63);
   const blocks = "If angle >= 0.0\n".repeat(249) + `Return ${sum}\n` + "EndIf\n".repeat(249);
   await visit.box("Your own script").fill(`Float Function F(Float angle)\n${blocks}Return 0.0\nEndFunction`);
-  assert.match(await visit.measurement(), /^Your script: \d+ operations, within tolerance/);
+  assert.match(await visit.measurement(), /^Your script: \d+ operations, (\d+ instructions, )?within tolerance/);
 });
 
 scenario("a trap gives a message, and the next compile a fresh worker", async (visit) => {
