@@ -70,7 +70,7 @@ scenario("every target is offered by its games, and gives the command line's scr
     await visit.target.selectOption({ value: target });
     assert.equal((await visit.target.locator(":checked").innerText()).toLowerCase(), games.toLowerCase());
     assert.equal(await visit.script(), await mathscribe(["emit", ...EXAMPLE, "-t", target]));
-    assert.equal(await visit.button("plugin").isVisible(), target === "mwscript");
+    assert.equal(await visit.button("plugin").isVisible(), ["mwscript", "morrowind-plain"].includes(target));
   }
 });
 
