@@ -15,10 +15,11 @@ const ROUNDS: usize = 2;
 /// What is counted, the smaller count, and the source for a count.
 type Shape = (&'static str, usize, fn(usize) -> String);
 
-const SHAPES: [Shape; 7] = [
+const SHAPES: [Shape; 8] = [
     ("Functions in a file", 5, many_functions),
     ("Sines of one input, summed", 4, sines_of_one_input),
     ("Sines of an input each, summed", 3, sines_of_many_inputs),
+    ("Outputs, each a sine", 12, many_outputs),
     ("Nested calls", 3, nested_calls),
     ("Terms of plain arithmetic", 30, arithmetic),
     ("Rows of a smooth curve", 2000, smooth_rows),
@@ -64,6 +65,10 @@ fn sines_of_one_input(count: usize) -> String {
 fn sines_of_many_inputs(count: usize) -> String {
     let inputs = joined(count, ", ", |k| format!("x{k} in 0..{}", 360 + k));
     format!("fn F({inputs}) within 0.001 = ({}) / {count}", joined(count, " + ", |k| format!("sind(x{k})")))
+}
+
+fn many_outputs(count: usize) -> String {
+    format!("fn F(x in 0..1) {{\n{}\n}}", joined(count, "\n", |k| format!("out o{k} = sin(x + {k})")))
 }
 
 /// The second input keeps the whole from being fitted as one curve.

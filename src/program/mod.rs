@@ -6,6 +6,7 @@ pub(crate) mod interpret;
 pub(crate) mod marks;
 mod native;
 pub mod optimise;
+mod slice;
 pub(crate) mod visit;
 
 pub use native::Native;

@@ -12,6 +12,7 @@ use crate::base::float::{LARGEST, Width};
 use crate::base::graph::Scalar;
 use crate::base::interval::Interval;
 use crate::formula::{Formula, Output, Tolerance};
+use crate::games::Costs;
 use crate::program::{Program, Statement, Type};
 
 /// A box takes 10 to 20 µs, so these are a tenth of a second and half a second at most.
@@ -137,7 +138,10 @@ impl Verifier<'_> {
             for output in 0..conduct.checked.len() {
                 let (limits, mut is_proved) = (conduct.checked[output].limits_in(machine.width()), false);
                 if limits != Interval::ANY && conduct.lapse(output, Property::Limits).is_none() {
-                    let mut checks = LimitChecks { sampler: &self.sampler, machine, output, conduct: &mut conduct };
+                    let (slice, column) = script.slice(output);
+                    let slice = (self.machine(&slice, Costs::UNIFORM).with_steps(machine.width()), column);
+                    let mut checks =
+                        LimitChecks { sampler: &self.sampler, machine, slice, output, conduct: &mut conduct };
                     is_proved = prover.confines(output, limits, budget, &mut checks);
                     // What resists in one output tends to resist in the next.
                     budget.boxes /= if is_proved { 1 } else { 4 };

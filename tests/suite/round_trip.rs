@@ -92,6 +92,23 @@ fn random_programs_keep_their_values() {
 
 /// The other two languages force operations on a program: a test for each flag, or a cast for each truncation.
 #[test]
+fn a_slice_gives_its_output_as_the_whole_program_does() {
+    let mut saved = 0;
+    for (seed, target) in (0..300).zip(Vec::from_iter(targets()).into_iter().cycle()) {
+        let program = emit::legalise(random_programs::program(seed, target, 1, 14), target).unwrap();
+        let inputs = Random(seed).inputs(&program, POINTS);
+        let whole = run(&program, &inputs);
+        for (column, expected) in whole.outputs.iter().enumerate() {
+            let (slice, column) = program.slice(column);
+            let part = run(&slice, &inputs);
+            assert_eq!(&part.outputs[column], expected, "seed {seed}");
+            saved += whole.operations[0] - part.operations[0];
+        }
+    }
+    assert!(saved > 300, "{saved}");
+}
+
+#[test]
 fn tidying_adds_no_operations() {
     let target = Target::named("udk").unwrap();
     for seed in 1000..1600 {

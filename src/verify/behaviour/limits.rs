@@ -196,6 +196,8 @@ pub(super) fn check(conduct: &mut Conduct, sample: &Sample, run: &Run, width: Wi
 pub struct LimitChecks<'a> {
     pub sampler: &'a Sampler<'a>,
     pub machine: &'a Machine,
+    /// Runs only what the output needs, and has it in the column beside it.
+    pub slice: (Machine, usize),
     pub output: usize,
     pub conduct: &'a mut Conduct,
 }
@@ -203,8 +205,11 @@ pub struct LimitChecks<'a> {
 impl LimitChecks<'_> {
     fn is_beyond(&mut self, points: &Points) -> bool {
         let limits = self.conduct.checked[self.output].limits_in(self.machine.width());
-        let results = &run(self.machine, points).outputs[self.output];
+        let results = &run(&self.slice.0, points).outputs[self.slice.1];
         let beyond = Vec::from_iter((0..points.len()).filter(|&index| !limits.contains(results[index])));
+        if beyond.is_empty() {
+            return false;
+        }
         let sample = Sample::new(self.sampler.reference(), points.select(&beyond));
         check(self.conduct, &sample, &run(self.machine, &sample.points), self.machine.width());
         sample.len() > 0

@@ -31,6 +31,8 @@ const PRECISE_CALLS: usize = 48;
 /// Formulas with more nodes than this get fewer points, down to the least effort.
 const FULL_EFFORT_NODES: f64 = 2000.0;
 const LEAST_EFFORT: f64 = 0.1;
+/// Each point works out every output, so past this many they share the points of the search that comes before a proof.
+const FULL_EFFORT_OUTPUTS: f64 = 12.0;
 /// Rounds of random points near the peaks: a few where a proof follows, and more where none was found and the
 /// error has passed this part of the tolerance.
 const HOT_ROUNDS: usize = 3;
@@ -198,7 +200,8 @@ impl<'a> Sampler<'a> {
 
     fn measure<'s>(&self, mut tally: Tally, effort: f64, bulk: impl Fn() -> Option<&'s Sample>) -> Verdict {
         let Some(size) = self.ground.space.small_size() else {
-            let mut search = WorstCaseSearch::new(&self.ground, tally, effort * self.ground.effort);
+            let share = (FULL_EFFORT_OUTPUTS / self.probes.exact.len() as f64).min(1.0).sqrt();
+            let mut search = WorstCaseSearch::new(&self.ground, tally, effort * share * self.ground.effort);
             search.survey(&self.probes);
             bulk().inspect(|bulk| search.survey(bulk));
             return search.finish(HOT_ROUNDS);
