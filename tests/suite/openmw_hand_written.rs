@@ -14,6 +14,7 @@ const QUIRKS: &[&str] = &[
     "if ( a = 1 )\nset f to 1\nendif",
     "if ( a > 2 )\nset f to 1\nelse if ( a > 0 )\nset f to 2\nelse if ( a > -1 )\nset f to 3\nelse\nset f to 4\nendif",
     "if ( a > 2 )\nset f to 1\nelse if ( a > 0 )\nset f to 2\nendif\nendif\nset g to 1",
+    "if ( a > 2 )\nset f to 1\nendif\nelseif ( a > 0 )\nset f to f + 2\nelse\nset f to 4\nendif",
     "SET F TO A+B",
     "set late to 3\nset f to late + 5\nfloat late\nset late to 4\nset g to late",
     "if ( a > 0 )\nfloat inner\nendif\nset inner to b\nset f to inner",

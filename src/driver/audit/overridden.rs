@@ -1,6 +1,7 @@
 //! Drops what a script assigns to a given variable before it first reads it, as in `set Angle to 45`.
 //!
 //! An assignment that the inputs decide on, as in `if (range > 900) damage = 0;`, is part of the maths and stays.
+//! So is one to a function's own parameter, unless the value comes from the game.
 
 use std::collections::BTreeSet;
 
@@ -10,6 +11,7 @@ pub struct Overridden<'a> {
     waiting: BTreeSet<VarId>,
     /// The inputs, and what has been computed from them.
     derived: BTreeSet<VarId>,
+    parameters: &'a [VarId],
     from_game: &'a [VarId],
     offset: Option<usize>,
     /// Each variable whose assignment was dropped, with its place in the text.
@@ -17,8 +19,9 @@ pub struct Overridden<'a> {
 }
 
 impl<'a> Overridden<'a> {
-    pub fn new(given: BTreeSet<VarId>, inputs: &[VarId], from_game: &'a [VarId]) -> Self {
-        Self { waiting: given, derived: inputs.iter().copied().collect(), from_game, offset: None, lines: Vec::new() }
+    pub fn new(given: BTreeSet<VarId>, inputs: &[VarId], parameters: &'a [VarId], from_game: &'a [VarId]) -> Self {
+        let derived = inputs.iter().copied().collect();
+        Self { waiting: given, derived, parameters, from_game, offset: None, lines: Vec::new() }
     }
 
     /// `is_decided` says whether the inputs decide if the block runs.
@@ -49,7 +52,9 @@ impl<'a> Overridden<'a> {
             }
             visit::blocks_mut(statement).for_each(|inner| self.drop_from(inner, is_derived));
             match statement {
-                Statement::Set(id, _) if self.waiting.contains(id) && (reads_game || !is_decided) => {
+                Statement::Set(id, _)
+                    if self.waiting.contains(id) && (reads_game || !is_decided && !self.parameters.contains(id)) =>
+                {
                     self.lines.extend(self.offset.map(|offset| (*id, offset)));
                     false
                 }

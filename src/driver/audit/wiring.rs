@@ -40,7 +40,8 @@ pub fn wire_partly(function: &ScriptFunction, text: &str, ports: &Ports) -> (Wir
     let given: BTreeSet<_> = ports.inputs.iter().copied().chain(ports.held.iter().map(|(id, _)| *id)).collect();
     let from_game: Vec<_> = function.unknowns.iter().map(|(id, _)| *id).collect();
     let mut body = function.marked.clone();
-    let mut overridden = Overridden::new(given.clone(), &ports.inputs, &from_game);
+    let parameters = if function.has_parameters { &program.inputs[..] } else { &[] };
+    let mut overridden = Overridden::new(given.clone(), &ports.inputs, parameters, &from_game);
     overridden.drop_from(&mut body, false);
     let note = |&(id, offset): &(VarId, usize)| {
         let message = format!("`{}` is given a value, so this line is left out", name_of(program, id));

@@ -29,7 +29,7 @@ impl Nesting {
         self.statements += 1;
         if matches!(keyword, "if" | "while" | "ifx" | "whilex" | "elseif" | "else") {
             let arm =
-                ended.unwrap_or(OpenArm { is_extended: !matches!(keyword, "if" | "while"), ..OpenArm::default() });
+                ended.unwrap_or(OpenArm { is_extended: matches!(keyword, "ifx" | "whilex"), ..OpenArm::default() });
             let elseifs = arm.elseifs + usize::from(keyword == "elseif");
             self.open.push(OpenArm { start: self.statements, elseifs, ..arm });
         }

@@ -251,6 +251,6 @@ impl Linker<'_> {
             block.splice(0..0, zeroed.iter().map(|id| zero(new_ids[id])));
         }
         let callees = self.reached.iter().map(|&index| self.drafts[index].span).collect();
-        ScriptFunction { program, marked, callees, ..function }
+        ScriptFunction { program, marked, callees, has_parameters: true, ..function }
     }
 }

@@ -51,6 +51,8 @@ pub struct ScriptFunction {
     pub(crate) unknowns: Vec<(VarId, Diagnostic)>,
     /// What the variables that outlast a run hold before the first.
     pub(crate) initial: Vec<(VarId, Expr)>,
+    /// False for a script or a block, whose inputs are only the variables that it finds set.
+    pub(crate) has_parameters: bool,
     pub span: Span,
     /// The text of each function that it calls, directly or not.
     pub(crate) callees: Vec<Span>,

@@ -118,8 +118,33 @@ fn mwse_has_operators_on_whole_numbers() {
     }
 }
 
+#[test]
+fn what_a_function_assigns_to_its_own_parameter_counts() {
+    let texts = [
+        ("ut99", "function float F(float V) { V = 1; return V * 2; }"),
+        ("papyrus", "Float Function F(Float V)\nV = 1.0\nReturn V * 2.0\nEndFunction"),
+        (
+            "obse",
+            "scn F\nfloat V\nfloat got\nbegin Function { V }\nset V to 1\nset got to V * 2\nSetFunctionValue got\nend",
+        ),
+    ];
+    for (target, text) in texts {
+        assert_gives(ran(target, text, "F", &[("V", 3.0)]), 2.0, text);
+    }
+}
+
+#[test]
+fn a_long_name_with_a_namespace_gets_no_warning() {
+    let faults = |name: &str| {
+        mathscribe::languages::script::read(&format!("ScriptName {name}"), Target::named("fo4").unwrap(), &[]).faults
+    };
+    assert_eq!(faults("Ranch:Fragments:Terminals:TERM_RanchGates_0400100F"), []);
+    assert_eq!(faults(&"Long".repeat(10)).len(), 1);
+}
+
 /// Each gives 6 for `got` when `v` is 3.
-pub const TOLERATED: [&str; 5] = [
+pub const TOLERATED: [&str; 6] = [
+    "begin S\nfloat v\nfloat got\nif ( v > 0 )\nset got to 1\nendif\nelseif ( v > 2 )\nset got to 6\nendif\nend",
     "begin \"S\"\nfloat v\nfloat \"got\"\nset \"got\" to v * 2\nend S\nnotes below",
     "begin S\nfloat v = 9\nfloat got\nfloat got\nset got to v * 2\nend",
     "begin S\nfloat v\nfloat got\nif [ v > = 3 ]\nset got to +6\nelse ( v )\nset got to 1\nendif\nend",

@@ -52,7 +52,9 @@ fn with_body(body: &str) -> Result<serde_json::Value, String> {
     ran("udk", &CLASS.replace("BODY", body), "F", &[("V", 3.0)])
 }
 
-pub const FEATURES: [(&str, f64); 26] = [
+pub const FEATURES: [(&str, f64); 28] = [
+    ("Canvas.DrawColor = #0x22222282; Log(%Tag $ $V); return V;", 3.0),
+    ("local rotator R; R = rot(0.0, 8.0, 0); return R.Yaw;", 8.0),
     ("return V * `SCALE + `{SCALE};", 16.0),
     ("`Log(\"a (\" @ V,, 'Tag')\nreturn V;", 3.0),
     ("`if(`isdefined(SCALE))\nV += 1;\n`else\nV += 2;\n`endif\nreturn V;", 4.0),
@@ -102,6 +104,7 @@ fn what_cannot_be_followed_is_named_and_never_guessed() {
         ("local int N; Engine(\"a\", N); return N;", "what `Engine` puts in its arguments"),
         ("local int I; return I + I++;", "inside an expression"),
         ("local int I; Log(\"a\" $ I++); return I;", "inside an expression"),
+        ("return #V;", "an operator that a class defines"),
         ("return Kinds.Length;", "Kinds.Length"),
         ("Calls = 0; if (Owner != none && Count()) {} return Calls;", "only the game knows"),
         ("local Span S; S = S + S; return S.Low;", "whole struct"),

@@ -133,6 +133,15 @@ impl MwReader<'_> {
                 let condition = self.condition_of(line);
                 self.builder.begin_if(condition, at)?;
             }
+            Rule::elseif_line if !self.builder.is_in_block() => {
+                self.faults.warn(
+                    at,
+                    "this `elseif` has no `if`, and OpenMW reads it as one",
+                    "check the blocks above it",
+                );
+                let condition = self.condition_of(line);
+                self.builder.begin_if(condition, at)?;
+            }
             Rule::elseif_line => {
                 if self.limits.nesting.open.last().is_some_and(|block| block.is_extended) {
                     self.faults.add(error(at, "an `ifx` has no `elseif`", "put another block inside its `else`"));

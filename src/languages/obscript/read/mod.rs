@@ -180,6 +180,7 @@ impl<'a> ObReader<'a> {
         let zero = |id: VarId| (id, if variables[id.0].ty == Type::Float { Expr::Double(0.0) } else { Expr::Int(0) });
         let (mut inputs, mut outputs, mut initial) =
             (chosen(&flow.read_before_set), chosen(&flow.ever_set), Vec::new());
+        let has_parameters = parameters.is_some();
         if let Some(parameters) = parameters {
             // Its locals start from zero on each call, and so does its value.
             let starts_at_zero = |id: &VarId| self.locals.contains(id) || self.returned.contains(id);
@@ -192,6 +193,6 @@ impl<'a> ObReader<'a> {
         }
         let unknowns = self.unknowns.iter().filter(|(id, _)| flow.read_before_set[id.0]).cloned().collect();
         let program = Program { inputs, outputs, ..program(&marked) };
-        ScriptFunction { name, program, marked, unknowns, initial, span, callees: Vec::new() }
+        ScriptFunction { name, program, marked, unknowns, initial, has_parameters, span, callees: Vec::new() }
     }
 }

@@ -165,7 +165,10 @@ fn unreadable(line: &PapyrusPair) -> crate::base::diagnostic::Diagnostic {
 impl<'a> Context<'a> {
     fn header(&mut self, header: &PapyrusPair<'a>) {
         let name = child(header, Rule::type_name);
-        self.faults.check_length(name.as_str(), span(&name), SCRIPT_NAME_LENGTH);
+        // Fallout 4's editor itself gives longer names to the fragments that it puts in namespaces.
+        if !name.as_str().contains(':') {
+            self.faults.check_length(name.as_str(), span(&name), SCRIPT_NAME_LENGTH);
+        }
         self.faults.check_unreserved(name.as_str(), span(&name), &Papyrus);
         self.script_name = Some(name.as_str());
         self.file.may_inherit = optional(header, Rule::EXTENDS).is_some();

@@ -116,10 +116,11 @@ impl<'a> UnrealReader<'a> {
                 return Err(error(span(argument), "`vect()` and `rot()` take only literal numbers", help));
             }
             let value = self.operators(argument.clone())?;
-            if ty == Type::Rotator && value.ty == Type::Float {
-                return Err(error(value.span, "a rotator's fields are ints", "write a whole number: a turn is 65536"));
+            match value.expr {
+                expr if ty != Type::Rotator || value.ty != Type::Float => Ok(expr),
+                Expr::Float(whole) if whole.fract() == 0.0 => Ok(Expr::Int(whole as i32)),
+                _ => Err(error(value.span, "a rotator's fields are ints", "write a whole number: a turn is 65536")),
             }
-            Ok(value.expr)
         };
         Ok(Typed { expr: Expr::Pack(ty, arguments.iter().map(field).collect::<Reading<_>>()?), ty, span: at })
     }

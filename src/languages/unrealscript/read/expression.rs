@@ -31,7 +31,10 @@ static PRECEDENCE: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {
         .op(Op::infix(Rule::remainder, Left))
         .op(Op::infix(Rule::product, Left) | Op::infix(Rule::dot_cross, Left))
         .op(Op::infix(Rule::power, Left))
-        .op(Op::prefix(Rule::negate) | Op::prefix(Rule::not) | Op::prefix(Rule::complement))
+        .op(Op::prefix(Rule::negate)
+            | Op::prefix(Rule::not)
+            | Op::prefix(Rule::complement)
+            | Op::prefix(Rule::own_prefix))
 });
 
 /// The value, if it converts to the type with no cast.
@@ -88,6 +91,7 @@ impl UnrealReader<'_> {
             .map_primary(|operand| self.operand(&operand))
             .map_prefix(|sign, operand| match sign.as_rule() {
                 Rule::not => Ok(boolean(operand?)?.inverted(span(&sign))),
+                Rule::own_prefix => Err(unsupported(span(&sign), "an operator that a class defines")),
                 Rule::complement => {
                     operand?.number().map(|whole| integer(bits::complement(as_int(whole)), span(&sign)))
                 }
