@@ -59,6 +59,7 @@ fn case_at(formula: &Formula, inputs: Vec<f64>, machines: &[Machine], criteria: 
         let error = runs.iter().map(|run| (run.outputs[index][0] - exact).abs()).max_by(f64::total_cmp)?;
         let error = if output.is_rotator() { error.min((error - TURN).abs()) } else { error };
         let allowed = criteria[index].tolerance.allowed(exact);
+        let allowed = if output.is_exact() { allowed.floor() } else { allowed };
         // The game compares with a literal, which is itself a little off.
         let check = TestCheck {
             exact: written,

@@ -76,6 +76,12 @@ fn a_self_test_passes_a_right_function_and_fails_a_wrong_one() {
 }
 
 #[test]
+fn a_whole_result_in_an_array_of_floats_is_allowed_no_error() {
+    let text = emit("papyrus", self_test).text();
+    assert!(!text.contains(&"0".repeat(20)), "{text}");
+}
+
+#[test]
 fn cpp_has_neither() {
     let mut options = Options::new(Target::named("skse-cpp").unwrap());
     options.self_test = true;

@@ -2,7 +2,9 @@
 
 use serde::Serialize;
 
-use super::literal;
+use super::view::{Declaration, FunctionView};
+use super::{literal, syntax};
+use crate::games::Target;
 use crate::program::{Program, Type, VarId};
 
 /// One input of a self-test. A vector or a rotator is three numbers.
@@ -122,4 +124,28 @@ impl TestVariables {
         let [worst, error] = ["worst", "error"].map(|word| name(word, Type::Float));
         Self { count, failures, worst, error, exact: Vec::new(), allowed: Vec::new() }
     }
+}
+
+/// For a test that stands in the function's own script, which has `room` for so many cases. `claim` makes a word into a
+/// free name.
+pub fn add_self_test(
+    view: &mut FunctionView,
+    name: &str,
+    program: &Program,
+    (tests, room): (&[TestCase], usize),
+    target: &Target,
+    mut claim: impl FnMut(&str) -> String,
+) {
+    let mut declare = |word: &str, ty: Type| {
+        let name = claim(word);
+        view.locals.push(Declaration { name: name.clone(), ty: syntax::type_name(ty, target) });
+        name
+    };
+    let mut variables = TestVariables::named(&mut declare);
+    for (index, output) in program.outputs.iter().enumerate() {
+        variables.exact.push(declare(&format!("exact{}", index + 1), program.variables[output.0].ty));
+        variables.allowed.push(declare(&format!("allowed{}", index + 1), Type::Float));
+    }
+    let cases = cases(program, &tests[..room.clamp(1, tests.len())], false);
+    view.self_test = Some(SelfTest { name: name.to_owned(), cases, variables });
 }

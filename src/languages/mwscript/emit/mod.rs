@@ -8,12 +8,11 @@ use super::legalise::mwse::keyword;
 use super::limits::*;
 use super::reserved::is_reserved;
 use crate::base::diagnostic::Diagnostic;
-use crate::games::Target;
-use crate::languages::emit::instruments::{self, DebugView, SelfTest, TestCase, TestVariables};
+use crate::languages::emit::instruments::{self, DebugView};
 use crate::languages::emit::names::{self, Namespace};
 use crate::languages::emit::view::{Declaration, FunctionView};
 use crate::languages::emit::{File, Form, Global, Instrument, Placed, PrintOptions, Rendered, Unit, syntax};
-use crate::program::{Type, VarId};
+use crate::program::{Program, VarId};
 
 /// An expression is measured as if its variables were locals. With globals of this length it still compiles.
 const GLOBAL_NAME_LENGTH: usize =
@@ -80,7 +79,10 @@ pub fn render(units: &[Unit], options: &PrintOptions) -> Result<Rendered, Diagno
             Instrument::Debug => function.debug = Some(DebugView::default()),
             Instrument::SelfTest(cases) => {
                 symbol = scope.claim_one(&format!("{symbol}Test"), |name| names::shorten(name, NAME_LENGTH));
-                add_self_test(&mut function, &symbol, unit, cases, target, |name| scope.claim_one(name, local_name));
+                let room = room_for_cases(&function, &unit.program);
+                instruments::add_self_test(&mut function, &symbol, &unit.program, (cases, room), target, |name| {
+                    scope.claim_one(name, local_name)
+                });
             }
         }
         let counts = skip_faulty_locals(&mut function.locals, || scope.claim_one("unused", local_name));
@@ -102,31 +104,11 @@ pub fn render(units: &[Unit], options: &PrintOptions) -> Result<Rendered, Diagno
     Ok(rendered)
 }
 
-fn add_self_test(
-    function: &mut FunctionView,
-    name: &str,
-    unit: &Unit,
-    cases: &[TestCase],
-    target: &Target,
-    mut claim: impl FnMut(&str) -> String,
-) {
-    let program = &unit.program;
-    let mut declare = |name: &str, ty: Type| {
-        let name = claim(name);
-        function.locals.push(Declaration { name: name.clone(), ty: syntax::type_name(ty, target) });
-        name
-    };
-    let mut variables = TestVariables::named(&mut declare);
-    for (index, output) in program.outputs.iter().enumerate() {
-        variables.exact.push(declare(&format!("exact{}", index + 1), program.variables[output.0].ty));
-        variables.allowed.push(declare(&format!("allowed{}", index + 1), Type::Float));
-    }
-    // The cases get about half of the room in a script, less what a long function takes of that.
+/// A self-test's cases get about half of the room in a script, less what a long function takes of that.
+fn room_for_cases(function: &FunctionView, program: &Program) -> usize {
     let lines_a_case = 2 + program.inputs.len() + 2 * program.outputs.len();
     let taken = function.statements.len() / 2 + CHECK_LINES * program.outputs.len();
-    let room = (SCRIPT_LINES / 2).saturating_sub(taken) / lines_a_case;
-    let cases = instruments::cases(program, &cases[..room.clamp(1, cases.len())], false);
-    function.self_test = Some(SelfTest { name: name.to_owned(), cases, variables });
+    (SCRIPT_LINES / 2).saturating_sub(taken) / lines_a_case
 }
 
 fn variable_name(stem: &str, separator: &str, name: &str, length: usize) -> String {

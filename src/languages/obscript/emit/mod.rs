@@ -9,11 +9,11 @@ use super::limits::*;
 use super::{form_for, reserved};
 use crate::base::diagnostic::Diagnostic;
 use crate::games::Target;
-use crate::languages::emit::instruments::{self, DebugView, SelfTest, TestCase, TestVariables};
+use crate::languages::emit::instruments::{self, DebugView};
 use crate::languages::emit::names::{self, Namespace};
-use crate::languages::emit::view::{Declaration, FunctionView};
-use crate::languages::emit::{File, Form, Instrument, Placed, PrintOptions, Rendered, Unit, syntax};
-use crate::program::{Expr, Program, Statement, Type, VarId, visit};
+use crate::languages::emit::view::FunctionView;
+use crate::languages::emit::{File, Form, Instrument, Placed, PrintOptions, Rendered, Unit};
+use crate::program::{Expr, Program, Statement, VarId, visit};
 pub use stages::{FIRST_STAGE, STAGE_LEAD};
 
 /// Of a quest, a script or a snippet's prefix. The rest of a name is the variable's.
@@ -97,7 +97,8 @@ fn function(
         Instrument::Debug => view.debug = Some(DebugView::default()),
         Instrument::SelfTest(cases) => {
             script = editor_ids.claim_one(&format!("{symbol}Test"), str::to_owned);
-            add_self_test(&mut view, &script, unit, cases, target, |name| {
+            let room = room_for_cases(&unit.program, target);
+            instruments::add_self_test(&mut view, &script, &unit.program, (cases, room), target, |name| {
                 scope.claim_one(name, |name| spell("", name))
             });
         }
@@ -131,30 +132,10 @@ fn function(
     Ok((placed, [vec![file], stages].concat()))
 }
 
-fn add_self_test(
-    view: &mut FunctionView,
-    name: &str,
-    unit: &Unit,
-    cases: &[TestCase],
-    target: &Target,
-    mut claim: impl FnMut(&str) -> String,
-) {
-    let program = &unit.program;
-    let mut declare = |name: &str, ty: Type| {
-        let name = claim(name);
-        view.locals.push(Declaration { name: name.clone(), ty: syntax::type_name(ty, target) });
-        name
-    };
-    let mut variables = TestVariables::named(&mut declare);
-    for (index, output) in program.outputs.iter().enumerate() {
-        variables.exact.push(declare(&format!("exact{}", index + 1), program.variables[output.0].ty));
-        variables.allowed.push(declare(&format!("allowed{}", index + 1), Type::Float));
-    }
+fn room_for_cases(program: &Program, target: &Target) -> usize {
     let bytes_a_case = CASE_LINE_BYTES * (2 + program.inputs.len() + 2 * program.outputs.len());
     let taken = compiled_bytes(program, target) + CHECK_BYTES * (1 + program.outputs.len());
-    let room = SCRIPT_BYTES.saturating_sub(taken) / bytes_a_case;
-    let cases = instruments::cases(program, &cases[..room.clamp(1, cases.len())], false);
-    view.self_test = Some(SelfTest { name: name.to_owned(), cases, variables });
+    SCRIPT_BYTES.saturating_sub(taken) / bytes_a_case
 }
 
 fn compiled_bytes(program: &Program, target: &Target) -> usize {
