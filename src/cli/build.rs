@@ -1,6 +1,6 @@
 //! `mathscribe build`: compiles every output of a manifest, and only then writes those that have changed.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use mathscribe::diagnostic::Diagnostic;
@@ -71,10 +71,10 @@ fn sharing_a_host(built: Vec<&Built>) -> Vec<Vec<&Built>> {
         matches!(built.output.destination, Destination::Into(_))
             .then(|| changes::identity(built.output.destination.path()))
     };
-    let mut groups: Vec<Vec<&Built>> = Vec::new();
+    let (mut groups, mut places) = (Vec::<Vec<&Built>>::new(), HashMap::new());
     for one in built {
-        let key = host(one);
-        match groups.iter_mut().find(|group| key.is_some() && host(group[0]) == key) {
+        let place = host(one).map_or(groups.len(), |host| *places.entry(host).or_insert(groups.len()));
+        match groups.get_mut(place) {
             Some(group) => group.push(one),
             None => groups.push(vec![one]),
         }
@@ -109,21 +109,19 @@ fn add_plugins(
     scripts: &[ManifestScript],
     manifest: &Text,
 ) -> Result<(), Failure> {
-    let of_outputs = built.iter().map(|built| (built.output.destination.path(), built.output.span));
-    let mut done = Vec::new();
-    for (path, span) in of_outputs.chain(scripts.iter().map(|script| (script.plugin.as_path(), script.span))) {
-        let is_it = |other: &Path| changes::identity(other) == changes::identity(path);
-        if done.iter().copied().any(is_it) {
-            continue;
-        }
-        let parts = built.iter().filter(|built| is_it(built.output.destination.path())).flat_map(|built| &built.parts);
-        let own = scripts.iter().filter(|script| is_it(&script.plugin)).map(|script| {
+    let built = Vec::from_iter(built.iter().map(|built| (changes::identity(built.output.destination.path()), built)));
+    let scripts = Vec::from_iter(scripts.iter().map(|script| (changes::identity(&script.plugin), script)));
+    let of_outputs = built.iter().map(|(plugin, built)| (plugin, built.output.destination.path(), built.output.span));
+    let of_scripts = scripts.iter().map(|(plugin, script)| (plugin, script.plugin.as_path(), script.span));
+    let mut done = HashSet::new();
+    for (plugin, path, span) in of_outputs.chain(of_scripts).filter(|(plugin, ..)| done.insert(*plugin)) {
+        let parts = built.iter().filter(|(own, _)| own == plugin).flat_map(|(_, built)| &built.parts);
+        let own = scripts.iter().filter(|(own, _)| own == plugin).map(|(_, script)| {
             own_scripts::load(script, changes).map_err(|error| manifest.failure(&[error.at(script.span)]))
         });
         let own = own.collect::<Result<Vec<_>, _>>()?;
         output::add_plugin(changes, path, &Vec::from_iter(parts), &own)
             .map_err(|error| manifest.failure(&[error.at(span)]))?;
-        done.push(path);
     }
     Ok(())
 }
