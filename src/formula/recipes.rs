@@ -15,6 +15,7 @@ pub const SOURCES: &[(&str, &str)] = &[
     ("morrowind.math", include_str!("../../recipes/morrowind.math")),
     ("progress.math", include_str!("../../recipes/progress.math")),
     ("easing.math", include_str!("../../recipes/easing.math")),
+    ("falloff.math", include_str!("../../recipes/falloff.math")),
 ];
 
 /// The recipes of one file.

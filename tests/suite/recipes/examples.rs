@@ -95,6 +95,12 @@ const EXAMPLES: &[(&str, &str, &str, f64)] = &[
     ("EaseBack", "0.58", "1.1", 0.0002),
     ("EaseElastic", "0.3", "0.9125", 0.001),
     ("EaseBounce", "0.545454", "0.75", 0.0001),
+    ("LinearFalloff", "100, 100, 400", "1", 0.0),
+    ("LinearFalloff", "200, 100, 400", "0.75", 0.0001),
+    ("LinearFalloff", "900, 100, 400", "0", 0.0),
+    ("SmoothFalloff", "0, 100, 400", "1", 0.0),
+    ("SmoothFalloff", "200, 100, 400", "0.84375", 0.0001),
+    ("SmoothFalloff", "500, 100, 400", "0", 0.0),
 ];
 
 fn numbers(text: &str) -> Vec<f64> {
