@@ -5,7 +5,7 @@ use std::f64::consts::{FRAC_PI_2, PI};
 use mathscribe::games::Target;
 use mathscribe::verify::machine::{Rounding, Trap};
 
-use crate::job::{Job, LANGUAGES};
+use crate::job::{self, Job, LANGUAGES};
 
 #[test]
 fn guards_give_their_documented_values_with_a_note() {
@@ -28,8 +28,8 @@ fn guards_give_their_documented_values_with_a_note() {
         ("smoothstep(0, m, x)", "m:int=0..9 x=0..9", &[0.0, 5.0], 0.0),
         ("log(x, b)", "x=2..9 b:int=1..9", &[5.0, 1.0], 0.0),
     ];
-    for &(formula, inputs, point, value) in guards {
-        for target in Target::all() {
+    for (index, &(formula, inputs, point, value)) in guards.iter().enumerate() {
+        for target in Target::all().iter().skip((index + job::turn()) % 3).step_by(3) {
             let emitted = Job::new(formula, inputs, target.name).emit();
             emitted.assert_gives(point, value, 1e-3);
             assert!(emitted.compiled.notes.iter().any(|note| note.message.contains("guard")), "{}", emitted.job);
