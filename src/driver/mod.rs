@@ -15,6 +15,7 @@ pub mod run;
 pub mod splice;
 pub mod typing;
 pub mod wording;
+pub mod workbench;
 mod wrong_results;
 
 pub use compile::compile_formulas;

@@ -1,6 +1,7 @@
 //! The steps of use that languages share.
 
 use super::emit::{Placed, Rendered};
+use super::script::RETURNED;
 
 /// The first file's name, and that name with no extension.
 pub fn file(rendered: &Rendered) -> (&str, &str) {
@@ -9,12 +10,25 @@ pub fn file(rendered: &Rendered) -> (&str, &str) {
 }
 
 pub fn paste_functions(rendered: &Rendered) -> Vec<String> {
-    vec!["Paste it into your own script, outside any function or state.".to_owned(), calls(rendered, "")]
+    calls("Paste it into your own script, outside any function or state.".to_owned(), rendered, "")
 }
 
-pub fn calls(rendered: &Rendered, owner: &str) -> String {
-    let call = |function: &Placed| format!("{owner}{}({})", function.symbol, function.inputs.join(", "));
-    format!("Call {}.", listed(&Vec::from_iter(rendered.functions.iter().map(call))))
+/// The `first` step, and then one for each function. `owner` goes before its name.
+pub fn calls(first: String, rendered: &Rendered, owner: &str) -> Vec<String> {
+    [first].into_iter().chain(rendered.functions.iter().map(|function| call(function, owner))).collect()
+}
+
+fn call(Placed { symbol, inputs, outputs, .. }: &Placed, owner: &str) -> String {
+    let is_returned = |output: &String| output.split('[').next() == Some(RETURNED);
+    let (returned, filled): (Vec<_>, Vec<_>) = outputs.iter().cloned().partition(is_returned);
+    let answer = match (returned.len(), listed(&filled)) {
+        (0, filled) => {
+            format!(" It fills in {filled}: pass variables of the types that the function's first line gives.")
+        }
+        (1, _) => String::new(),
+        _ => " It returns an array, whose elements are listed in the comment above the function.".to_owned(),
+    };
+    format!("Call `{owner}{symbol}({})`.{answer}", [&inputs[..], &filled].concat().join(", "))
 }
 
 pub fn listed(codes: &[String]) -> String {

@@ -72,7 +72,7 @@ impl Subject {
 }
 
 /// Builds `sources` in `directory`, and gives what the program prints.
-fn build_and_run(directory: &Path, sources: &[&str], flags: &str, input: Stdio) -> Vec<u8> {
+pub fn build_and_run(directory: &Path, sources: &[&str], flags: &str, input: Stdio) -> Vec<u8> {
     let succeed = |command: &mut Command| {
         let output = command.current_dir(directory).output().expect("g++ is installed");
         assert!(output.status.success(), "{command:?}:\n{}", String::from_utf8_lossy(&output.stderr));

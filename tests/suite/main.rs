@@ -20,6 +20,7 @@ mod docs;
 mod emit;
 mod errors;
 mod function_snapshots;
+mod guide;
 mod hand_written;
 #[cfg(feature = "cli")]
 mod imports;
@@ -61,3 +62,4 @@ mod typing;
 mod unreal_structs;
 mod vector_language;
 mod whole_numbers;
+mod workbench;

@@ -19,6 +19,10 @@ export class Compiler {
   /** @type {Worker | undefined} */
   #worker;
   #isBusy = false;
+  /** @type {{ request: Request, handlers: Handlers }[]} */
+  #waiting = [];
+  /** @type {(remark: Remark) => void} */
+  #onCrash = () => {};
 
   /** @param {WebAssembly.Module} module */
   constructor(module) {
@@ -32,18 +36,57 @@ export class Compiler {
    */
   ask(request, handlers, onCrash) {
     this.cancel();
+    this.#onCrash = onCrash;
+    this.#send(request, handlers);
+  }
+
+  /**
+   * Asks once the requests before it are answered, so that it can build on them.
+   * @param {Request} request
+   * @param {Handlers} handlers
+   */
+  follow(request, handlers) {
+    this.#waiting.push({ request, handlers });
+    this.#sendNext();
+  }
+
+  /**
+   * The same, but ahead of those that wait, and in place of any of its kind.
+   * @param {Request} request
+   * @param {Handlers} handlers
+   */
+  hurry(request, handlers) {
+    this.#waiting = [{ request, handlers }, ...this.#waiting.filter((other) => other.request.ask !== request.ask)];
+    this.#sendNext();
+  }
+
+  /** No reply arrives after this. A running module cannot be interrupted, so its worker is ended. */
+  cancel() {
+    this.#waiting = [];
+    if (!this.#isBusy || !this.#worker) return;
+    this.#worker.onmessage = this.#worker.onerror = null;
+    this.#worker.terminate();
+    this.#worker = undefined;
+    this.#isBusy = false;
+  }
+
+  #sendNext() {
+    const next = this.#isBusy ? undefined : this.#waiting.shift();
+    if (next) this.#send(next.request, next.handlers);
+  }
+
+  /**
+   * @param {Request} request
+   * @param {Handlers} handlers
+   */
+  #send(request, handlers) {
     const worker = (this.#worker ??= this.#start());
-    /** @param {string} cause */
-    const crash = (cause) => {
-      this.cancel();
-      const help = ["this is a fault in mathscribe: try a smaller formula, and please report this one"];
-      onCrash({ severity: "error", message: `the compiler stopped: ${cause}`, help });
-    };
-    worker.onerror = (event) => crash(event.message ?? "its worker could not start");
+    worker.onerror = (event) => this.#crash(event.message ?? "its worker could not start");
     worker.onmessage = ({ data }) => {
-      if (data.kind === "done") this.#isBusy = false;
-      else if (data.kind === "panic") crash(data.body);
-      else handlers[/** @type {keyof Handlers} */ (data.kind)]?.(data.body);
+      if (data.kind === "panic") return this.#crash(data.body);
+      if (data.kind !== "done") return handlers[/** @type {keyof Handlers} */ (data.kind)]?.(data.body);
+      this.#isBusy = false;
+      this.#sendNext();
     };
     this.#isBusy = true;
     // Half of a surrogate pair has no UTF-8.
@@ -52,13 +95,11 @@ export class Compiler {
     );
   }
 
-  /** No reply arrives after this. A running module cannot be interrupted, so its worker is ended. */
-  cancel() {
-    if (!this.#isBusy || !this.#worker) return;
-    this.#worker.onmessage = this.#worker.onerror = null;
-    this.#worker.terminate();
-    this.#worker = undefined;
-    this.#isBusy = false;
+  /** @param {string} cause */
+  #crash(cause) {
+    this.cancel();
+    const help = ["this is a fault in mathscribe: try a smaller formula, and please report this one"];
+    this.#onCrash({ severity: "error", message: `the compiler stopped: ${cause}`, help });
   }
 
   #start() {

@@ -30,6 +30,30 @@ export function element(tag, properties = {}, children = []) {
 }
 
 /**
+ * @param {string} tag
+ * @param {Record<string, string | number>} attributes
+ * @param {(Node | string)[]} children
+ */
+export function shape(tag, attributes = {}, children = []) {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
+  made.append(...children);
+  return made;
+}
+
+/**
+ * Makes these the children. An element that is moved loses the focus, so those that are in place stay.
+ * @param {HTMLElement} holder
+ * @param {HTMLElement[]} children
+ */
+export function arrange(holder, children) {
+  for (const old of [...holder.children]) if (!children.includes(/** @type {HTMLElement} */ (old))) old.remove();
+  children.forEach((child, index) => {
+    if (holder.children[index] !== child) holder.insertBefore(child, holder.children[index] ?? null);
+  });
+}
+
+/**
  * A sentence in which code stands between backticks.
  * @param {string} text
  */

@@ -1,7 +1,8 @@
 // Keeps the script and its figures in step with the formula.
 
+/** @import { Compiler } from "./compiler.js" */
+/** @import { Workbench } from "./workbench.js" */
 /** @import { Job, Outcome, Remark, Replies, Target } from "./protocol.js" */
-import { Compiler } from "./compiler.js";
 import { byId, element, part, stepList, withCode } from "./dom.js";
 import { markText } from "./editor.js";
 import { FiguresView, verdictOn } from "./figures.js";
@@ -17,10 +18,17 @@ export class Emitting {
   #script = new ScriptView();
   #figures = new FiguresView(part("figures"));
 
-  /** @param {WebAssembly.Module} module */
-  constructor(module) {
-    this.#compiler = new Compiler(module);
-    this.#assembler = new Compiler(module);
+  #workbench;
+
+  /**
+   * @param {Compiler} compiler
+   * @param {Compiler} assembler
+   * @param {Workbench} workbench it shares `compiler`, which holds what was compiled
+   */
+  constructor(compiler, assembler, workbench) {
+    this.#compiler = compiler;
+    this.#workbench = workbench;
+    this.#assembler = assembler;
   }
 
   /** @param {Target} target */
@@ -28,6 +36,7 @@ export class Emitting {
     this.#compiler.cancel();
     this.#assembler.cancel();
     this.#script.outdate(target);
+    this.#workbench.outdate();
     this.#setBusy(true);
     markText("formula");
     part("status").textContent = "Compiling…";
@@ -40,11 +49,15 @@ export class Emitting {
    */
   update(job, target) {
     /** @param {Outcome} outcome */
-    const show = (outcome) => this.#show(outcome, target);
-    this.#compiler.ask(
-      { ask: "emit", job },
-      { outline: showOutline, outcome: show, plot: (plot) => this.#figures.addPlot(plot) },
-      (crash) => show({ remarks: [crash], functions: [], script: null }),
+    const show = (outcome) => {
+      this.#show(outcome, target);
+      this.#workbench.show(outcome, job);
+      for (const index of outcome.functions.keys()) {
+        this.#compiler.follow({ ask: "plot", function: index }, { plot: (plot) => this.#figures.addPlot(plot) });
+      }
+    };
+    this.#compiler.ask({ ask: "emit", job }, { outline: showOutline, outcome: show }, (crash) =>
+      show({ remarks: [crash], functions: [], script: null }),
     );
   }
 

@@ -18,8 +18,7 @@ export class FiguresView {
     for (const image of this.#holder.querySelectorAll("img")) URL.revokeObjectURL(image.src);
     this.#plots.clear();
     const views = functions.map(({ name, cost, inputs, outputs, choices }) => {
-      // A plot scrolls sideways on a phone, which a keyboard can do only if it takes the focus.
-      const plot = element("figure", { tabIndex: 0 }, [element("p", { className: "hint" }, ["Drawing the plot…"])]);
+      const plot = element("figure", {}, [element("p", { className: "hint" }, ["Drawing the plot…"])]);
       this.#plots.set(name, plot);
       const details = [...inputs.map(([input, range]) => /** @type {Row} */ ([input, `in ${range}`])), ...choices];
       return element("div", { className: "function" }, [
@@ -52,7 +51,8 @@ export class FiguresView {
 export function verdictOn(functions) {
   const [first, second] = functions;
   const isMet = functions.every(({ outputs }) => outputs.every((output) => output.isMet));
-  return [second ? `${functions.length} functions` : (first?.cost ?? ""), ", ", metOrMissed(isMet)];
+  const assurances = isMet ? ` (${[...new Set(functions.map(({ assurance }) => assurance))].join(" or ")})` : "";
+  return [second ? `${functions.length} functions` : (first?.cost ?? ""), ", ", metOrMissed(isMet), assurances];
 }
 
 /** @param {boolean} isMet */
@@ -61,9 +61,10 @@ function metOrMissed(isMet) {
 }
 
 /** @param {Figures["outputs"][number]} output */
-function outputView({ name, isMet, rows }) {
+function outputView({ name, isMet, assurances, rows }) {
   return element("div", {}, [
     element("p", {}, [element("code", {}, [name]), " is ", metOrMissed(isMet)]),
+    ...assurances.map((sentence) => element("p", {}, [sentence])),
     rowsView(rows),
   ]);
 }

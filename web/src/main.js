@@ -1,18 +1,20 @@
 // Starts the page, and brings the results and the link up to date as the fields change.
 
-/** @import { Catalogue, Remark } from "./protocol.js" */
+/** @import { Catalogue, Job, Remark, State } from "./protocol.js" */
+import { Address } from "./address.js";
 import { Compiler, loadModule } from "./compiler.js";
-import { byId, part } from "./dom.js";
+import { part } from "./dom.js";
+import { EarlierWork } from "./earlier-work.js";
 import { Emitting } from "./emitting.js";
 import { Fields } from "./fields.js";
-import { fromFragment, toFragment } from "./link.js";
+import { Ladder } from "./ladder.js";
 import { Measuring } from "./measuring.js";
+import { RecipePicker } from "./recipe-picker.js";
 import { remarkView } from "./remarks.js";
-import { copyText } from "./save.js";
+import { offerTables } from "./tables.js";
+import { Workbench } from "./workbench.js";
 
 const MS_AFTER_TYPING = 150;
-/** Browsers refuse addresses from about a million characters. */
-const LONGEST_FRAGMENT = 500_000;
 
 /**
  * @param {WebAssembly.Module} module
@@ -20,57 +22,85 @@ const LONGEST_FRAGMENT = 500_000;
  */
 function runPage(module, catalogue) {
   const fields = new Fields(catalogue);
-  const emitting = new Emitting(module);
+  const address = new Address((state) => open(state));
+  const earlierWork = new EarlierWork((state) => open(state));
+  const picker = new RecipePicker(catalogue, replace);
+  const compiler = new Compiler(module);
+  const workbench = new Workbench(compiler, new Ladder(new Compiler(module), edit), () => address.follow(read()));
+  const emitting = new Emitting(compiler, new Compiler(module), workbench);
   const measuring = new Measuring(module);
-  const link = byId("link", HTMLAnchorElement);
   let timer = 0;
   let isScriptOutdated = false;
 
-  /** @param {boolean} affectsScript */
-  function outdate(affectsScript) {
-    const state = fields.read();
+  /** @returns {State} */
+  function read() {
+    return { ...fields.read(), view: workbench.view };
+  }
+
+  /**
+   * @param {boolean} affectsScript
+   * @param {number} delay
+   */
+  function refresh(affectsScript, delay = 0) {
+    const state = read();
     isScriptOutdated ||= affectsScript;
     if (affectsScript) emitting.outdate(fields.target);
     measuring.outdate(state);
-    const fragment = toFragment(state);
-    link.hidden = fragment.length > LONGEST_FRAGMENT;
-    link.href = link.hidden ? "#" : `#${fragment}`;
+    address.follow(state);
+    picker.follow(state.job);
     clearTimeout(timer);
+    timer = setTimeout(() => {
+      if (isScriptOutdated) emitting.update(state.job, fields.target);
+      isScriptOutdated = false;
+      measuring.update(state);
+    }, delay);
   }
 
-  function update() {
-    const state = fields.read();
-    if (isScriptOutdated) emitting.update(state.job, fields.target);
-    isScriptOutdated = false;
-    measuring.update(state);
+  /** @param {Partial<Job>} change */
+  function edit(change) {
+    fields.change(change);
+    earlierWork.noteEdit();
+    refresh(true);
   }
 
-  function updateWithAddress() {
-    update();
-    history.replaceState(null, "", link.href);
+  /**
+   * For a change that takes the formula away.
+   * @param {Partial<Job>} change
+   */
+  function replace(change) {
+    earlierWork.keep(read());
+    fields.change(change);
+    refresh(true);
   }
 
-  function restore() {
-    fields.write(fromFragment(location.hash.slice(1)));
-    outdate(true);
-    update();
+  /** @param {State} state */
+  function open(state) {
+    earlierWork.keep(read());
+    fields.write(state);
+    workbench.view = state.view;
+    picker.open(state.job);
+    refresh(true);
   }
 
   for (const form of [part("job"), part("own-job")]) {
     form.addEventListener("submit", (event) => event.preventDefault());
     form.addEventListener("input", (event) => {
-      outdate(form.id === "job");
-      timer = setTimeout(updateWithAddress, isKeystroke(event) ? MS_AFTER_TYPING : 0);
+      if (event.target instanceof Element && event.target.closest(".chooser")) return;
+      earlierWork.noteEdit();
+      refresh(form.id === "job", isKeystroke(event) ? MS_AFTER_TYPING : 0);
     });
   }
-  part("plugin").addEventListener("click", () => emitting.savePlugin(fields.read().job));
-  link.addEventListener("click", (event) => {
-    event.preventDefault();
-    history.replaceState(null, "", link.href);
-    copyText(link.href, "this page's address");
+  offerTables(new Compiler(module), {
+    beforePaste: () => earlierWork.keep(read()),
+    onTable: (formula, isPasted) => {
+      if (!isPasted) earlierWork.keep(read());
+      picker.open({ ...read().job, formula });
+      edit({ formula });
+    },
   });
-  addEventListener("hashchange", restore);
-  restore();
+  part("plugin").addEventListener("click", () => emitting.savePlugin(fields.read().job));
+  addEventListener("pagehide", () => earlierWork.keep(read()));
+  open(address.state);
   part("starting").hidden = true;
   part("main").hidden = false;
 }

@@ -16,6 +16,7 @@ export interface Job {
   name: string;
   clamp: boolean;
   natives: boolean;
+  loose: boolean;
 }
 
 export interface OwnScript {
@@ -24,14 +25,33 @@ export interface OwnScript {
   function: string;
 }
 
+/** What "Try it" and the curve are set to. Each is by name, so it outlives a change of the formula. */
+export interface View {
+  /** An output, as `Function.output`. */
+  curve: string;
+  along: string;
+  /** What was typed for each input. */
+  values: Row[];
+}
+
 /** Everything that the user has filled in. */
 export interface State {
   job: Job;
   own: OwnScript;
+  view: View;
 }
 
 export type Request =
-  { ask: "catalogue" } | { ask: "emit" | "plugin"; job: Job } | { ask: "measure"; job: Job; own: OwnScript };
+  | { ask: "catalogue" }
+  | { ask: "emit" | "plugin"; job: Job }
+  | { ask: "measure"; job: Job; own: OwnScript }
+  | { ask: "file"; text: string; name: string }
+  | { ask: "paste"; text: string; rest: string }
+  | { ask: "ladder"; job: Job; function: number; output: number }
+  | { ask: "cost"; job: Job; function: string }
+  // These two are about the last `emit`.
+  | { ask: "plot"; function: number }
+  | { ask: "try"; function: number; output: number; along: number | null; values: (number | null)[] };
 
 /** The body of each kind of reply. */
 export interface Replies {
@@ -41,6 +61,16 @@ export interface Replies {
   plot: { name: string; svg: string };
   plugin: { name: string; bytes: number[]; steps: string[] };
   refusal: Remark;
+  /** A whole source. */
+  table: string;
+  ladder: { about: string; rungs: Rung[] };
+  /** The cost and how it is known, or null where there is no script. */
+  cost: Row | null;
+  /** Each row is an output's name, the script's value, the exact one and their difference. */
+  attempt: { rows: string[][]; notes: string[]; strays: boolean[] };
+  sketch: Sketch;
+  /** Across, and then the height on each line. */
+  marker: [number, Place[]] | null;
 }
 
 export type Handlers = { [Kind in keyof Replies]?: (body: Replies[Kind]) => void };
@@ -90,9 +120,46 @@ export type Row = [string, string];
 export interface Figures {
   name: string;
   cost: string;
+  assurance: string;
+  controls: Control[];
   inputs: Row[];
-  outputs: { name: string; isMet: boolean; rows: Row[] }[];
+  /** `worst` has a value for each control. */
+  outputs: { name: string; isMet: boolean; assurances: string[]; rows: Row[]; worst: string[] }[];
   choices: Row[];
+}
+
+export interface Control {
+  name: string;
+  low: string;
+  high: string;
+  start: string;
+  slider: [min: string, max: string, step: string];
+}
+
+export interface Rung {
+  label: string;
+  isChosen: boolean;
+  change: { formula: string } | { within: string };
+}
+
+/** A fraction of an axis, from the left or from the bottom. Null where there is no value. */
+export type Place = number | null;
+
+export interface Axis {
+  title: string;
+  ticks: [place: number, label: string][];
+}
+
+export interface Sketch {
+  across: Axis;
+  up: Axis;
+  error: Axis;
+  places: number[];
+  lines: { name: string; exact: Place[]; script: Place[] }[];
+  errors: Place[];
+  allowed: [number, number];
+  /** Indices of `places`. */
+  dots: number[];
 }
 
 export interface Remark {

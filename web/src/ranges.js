@@ -1,7 +1,7 @@
 // A row of fields for each input of a bare expression.
 
 /** @import { Range } from "./protocol.js" */
-import { element, part } from "./dom.js";
+import { arrange, element, part } from "./dom.js";
 
 /**
  * A row outlives its input, so that a range survives while the formula is being retyped.
@@ -33,12 +33,7 @@ export function writeRanges(ranges) {
 /** @param {string[]} names */
 export function showRanges(names) {
   const rows = names.map((name) => (rangeRows.get(name) ?? addRow({ name, type: "", from: "", to: "" })).row);
-  const shown = part("ranges");
-  // A row that is moved loses the focus, so those that are in place stay.
-  for (const old of [...shown.children]) if (!rows.includes(/** @type {HTMLElement} */ (old))) old.remove();
-  rows.forEach((row, index) => {
-    if (shown.children[index] !== row) shown.insertBefore(row, shown.children[index] ?? null);
-  });
+  arrange(part("ranges"), rows);
   part("inputs").hidden = names.length === 0;
 }
 

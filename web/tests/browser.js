@@ -1,16 +1,25 @@
-// Opens the built page from disk in headless Chromium, with no network, and finds its parts as a user would.
+// Opens the built page from disk in a headless browser, with no network, and finds its parts as a user would.
 
 /** @import { BrowserContextOptions, Download, Page } from "playwright-core" */
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFile } from "node:fs/promises";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 export const PAGE = new URL("../dist/index.html", import.meta.url);
 
+/** @param {string} program */
+function pathOf(program) {
+  return execFileSync("which", [program], { encoding: "utf8" }).trim();
+}
+
 export function launch() {
-  const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
+  const executablePath = process.env.CHROMIUM ?? pathOf("chromium");
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+}
+
+export function launchFirefox() {
+  return firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX ?? pathOf("firefox-esr") });
 }
 
 export class Visit {
@@ -38,6 +47,10 @@ export class Visit {
     this.formula = this.box("Formula");
     this.target = this.select("Target");
     this.region = page.getByRole("region", { name: "Script" });
+    this.trial = page.getByRole("region", { name: "Try it" });
+    this.curve = page.getByRole("img", { name: "Curve of" });
+    this.plot = page.getByRole("img", { name: "Plot of" });
+    this.ladder = page.getByRole("region", { name: "Other tolerances" });
     this.remarks = page.locator("#remarks");
     page.on("pageerror", (error) => this.#mishaps.push(String(error)));
     page.on("console", (message) => message.type() === "error" && this.#mishaps.push(message.text()));
@@ -73,6 +86,59 @@ export class Visit {
   async range(input, from, to) {
     await this.box(`${input} from`).fill(from);
     await this.box(`${input} to`).fill(to);
+  }
+
+  /** @param {string} name */
+  number(name) {
+    return this.trial.getByRole("spinbutton", { name, exact: true });
+  }
+
+  /** @param {string} name */
+  slider(name) {
+    return this.trial.getByRole("slider", { name: `${name} slider`, exact: true });
+  }
+
+  /** @param {string} label */
+  rung(label) {
+    return this.ladder
+      .getByRole("button", { disabled: false })
+      .filter({ has: this.page.getByText(label, { exact: true }) });
+  }
+
+  /**
+   * Waits until an output's exact value is `exact`, to six digits, and gives the script's.
+   * @param {string} output
+   * @param {number} exact
+   */
+  async tried(output, exact) {
+    const found = await this.page.waitForFunction(
+      ({ output, exact }) => {
+        const rows = /** @type {HTMLTableRowElement[]} */ ([
+          ...document.querySelectorAll("#attempt[aria-busy=false] tr"),
+        ]);
+        const cells = rows.find((row) => row.cells[0]?.textContent === output)?.cells;
+        return Math.abs(Number(cells?.[2]?.textContent) - exact) <= 1e-6 * Math.abs(exact) && cells?.[1]?.textContent;
+      },
+      { output, exact },
+    );
+    return Number(await found.jsonValue());
+  }
+
+  /** @param {import("playwright-core").Locator} control */
+  async tabTo(control) {
+    for (let presses = 0; !(await control.evaluate((it) => it === document.activeElement)); presses++) {
+      assert.ok(presses < 60, `Tab never reaches ${control}`);
+      await this.page.keyboard.press("Tab");
+    }
+  }
+
+  /**
+   * Pastes from the clipboard, where the cursor is.
+   * @param {string} text
+   */
+  async paste(text) {
+    await this.page.evaluate((text) => navigator.clipboard.writeText(text), text);
+    await this.page.keyboard.press("Control+V");
   }
 
   /** The script, once it is up to date. */

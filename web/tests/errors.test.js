@@ -9,6 +9,7 @@ scenario("an error marks its place, after characters of any width, and can be me
   assert.match(await visit.messages(), /unknown function sqr.*Line 2, column 9.*sqrt/s);
   assert.equal(await visit.script(), "");
   assert.ok(await visit.button("Copy").isDisabled());
+  assert.equal(await visit.page.locator("#value-rows td, [aria-busy=true]").count(), 0);
   assert.equal(await visit.page.locator("#formula-marks mark").textContent(), "sqr");
 
   await visit.button("Line 2").click();
@@ -45,6 +46,15 @@ scenario("a missed tolerance gives figures and no script", async (visit) => {
   for (const name of ["Copy", "Download", "plugin"]) assert.ok(await visit.button(name).isDisabled());
 });
 
+scenario("a warning is marked at its place, and advice gives the formula as it should be typed", async (visit) => {
+  await visit.formula.fill("angle * 15% + 3");
+  assert.match(await visit.messages(), /^Warning: .*Line 1/s);
+  assert.match((await visit.page.locator("#formula-marks mark.warning").textContent()) ?? "", /%/);
+  assert.notEqual(await visit.script(), "");
+  await visit.formula.fill("\\frac{angle}{200}");
+  assert.match(await visit.messages(), /angle\)? ?\/ ?\(?200/);
+});
+
 scenario("a note comes with the script", async (visit) => {
   await visit.formula.fill("1 / angle");
   assert.match(await visit.messages(), /^Note/);
@@ -70,7 +80,7 @@ scenario("a trap gives a message, and the next compile a fresh worker", async (v
   await visit.page.evaluate(() => {
     const send = Worker.prototype.postMessage;
     Worker.prototype.postMessage = function (message) {
-      const isRequest = typeof message === "string";
+      const isRequest = typeof message === "string" && JSON.parse(message).ask === "emit";
       if (isRequest) Worker.prototype.postMessage = send;
       send.call(this, isRequest ? "not JSON" : message);
     };

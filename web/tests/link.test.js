@@ -25,6 +25,9 @@ scenario("a link restores every field", async (visit) => {
   await visit.box("Name").fill("Linked");
   await visit.page.getByLabel("Clamp").check();
   await visit.page.getByLabel("game's own").uncheck();
+  await visit.page.getByLabel("Loose").check();
+  await visit.number("n").fill("7");
+  await visit.select("Along the axis").selectOption("n");
   await visit.box("Your own script").fill("; mine\n");
   await visit.box("Bindings").fill("n=count");
   await visit.box("Function").fill("Mine");
@@ -39,6 +42,17 @@ scenario("a link restores every field", async (visit) => {
   await other.close();
 });
 
+scenario("a link of the first release restores the same fields", async (visit) => {
+  const job = "formula=k*sqrt(x)&target=ut99&form=snippet&within=1%25&name=Old&clamp=on&natives=off";
+  const ranges = "k.type=int&k.from=1&k.to=9&x.type=float&x.from=0&x.to=2*pi";
+  await visit.page.goto(`${PAGE}#${job}&${ranges}&own=%2F%2F+mine&bindings=k%3Dn&function=Mine`);
+  await visit.box("k from").waitFor();
+  const options = "--form snippet --within 1% --name Old --clamp --no-native --in k:int=1..9 --in x=0..2*pi".split(" ");
+  assert.equal(await visit.script(), await emit("k*sqrt(x)", "ut99", ...options));
+  const typed = ["Your own script", "Bindings", "Function"].map((name) => visit.box(name).inputValue());
+  assert.deepEqual(await Promise.all(typed), ["// mine", "k=n", "Mine"]);
+});
+
 scenario("the address follows the fields, and the fields a new address", async (visit) => {
   await visit.formula.fill("a * b");
   await visit.page.waitForURL(/formula=a\+\*\+b/);
@@ -51,7 +65,7 @@ scenario("markup in a formula stays text in the script, the plot and the errors"
   const source = `# ${HOSTILE}\nfn F(x in 0..2) = if x <1 then x else 1`;
   await visit.formula.fill(source);
   assert.equal(await visit.script(), await mathscribe(["emit", "-", "-t", "mwscript"], source));
-  await visit.page.getByRole("img").evaluate((image) => /** @type {HTMLImageElement} */ (image).decode());
+  await visit.plot.evaluate((image) => /** @type {HTMLImageElement} */ (image).decode());
   await visit.formula.fill(`x + \ud83d ${HOSTILE}`);
   assert.match(await visit.messages(), /Line 1/);
   assert.equal(await visit.page.locator(".planted").count(), 0);

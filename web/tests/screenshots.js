@@ -7,7 +7,7 @@ import { launch, PAGE, Visit } from "./browser.js";
 const folder = process.argv[2] ?? ".";
 const copiedSine = await readFile(new URL("../../examples/copied-sine.mwscript", import.meta.url), "utf8");
 const desktop = { width: 1680, height: 900 };
-const phone = { width: 375, height: 740 };
+const phone = { width: 390, height: 740 };
 
 /** @type {[string, typeof desktop, "light" | "dark", (visit: Visit) => Promise<unknown>][]} */
 const SCENES = [
@@ -36,7 +36,10 @@ const browser = await launch();
 for (const [name, viewport, colorScheme, act] of SCENES) {
   const visit = await Visit.open(browser, PAGE.href, { viewport, colorScheme });
   await act(visit);
-  if (await visit.script()) await visit.page.getByRole("img").first().waitFor();
+  if (await visit.script()) {
+    await visit.plot.first().waitFor();
+    await visit.ladder.getByText("Compiling…").last().waitFor({ state: "detached" });
+  }
   await visit.page.screenshot({ path: join(folder, `${name}.png`), fullPage: true });
   await visit.close();
 }

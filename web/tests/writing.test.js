@@ -82,6 +82,54 @@ scenario("a recipe fills the formula, and choosing none brings the user's own ba
   assert.equal(await visit.script(), await mathscribe(["emit", ...EXAMPLE, "-t", "mwscript"]));
 });
 
+scenario("a recipe is found by what it is for", async (visit) => {
+  const found = visit.page.locator("#found strong");
+  const search = visit.page.getByRole("searchbox", { name: "Find a recipe" });
+  for (const [words, name] of Object.entries({
+    lead: "LeadTarget",
+    " Falloff": "LinearFalloff",
+    experience: "XpForLevel",
+    "bouncing off a surface": "ReflectVelocity",
+    xp: "XpForLevel",
+  })) {
+    await search.fill(words);
+    assert.equal(await found.first().innerText(), name);
+  }
+  await search.press("Enter");
+  assert.equal(await visit.formula.inputValue(), await mathscribe(["recipes", "XpForLevel"]));
+  await search.fill("(quux");
+  await visit.page.getByText("No recipe has those words").waitFor();
+});
+
+scenario("the page says whether a figure is proved, what shape is kept, and what Loose gives up", async (visit) => {
+  const accuracy = visit.page.getByRole("region", { name: "Accuracy" });
+  assert.match(await accuracy.innerText(), /Proved: it holds for every input.*does not overshoot/s);
+  await visit.page.getByLabel("Loose").check();
+  assert.equal(await visit.script(), await mathscribe(["emit", ...EXAMPLE, "-t", "mwscript", "--loose"]));
+  assert.doesNotMatch(await accuracy.innerText(), /overshoot/);
+  await visit.formula.fill("fn F(v: vec in 1..9) = rotation(v)");
+  await visit.script();
+  assert.match(await accuracy.innerText(), /Sampled: .* could still miss/);
+  assert.match(await visit.page.locator("#status").innerText(), /sampled/);
+});
+
+scenario("the call that is shown has the `out` parameters, and new targets have their own steps", async (visit) => {
+  const guide = visit.page.getByRole("region", { name: "How to use" });
+  await visit.formula.fill(
+    "fn Spread(dist in 0..9, scale in 1..2) {\nout near = dist / scale\nout far = dist * scale\n}",
+  );
+  for (const [target, step] of Object.entries({
+    udk: ".static.Spread(dist, scale, near, far)",
+    obse: "let results := Call Spread in_dist, in_scale",
+    oblivion: "SetStage Spread",
+    starfield: ".Spread(afDist, afScale)",
+  })) {
+    await visit.target.selectOption(target);
+    await visit.script();
+    assert.ok((await guide.innerText()).includes(step), await guide.innerText());
+  }
+});
+
 scenario("Copy and Download keep MWScript's line ends", async (visit) => {
   const script = await mathscribe(["emit", ...EXAMPLE, "-t", "mwscript"]);
   assert.match(script, /\r\n/);

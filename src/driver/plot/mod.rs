@@ -3,10 +3,10 @@
 mod curve;
 mod heat_map;
 mod panel;
-mod scale;
-mod subject;
+pub(super) mod scale;
+pub(super) mod subject;
 mod trade_off;
-mod values;
+pub(super) mod values;
 
 use crate::base::diagnostic::Diagnostic;
 use crate::driver::compare::Ranking;
@@ -25,6 +25,14 @@ pub struct Measured<'a> {
     pub report: &'a FunctionReport,
 }
 
+impl Measured<'_> {
+    /// For each of the formula's outputs, the one in whose terms its error was reported.
+    pub(super) fn criteria(&self) -> Vec<Criterion> {
+        let outputs = self.formula.output_groups().into_iter().zip(&self.report.outputs);
+        outputs.flat_map(|(group, output)| group.map(|_| Criterion::new(output.held_to))).collect()
+    }
+}
+
 /// Error against input, with a panel for each output. `origin` says in the titles where the scripts are from.
 ///
 /// With `draws_curves`, or for a formula with a table, each has a panel of its values above it.
@@ -32,11 +40,9 @@ pub fn errors(functions: &[Measured], origin: &str, draws_curves: bool) -> Resul
     let verifiers: Vec<Verifier> =
         functions.iter().map(|function| Verifier::new(function.formula, None)).collect::<Result<_, _>>()?;
     let mut subjects = Vec::new();
-    for (Measured { formula, program, report }, verifier) in functions.iter().zip(&verifiers) {
-        let outputs = || formula.output_groups().into_iter().zip(&report.outputs);
-        let criteria =
-            Vec::from_iter(outputs().flat_map(|(group, output)| group.map(|_| Criterion::new(output.held_to))));
-        subjects.extend(outputs().map(|(group, output)| Plotted {
+    for (measured @ Measured { formula, program, report }, verifier) in functions.iter().zip(&verifiers) {
+        let criteria = measured.criteria();
+        subjects.extend(formula.output_groups().into_iter().zip(&report.outputs).map(|(group, output)| Plotted {
             formula,
             verifier,
             machine: verifier.machine(program, Costs::UNIFORM),
@@ -72,11 +78,11 @@ pub fn comparison(tables: &[Ranking], target: &str) -> Result<String, Diagnostic
 }
 
 /// The largest error that a tolerance allows, in its own terms.
-fn limit(tolerance: Tolerance) -> f64 {
+pub(super) fn limit(tolerance: Tolerance) -> f64 {
     if tolerance.absolute > 0.0 { tolerance.absolute } else { tolerance.relative }
 }
 
-fn error_name(kind: ErrorKind) -> &'static str {
+pub(super) fn error_name(kind: ErrorKind) -> &'static str {
     match kind {
         ErrorKind::Absolute => "error",
         ErrorKind::Relative => "relative error",

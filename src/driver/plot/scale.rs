@@ -12,7 +12,7 @@ use crate::formula::Input;
 const DECADES_RATIO: f64 = 1000.0;
 const MOST_TICKS: f64 = 9.0;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Scale {
     pub low: f64,
     pub high: f64,
@@ -78,8 +78,9 @@ impl Scale {
         (first as i32..=last as i32).step_by(stride).map(|power| f_exp10(power.into()).copysign(self.low)).collect()
     }
 
-    fn round_steps(&self) -> Vec<f64> {
-        let least = ((self.high - self.low) / MOST_TICKS).max(if self.is_whole { 1.0 } else { 0.0 });
+    /// Round numbers that cut a linear axis into no more than `most` parts.
+    pub fn round_steps(&self, most: f64) -> Vec<f64> {
+        let least = ((self.high - self.low) / most).max(if self.is_whole { 1.0 } else { 0.0 });
         let exponent = f_log10(least).floor();
         let digit = [1.0, 2.0, 5.0].into_iter().find(|digit| digit * f_exp10(exponent) >= least).unwrap_or(10.0);
         let step = digit * f_exp10(exponent);
@@ -97,7 +98,7 @@ impl Ranged for Scale {
     }
 
     fn key_points<Hint: KeyPointHint>(&self, _: Hint) -> Vec<f64> {
-        if self.is_logarithmic { self.powers_of_ten() } else { self.round_steps() }
+        if self.is_logarithmic { self.powers_of_ten() } else { self.round_steps(MOST_TICKS) }
     }
 
     fn range(&self) -> Range<f64> {

@@ -18,7 +18,7 @@ pub fn has_table(formula: &Formula) -> bool {
 }
 
 /// Of the tables that take an input as it is, those in its range.
-fn knots(formula: &Formula, input: usize) -> Vec<f64> {
+pub fn knots(formula: &Formula, input: usize) -> Vec<f64> {
     let (graph, range) = (&formula.graph, Interval::new(formula.inputs[input].low, formula.inputs[input].high));
     let tables = graph.ids().filter_map(|id| match &graph[id].op {
         Op::Table(table) if graph[graph[id].args[0]].op == Op::Input(input) => Some(table),

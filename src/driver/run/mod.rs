@@ -3,6 +3,8 @@
 mod inputs;
 pub mod sweep;
 
+pub(super) use inputs::check_value;
+
 use std::collections::{BTreeSet, HashSet};
 
 use serde::Serialize;

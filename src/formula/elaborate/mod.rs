@@ -28,10 +28,11 @@ pub(super) use expand::MAX_NODES;
 pub use files::Files;
 pub(super) use function::without_unused_nodes;
 pub(crate) use nodes::write_out;
+pub use rows::spreadsheet_rows;
 pub(super) use symbolic::Symbolic;
 pub(crate) use vector::SHORTEST;
 
-/// Of a function's inputs, and of its outputs. Each is searched in turn, so the time grows with the square of their count.
+/// Of a function's inputs, and of its outputs. Each is searched in turn, so the time grows faster than their count.
 const MOST_NUMBERS: usize = 256;
 
 #[derive(Clone, Debug)]

@@ -3,7 +3,7 @@
 use crate::base::diagnostic::{Diagnostic, Span};
 use crate::base::float::to_f32;
 use crate::base::table::{Interpolation, MOST_ROWS, Table};
-use crate::formula::syntax::tree::TableSyntax;
+use crate::formula::syntax::tree::{Name, TableSyntax};
 
 /// How many lines are looked at to tell what separates the cells.
 const LINES_SNIFFED: usize = 64;
@@ -21,6 +21,17 @@ struct DataRow {
 
 /// `file` is the text at the table's path, if it has one.
 pub fn table(syntax: &TableSyntax, source: &str, file: Option<&str>) -> Result<Table, Diagnostic> {
+    Ok(Table::new(&syntax.name.text, &sorted_points(syntax, source, file)?, syntax.interpolation))
+}
+
+/// The x and y of each row of a spreadsheet's text, in the order of x. Messages call it `origin`.
+pub fn spreadsheet_rows(text: &str, origin: &str) -> Result<Vec<(f64, f64)>, Diagnostic> {
+    let name = Name { text: origin.to_owned(), span: Span::default() };
+    let syntax = TableSyntax { path: Some(name.clone()), name, interpolation: Interpolation::Linear, rows: Vec::new() };
+    sorted_points(&syntax, "", Some(text))
+}
+
+fn sorted_points(syntax: &TableSyntax, source: &str, file: Option<&str>) -> Result<Vec<(f64, f64)>, Diagnostic> {
     let (rows, delimiter, origin) = match syntax.path.as_ref().zip(file) {
         Some((path, text)) => {
             let delimiter = delimiter(text);
@@ -52,7 +63,7 @@ pub fn table(syntax: &TableSyntax, source: &str, file: Option<&str>) -> Result<T
         let problem = format!("has the same x as row {}: {}", pair[0].0.number, quoted(&pair[1].0.cells[0]));
         return Err(refuse((pair[1].0, problem, "keep one of them; for a jump, use a `step` table or an `if`")));
     }
-    Ok(Table::new(&syntax.name.text, &Vec::from_iter(points.iter().map(|&(_, x, y)| (x, y))), syntax.interpolation))
+    Ok(points.iter().map(|&(_, x, y)| (x, y)).collect())
 }
 
 type Refusal<'r> = (&'r DataRow, String, &'static str);

@@ -10,10 +10,12 @@ pub(crate) mod retyping;
 pub(crate) mod slips;
 mod token;
 pub mod tree;
+mod within;
 
 use pest::Parser;
 
 pub use plain::{plain_lines, plain_text};
+pub use within::with_tolerance;
 
 use crate::base::diagnostic::{Diagnostic, Span};
 use crate::formula::Tolerance;
@@ -26,7 +28,7 @@ mod grammar {
     pub struct Grammar;
 }
 
-const MAX_SOURCE_BYTES: usize = 500_000;
+pub const MAX_SOURCE_BYTES: usize = 500_000;
 
 type Pair<'a> = pest::iterators::Pair<'a, Rule>;
 

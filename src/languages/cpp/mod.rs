@@ -85,11 +85,12 @@ impl Language for Cpp {
     fn steps(&self, rendered: &Rendered, _: &Target, form: Option<Form>) -> Vec<String> {
         let (file, stem) = guide::file(rendered);
         if form != Some(Form::Script) {
-            return vec![format!("Include `{file}`, which needs C++17."), guide::calls(rendered, &format!("{stem}::"))];
+            return guide::calls(format!("Include `{file}`, which needs C++17."), rendered, &format!("{stem}::"));
         }
         let add =
             format!("Add `{stem}.hpp` and `{stem}.cpp` to your SKSE plugin, and compile `{stem}.psc` as a script.");
-        vec![add, format!("Call `{stem}::RegisterNatives()` when the plugin loads.")]
+        let register = format!("Run `{stem}::RegisterNatives()` when the plugin loads. The rest is done in Papyrus.");
+        [vec![add], guide::calls(register, rendered, &format!("{stem}."))].concat()
     }
 }
 

@@ -90,7 +90,7 @@ impl Language for Papyrus {
         let (file, stem) = guide::file(rendered);
         let save = format!("Save it as `{file}` among your scripts' sources, and compile it in the Creation Kit.");
         if form == Some(Form::Script) {
-            vec![save, guide::calls(rendered, &format!("{stem}."))]
+            guide::calls(save, rendered, &format!("{stem}."))
         } else {
             guide::paste_functions(rendered)
         }

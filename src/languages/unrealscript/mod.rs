@@ -93,7 +93,10 @@ impl Language for UnrealScript {
     fn steps(&self, rendered: &Rendered, _: &Target, form: Option<Form>) -> Vec<String> {
         let (file, stem) = guide::file(rendered);
         let save = format!("Save it as `{file}` in your package's `Classes` folder, and rebuild the package.");
-        let call = guide::calls(rendered, &format!("class'{stem}'.static."));
-        if form == Some(Form::Script) { vec![save, call] } else { guide::paste_functions(rendered) }
+        if form == Some(Form::Script) {
+            guide::calls(save, rendered, &format!("class'{stem}'.static."))
+        } else {
+            guide::paste_functions(rendered)
+        }
     }
 }

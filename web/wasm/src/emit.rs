@@ -1,6 +1,5 @@
 //! Compiles a job to scripts, or to a plugin.
 
-use mathscribe::formula::elaborate;
 use mathscribe::options::Form;
 use mathscribe::report::Compiled;
 use mathscribe::{languages, plugin};
@@ -8,9 +7,9 @@ use serde_json::json;
 
 use crate::job::{Job, Prepared};
 use crate::remark::Remark;
-use crate::{figures, reply};
+use crate::{figures, reply, session};
 
-/// Replies with the outline, the outcome and the plots.
+/// Replies with the outline and the outcome, and starts a session.
 pub fn script(job: &Job) {
     reply("outline", job.outline());
     let (prepared, compiled) = match job.prepare().and_then(|prepared| compile(job, prepared)) {
@@ -27,11 +26,10 @@ pub fn script(job: &Job) {
             "steps": languages::of(target).steps(&compiled.rendered(), target, form),
         })
     });
-    let functions = figures::describe(&compiled.functions);
+    let formulas = prepared.formulas().expect("it has just compiled");
+    let functions = figures::describe(&formulas, &compiled.functions);
     reply("outcome", json!({ "remarks": remarks, "functions": functions, "script": script }));
-
-    let formulas = elaborate::formulas(&prepared.source, prepared.within).expect("it has just compiled");
-    figures::send_plots(&formulas, &compiled.programs, &compiled.functions, &format!("on {}", compiled.target));
+    session::start(formulas, compiled);
 }
 
 /// A plugin holds whole scripts, whichever form the page shows.
@@ -55,6 +53,6 @@ pub fn plugin(job: &Job) {
 }
 
 fn compile(job: &Job, prepared: Prepared) -> Result<(Prepared, Compiled), Remark> {
-    let compiled = mathscribe::compile(&prepared.source, prepared.within, &prepared.options);
+    let compiled = prepared.compile();
     Ok((prepared, compiled.map_err(|error| job.remark(&error))?))
 }

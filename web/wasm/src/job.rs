@@ -1,8 +1,9 @@
 //! What the user filled in, turned into the library's source and options.
 
 use mathscribe::diagnostic::Diagnostic;
-use mathscribe::formula::{elaborate, syntax};
+use mathscribe::formula::{Formula, elaborate, syntax};
 use mathscribe::options::{Form, Options};
+use mathscribe::report::Compiled;
 use mathscribe::{Source, SourceKind, Target, Tolerance};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -11,7 +12,7 @@ use crate::remark::{Field, Remark};
 
 #[derive(Deserialize)]
 pub struct Job {
-    formula: String,
+    pub formula: String,
     target: String,
     /// These may include names that the formula no longer has.
     ranges: Vec<Range>,
@@ -20,6 +21,7 @@ pub struct Job {
     name: String,
     clamp: bool,
     natives: bool,
+    loose: bool,
 }
 
 #[derive(Deserialize)]
@@ -38,6 +40,16 @@ pub struct Prepared {
     pub options: Options,
 }
 
+impl Prepared {
+    pub fn formulas(&self) -> Result<Vec<Formula>, Diagnostic> {
+        self.options.formulas(&self.source, self.within)
+    }
+
+    pub fn compile(&self) -> Result<Compiled, Diagnostic> {
+        mathscribe::compile(&self.source, self.within, &self.options)
+    }
+}
+
 impl Job {
     /// Which fields the formula needs. While an expression cannot be parsed, its inputs are null.
     pub fn outline(&self) -> Value {
@@ -53,12 +65,13 @@ impl Job {
             let error = Diagnostic::error(format!("`{name}` cannot be a name"));
             return Err(Remark::on_field(&error.help("use one word of letters, digits and `_`"), Field::Name));
         }
-        (options.clamp, options.natives) = (self.clamp, self.natives);
+        (options.clamp, options.natives, options.loose) = (self.clamp, self.natives, self.loose);
         let text = self.formula.clone();
         if syntax::has_definitions(&text) {
             return Ok(Prepared { source: Source { text, kind: SourceKind::File }, within: None, options });
         }
-        let names = elaborate::expression_inputs(&text).map_err(|error| self.remark(&error))?;
+        // If it cannot be parsed, the compile says so, with better advice.
+        let names = elaborate::expression_inputs(&text).unwrap_or_default();
         let ranges = self.ranges.iter().filter(|range| names.contains(&range.name));
         let inputs = ranges.map(Range::declaration).collect::<Result<_, _>>()?;
         let within = filled(&self.within).map(str::parse).transpose();

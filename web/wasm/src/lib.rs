@@ -2,18 +2,23 @@
 //!
 //! `web/src/protocol.d.ts` describes both for the page.
 
+mod assurance;
 mod catalogue;
 mod emit;
 mod figures;
 mod job;
+mod ladder;
 mod measure;
 mod remark;
+mod session;
+mod table;
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use job::Job;
 use measure::OwnScript;
+use session::Trial;
 
 #[link(wasm_import_module = "host")]
 unsafe extern "C" {
@@ -29,6 +34,12 @@ enum Request {
     Emit { job: Job },
     Plugin { job: Job },
     Measure { job: Job, own: OwnScript },
+    Plot { function: usize },
+    Try(Trial),
+    Ladder { job: Job, function: usize, output: usize },
+    Cost { job: Job, function: String },
+    File { text: String, name: String },
+    Paste { text: String, rest: String },
 }
 
 /// Answers the host's request, which is `length` bytes long.
@@ -44,6 +55,12 @@ pub extern "C" fn answer(length: usize) {
         Request::Emit { job } => emit::script(&job),
         Request::Plugin { job } => emit::plugin(&job),
         Request::Measure { job, own } => measure::measure(&job, &own),
+        Request::Plot { function } => session::plot(function),
+        Request::Try(trial) => session::try_values(&trial),
+        Request::Ladder { job, function, output } => ladder::rungs(&job, function, output),
+        Request::Cost { job, function } => ladder::cost(&job, function),
+        Request::File { text, name } => table::from_file(&text, &name),
+        Request::Paste { text, rest } => table::from_paste(&text, &rest),
     }
 }
 

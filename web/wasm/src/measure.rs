@@ -2,11 +2,11 @@
 
 use mathscribe::diagnostic::Diagnostic;
 use mathscribe::driver::audit::{Bindings, Findings, Obstacle};
-use mathscribe::formula::elaborate;
+use mathscribe::driver::plot::Measured;
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::job::{Job, Prepared, filled};
+use crate::job::{Job, filled};
 use crate::remark::{Field, Remark};
 use crate::{figures, reply};
 
@@ -25,10 +25,10 @@ pub fn measure(job: &Job, own: &OwnScript) {
     let in_script = |diagnostic: &Diagnostic| Remark::in_text(diagnostic, Field::Own, &text);
     let mut findings = Findings::default();
     let mut gather = || {
-        let Prepared { source, within, options } = job.prepare().map_err(|error| vec![error])?;
+        let prepared = job.prepare().map_err(|error| vec![error])?;
         let bindings = own.bindings().map_err(|error| vec![error])?;
-        let formulas = elaborate::formulas(&source, within).map_err(|error| vec![job.remark(&error)])?;
-        findings.gather(formulas, &text, &bindings, &options).map_err(|obstacle| match obstacle {
+        let formulas = prepared.formulas().map_err(|error| vec![job.remark(&error)])?;
+        findings.gather(formulas, &text, &bindings, &prepared.options).map_err(|obstacle| match obstacle {
             Obstacle::InFormula(error) => vec![job.remark(&error)],
             Obstacle::InScript(errors) => errors.iter().map(in_script).collect(),
         })
@@ -36,8 +36,13 @@ pub fn measure(job: &Job, own: &OwnScript) {
     let errors = gather().err().unwrap_or_default();
     let Findings { formulas, programs, reports, warnings, misses } = findings;
     let remarks = Vec::from_iter(warnings.iter().chain(&misses).map(in_script).chain(errors));
-    reply("outcome", json!({ "remarks": remarks, "functions": figures::describe(&reports), "script": null }));
-    figures::send_plots(&formulas, &programs, &reports, "in your script");
+    reply(
+        "outcome",
+        json!({ "remarks": remarks, "functions": figures::describe(&formulas, &reports), "script": null }),
+    );
+    for ((formula, program), report) in formulas.iter().zip(&programs).zip(&reports) {
+        figures::send_plot(Measured { formula, program, report }, "in your script");
+    }
 }
 
 impl OwnScript {

@@ -4,7 +4,8 @@ use mathscribe::diagnostic::{Diagnostic, Severity, Span};
 use serde::Serialize;
 
 /// Advice names the command line's options, for which the page has fields.
-const IN_THE_PAGES_TERMS: [(&str, &str); 10] = [
+const IN_THE_PAGES_TERMS: [(&str, &str); 11] = [
+    ("`--form stage`", "Stage function under Form"),
     ("with `--form script`", "(choose that under Form)"),
     ("`--bind ", "the binding `"),
     ("with `--bind`", "with a binding"),
