@@ -107,11 +107,12 @@ fn a_ladder_is_of_the_stated_kind_and_reaches_past_it() {
     let labels = |body: &str, stated: &str| {
         let formulas =
             elaborate::formulas(&Source::file(format!("fn F(v: vec) = {body}")), stated.parse().ok()).unwrap();
-        Vec::from_iter(ladder(&formulas[0].outputs[0]).iter().map(ToString::to_string)).join(", ")
+        Vec::from_iter(ladder(&formulas[0], &formulas[0].outputs[0]).iter().map(ToString::to_string)).join(", ")
     };
     for (stated, expected) in cases {
         assert_eq!(labels("v.x", stated), expected);
     }
+    assert_eq!(labels("sin(v.x)", ""), "0.1, 0.01, 0.001, 0.0001");
     assert_eq!([labels("rotation(v)", ""), labels("floor(v.x)", "0.1")], ["256, 64, 16, 4, 2", ""]);
 }
 

@@ -71,7 +71,7 @@ export class Workbench {
    * @param {Job} job
    */
   show({ functions, script }, job) {
-    part("workbench").inert = functions.length === 0;
+    part("workbench").classList.toggle("stale", functions.length === 0);
     if (functions.length === 0) return this.#withdraw();
     this.#job = job;
     this.#subjects = functions.flatMap((figures, index) =>

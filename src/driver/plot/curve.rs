@@ -5,7 +5,7 @@ use plotters::prelude::*;
 use super::error_name;
 use super::panel::{ALARM, ALLOWED, CURVE, Chart, Drawn, Panel, Symbol};
 use super::scale::Scale;
-use super::subject::{Plotted, depth, jitter};
+use super::subject::{Plotted, jitter};
 use crate::driver::report::ErrorKind;
 
 const COLUMNS: usize = 324;
@@ -77,7 +77,7 @@ impl Column {
 
 fn columns(subject: &Plotted, input: usize, scale: Scale) -> Vec<Column> {
     let (count, depth) =
-        scale.few_values(COLUMNS).map_or((COLUMNS, depth(subject.operations, POINTS_PER_COLUMN)), |count| (count, 1));
+        scale.few_values(COLUMNS).map_or((COLUMNS, subject.depth(POINTS_PER_COLUMN)), |count| (count, 1));
     let at = |column: usize, offset: f64| scale.at((column as f64 + offset) / count as f64);
     let places = (0..count * depth).map(|index| [at(index / depth, if depth == 1 { 0.5 } else { jitter(index) })]);
     let errors = subject.errors([input], places);

@@ -3,7 +3,7 @@
 use plotters::prelude::*;
 
 use super::panel::{ALARM, Drawn, FAINT, INK, Panel, Symbol};
-use super::subject::{Plotted, depth, jitter};
+use super::subject::{Plotted, jitter};
 use crate::base::decimal::rounded_up;
 use crate::driver::figures;
 
@@ -32,7 +32,7 @@ pub fn draw(panel: &mut Panel, subject: &Plotted, inputs: [usize; 2]) -> Drawn {
     let (columns, rows) =
         (across.few_values(CELLS[0]).unwrap_or(CELLS[0]), up.few_values(CELLS[1]).unwrap_or(CELLS[1]));
     let place = |column: f64, row: f64| (across.at(column / columns as f64), up.at(row / rows as f64));
-    let depth = depth(subject.operations, POINTS_PER_CELL);
+    let depth = subject.depth(POINTS_PER_CELL);
     let places = (0..columns * rows * depth).map(|index| {
         let (cell, step) = (index / depth, ((index % depth) as f64 + 0.5) / depth as f64);
         place((cell % columns) as f64 + step, (cell / columns) as f64 + jitter(index + 1)).into()

@@ -15,11 +15,6 @@ const GOLDEN: f64 = 0.618_033_988_749_895;
 /// A column or a cell gets fewer points once they would take more operations than this, as in an endless loop.
 const OPERATIONS_PER_PART: u32 = 100_000;
 
-/// How many points to try in each column or cell, for a script of so many operations.
-pub fn depth(operations: u32, most: usize) -> usize {
-    ((OPERATIONS_PER_PART / operations.max(1)) as usize).clamp(1, most)
-}
-
 pub struct Plotted<'a> {
     pub formula: &'a Formula,
     pub verifier: &'a Verifier<'a>,
@@ -56,6 +51,11 @@ impl Plotted<'_> {
     pub fn varying(&self) -> Vec<usize> {
         let inputs = &self.formula.inputs;
         (0..inputs.len()).filter(|&index| inputs[index].low < inputs[index].high).collect()
+    }
+
+    /// How many points to try in each column or cell.
+    pub fn depth(&self, most: usize) -> usize {
+        ((OPERATIONS_PER_PART / self.operations.max(1)) as usize).clamp(1, most)
     }
 
     /// The allowed error, unless it is only reported.

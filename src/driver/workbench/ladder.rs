@@ -2,7 +2,8 @@
 
 use pxfm::{f_exp10, f_log10};
 
-use crate::formula::{Output, Tolerance};
+use crate::base::float::ULP;
+use crate::formula::{Formula, Output, Tolerance, bounds};
 
 /// As powers of ten, the rungs that are always there: 0.1 to 0.0001, or 1% to 0.001%.
 const ABSOLUTE: [i32; 2] = [-1, -4];
@@ -16,15 +17,23 @@ const REACH: i32 = 5;
 
 /// From the loosest. They are powers of ten of the kind that is stated, with one beyond it on each side, and the two parts
 /// of a mixed tolerance keep their ratio. An output that is exact has none.
-pub fn ladder(output: &Output) -> Vec<Tolerance> {
+pub fn ladder(formula: &Formula, output: &Output) -> Vec<Tolerance> {
     let unit = Tolerance { absolute: 1.0, relative: 0.0 };
     match output.within.filter(|stated| *stated != Tolerance::EXACT) {
         _ if output.is_exact() => Vec::new(),
         _ if output.is_rotator() => ROTATOR.map(|units| unit.scaled(units)).into(),
         Some(stated) => around(stated),
-        // A large result can meet no small absolute tolerance, but whatever meets the default meets its multiples.
-        None => [rungs(ABSOLUTE, unit), rungs([2, 1], Tolerance::DEFAULT)].concat(),
+        // Whatever meets the default meets its multiples.
+        None if is_large(formula, output) => [rungs(ABSOLUTE, unit), rungs([2, 1], Tolerance::DEFAULT)].concat(),
+        None => rungs(ABSOLUTE, unit),
     }
+}
+
+/// Whether f32 may be too coarse for the strictest absolute rung.
+fn is_large(formula: &Formula, output: &Output) -> bool {
+    let mut ranges = Vec::new();
+    bounds::extend_over_inputs(&mut ranges, formula);
+    ranges[output.node.index()].magnitude() * ULP > f_exp10(ABSOLUTE[1].into())
 }
 
 fn around(stated: Tolerance) -> Vec<Tolerance> {

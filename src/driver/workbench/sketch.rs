@@ -12,13 +12,16 @@ use super::controls::window;
 use crate::base::graph::Scalar;
 use crate::driver::figures::component_name;
 use crate::driver::plot::scale::Scale;
-use crate::driver::plot::subject::{depth, jitter};
+use crate::driver::plot::subject::jitter;
 use crate::driver::plot::{error_name, limit, values};
 use crate::driver::report::ErrorKind;
 use crate::verify::Profile;
 
-const COLUMNS: usize = 240;
-const POINTS_PER_COLUMN: usize = 4;
+/// About one for every other pixel, and two for each.
+const FEWEST_POINTS: usize = 240;
+const MOST_POINTS: usize = 960;
+/// Between those, the points share this many steps of the formula and the script, so that a slider is answered at once.
+const STEPS: usize = 60_000;
 /// Up to this many whole inputs get a dot each.
 const MOST_DOTS: usize = 64;
 /// So few that their labels fit on a phone.
@@ -128,7 +131,8 @@ impl Workbench<'_> {
     fn places(&self, along: usize, knots: &[f64]) -> Vec<f64> {
         let windows = Vec::from_iter(self.measured.formula.inputs.iter().map(window));
         let axis = self.verifier.sampler.space().within(&windows).axes.swap_remove(along);
-        let count = COLUMNS * depth(self.measured.report.operations, POINTS_PER_COLUMN);
+        let steps = self.measured.formula.graph.len() + self.measured.report.operations as usize;
+        let count = (STEPS / steps).clamp(FEWEST_POINTS, MOST_POINTS);
         let spread = (0..count).map(|index| axis.evenly((index as f64 + jitter(index * index)) / count as f64));
         let mut places = Vec::from_iter(spread.chain([axis.low, axis.high]).chain(knots.iter().map(|&x| axis.snap(x))));
         places.sort_by(f64::total_cmp);

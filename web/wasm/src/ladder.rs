@@ -30,7 +30,7 @@ pub fn rungs(job: &Job, function: usize, output: usize) {
         Some(stated) => format!("`{}` is held to {stated}.", output.name),
         None => format!("`{}` is held to the default, {}.", output.name, output.default_tolerance()),
     };
-    let rungs = Vec::from_iter(workbench::ladder(output).iter().map(rung));
+    let rungs = Vec::from_iter(workbench::ladder(&formula, output).iter().map(rung));
     reply("ladder", json!({ "about": about + " Choose another to get its script.", "rungs": rungs }));
 }
 
