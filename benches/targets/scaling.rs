@@ -12,26 +12,26 @@ const TIME_TARGET: f64 = 12.0;
 const MEGABYTES_TARGET: f64 = 200.0;
 const ROUNDS: usize = 2;
 
-/// What is counted, the smaller count, and the source for a count.
-type Shape = (&'static str, usize, fn(usize) -> String);
+/// What is counted, the smaller count, the source for a count, and the target. Some are too long for Morrowind.
+type Shape = (&'static str, usize, fn(usize) -> String, &'static str);
 
 const SHAPES: [Shape; 8] = [
-    ("Functions in a file", 5, many_functions),
-    ("Sines of one input, summed", 4, sines_of_one_input),
-    ("Sines of an input each, summed", 3, sines_of_many_inputs),
-    ("Outputs, each a sine", 12, many_outputs),
-    ("Nested calls", 3, nested_calls),
-    ("Terms of plain arithmetic", 30, arithmetic),
-    ("Rows of a smooth curve", 2000, smooth_rows),
-    ("Rows that are all needed", 50, rough_rows),
+    ("Functions in a file", 5, many_functions, "mwscript"),
+    ("Sines of one input, summed", 4, sines_of_one_input, "mwscript"),
+    ("Sines of an input each, summed", 3, sines_of_many_inputs, "mwscript"),
+    ("Outputs, each a sine", 12, many_outputs, "papyrus"),
+    ("Nested calls", 3, nested_calls, "mwscript"),
+    ("Terms of plain arithmetic", 30, arithmetic, "mwscript"),
+    ("Rows of a smooth curve", 2000, smooth_rows, "mwscript"),
+    ("Rows that are all needed", 50, rough_rows, "papyrus"),
 ];
 
 pub fn report() -> bool {
     let mut table = Table::start("Scaling", &["What grows", "Count", "Seconds", "Ratio", "Peak MB"]);
-    for (name, count, source) in SHAPES {
+    for (name, count, source, target) in SHAPES {
         let files = [count, GROWTH * count].map(|count| process::file_with(&source(count)));
-        let [small, large] = process::fastest(files.each_ref().map(emit), ROUNDS);
-        let megabytes = process::peak_megabytes(&emit(&files[1]));
+        let [small, large] = process::fastest(files.each_ref().map(|file| emit(file, target)), ROUNDS);
+        let megabytes = process::peak_megabytes(&emit(&files[1], target));
         let cells = [
             name.to_owned(),
             format!("{count} → {}", GROWTH * count),
@@ -44,9 +44,9 @@ pub fn report() -> bool {
     table.finish(&format!("at most {TIME_TARGET} times the time, and under {MEGABYTES_TARGET} MB"))
 }
 
-fn emit(file: &NamedTempFile) -> Command {
+fn emit(file: &NamedTempFile, target: &str) -> Command {
     let mut command = process::mathscribe();
-    command.args(["emit", "-t", "mwscript", "--name", "Scaling", "--json"]).arg(file.path());
+    command.args(["emit", "-t", target, "--name", "Scaling", "--json"]).arg(file.path());
     command
 }
 
