@@ -33,7 +33,8 @@ pub struct Control {
 pub fn controls(formula: &Formula) -> Vec<Control> {
     // Inputs that all started in the middle would often cancel out.
     let point = |attempt: usize| {
-        let share = |index: usize| jitter((index + 1) * (attempt + 1));
+        // Without the square, the attempts would all lie on one line.
+        let share = |index: usize| jitter((index + 1) * (1 + attempt * (attempt + index)));
         Vec::from_iter(formula.inputs.iter().enumerate().map(|(index, input)| round_value(input, share(index))))
     };
     let is_admitted = |point: &Vec<f64>| {
