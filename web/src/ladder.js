@@ -30,6 +30,12 @@ export class Ladder {
     part("ladder").ariaBusy = "true";
   }
 
+  clear() {
+    this.#buttons.clear();
+    for (const id of ["rungs", "ladder-about"]) part(id).replaceChildren();
+    part("ladder").ariaBusy = "false";
+  }
+
   /**
    * @param {Job} job
    * @param {{ name: string, function: number, output: number }} subject

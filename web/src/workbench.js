@@ -94,7 +94,8 @@ export class Workbench {
   #withdraw() {
     this.outdate();
     this.#showAttempt({ rows: [], notes: [], strays: [] });
-    part("sketch").ariaBusy = part("ladder").ariaBusy = "false";
+    this.#ladder.clear();
+    part("sketch").ariaBusy = "false";
   }
 
   #showSubject() {

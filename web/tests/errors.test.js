@@ -9,7 +9,7 @@ scenario("an error marks its place, after characters of any width, and can be me
   assert.match(await visit.messages(), /unknown function sqr.*Line 2, column 9.*sqrt/s);
   assert.equal(await visit.script(), "");
   assert.ok(await visit.button("Copy").isDisabled());
-  assert.equal(await visit.page.locator("#value-rows td, [aria-busy=true]").count(), 0);
+  assert.equal(await visit.page.locator("#value-rows td, #rungs button, [aria-busy=true]").count(), 0);
   assert.equal(await visit.page.locator("#formula-marks mark").textContent(), "sqr");
 
   await visit.button("Line 2").click();
