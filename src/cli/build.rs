@@ -42,12 +42,13 @@ fn require_distinct_names(built: &[Built]) -> Result<(), Diagnostic> {
     for one in built.iter().filter(|one| one.output.compile.templates.is_none()) {
         let (output, path) = (&one.output, one.output.destination.path());
         let folder = changes::identity(if path.extension().is_some() { path.parent().unwrap_or(path) } else { path });
+        let source = changes::identity(&output.source);
         for (part, (name, file)) in
             one.parts.iter().flat_map(|part| part.script_names().into_iter().map(move |script| (part, script)))
         {
             let functions =
                 Vec::from_iter(part.functions.iter().filter(|own| own.file == file.name).map(|own| &own.name));
-            let formulas = (changes::identity(&output.source), functions);
+            let formulas = (source.clone(), functions);
             let key = (output.compile.target.name, name.to_ascii_lowercase());
             let Some((earlier, text, place, other)) =
                 defined.insert(key, (formulas.clone(), &file.text, folder.clone(), path))

@@ -89,7 +89,8 @@ impl Changes {
 
     /// What a file will hold, if it is among the changes.
     pub fn new_content(&self, path: &Path) -> Option<&[u8]> {
-        self.all.iter().find(|change| identity(&change.real) == identity(path)).map(|change| &change.new[..])
+        let wanted = identity(path);
+        self.all.iter().find(|change| identity(&change.real) == wanted).map(|change| &change.new[..])
     }
 
     pub fn count(&self) -> usize {

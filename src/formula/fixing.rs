@@ -63,8 +63,7 @@ fn literal(graph: &mut Graph<Op>, literal: Literal, input: &Input) -> NodeId {
 
 impl Input {
     fn fixed_at(&self, number: f64) -> Result<f64, Diagnostic> {
-        let is_in_range =
-            (self.low..=self.high).contains(&if self.ty == Scalar::Float { to_f32(number) } else { number });
+        let is_in_range = self.contains(if self.ty == Scalar::Float { to_f32(number) } else { number });
         if self.ty != Scalar::Float && number.fract() != 0.0 {
             return Err(Diagnostic::error(format!("`{}` takes whole numbers, but is given {number}", self.name)));
         }

@@ -138,13 +138,15 @@ impl Input {
         if self.ty == Scalar::Int && length == TURN - 1.0 { TURN } else { length }
     }
 
+    pub fn contains(&self, value: f64) -> bool {
+        (self.low..=self.high).contains(&value)
+    }
+
     /// What a value counts as, under `clamped` or `wrapped`.
     pub fn brought_in(&self, value: f64) -> f64 {
         match self.out_of_range {
             OutOfRange::Clamped => value.clamp(self.low, self.high),
-            OutOfRange::Wrapped if !(self.low..=self.high).contains(&value) => {
-                self.low + (value - self.low).rem_euclid(self.period())
-            }
+            OutOfRange::Wrapped if !self.contains(value) => self.low + (value - self.low).rem_euclid(self.period()),
             _ => value,
         }
     }

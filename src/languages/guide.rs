@@ -1,7 +1,7 @@
 //! The steps of use that languages share.
 
 use super::emit::{Placed, Rendered};
-use super::script::RETURNED;
+use super::script::names_result;
 
 /// The first file's name, and that name with no extension.
 pub fn file(rendered: &Rendered) -> (&str, &str) {
@@ -19,8 +19,7 @@ pub fn calls(first: String, rendered: &Rendered, owner: &str) -> Vec<String> {
 }
 
 fn call(Placed { symbol, inputs, outputs, .. }: &Placed, owner: &str) -> String {
-    let is_returned = |output: &String| output.split('[').next() == Some(RETURNED);
-    let (returned, filled): (Vec<_>, Vec<_>) = outputs.iter().cloned().partition(is_returned);
+    let (returned, filled): (Vec<_>, Vec<_>) = outputs.iter().cloned().partition(|output| names_result(output));
     let answer = match (returned.len(), listed(&filled)) {
         (0, filled) => {
             format!(" It fills in {filled}: pass variables of the types that the function's first line gives.")

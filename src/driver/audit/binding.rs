@@ -7,7 +7,7 @@ use super::wiring::{MOST_CANDIDATES, Ports, Roles, depends_on};
 use crate::base::diagnostic::{Diagnostic, Severity};
 use crate::base::graph::Scalar;
 use crate::formula::{Component, Formula, Triple};
-use crate::languages::script::{RETURNED, ScriptFunction};
+use crate::languages::script::{ScriptFunction, names_result};
 use crate::program::{Expr, Program, Type, VarId};
 
 /// An input or an output, or one component of it, that takes one variable.
@@ -74,7 +74,7 @@ pub fn bind(
 }
 
 fn is_returned(program: &Program, id: VarId) -> bool {
-    name_of(program, id).split(['[', '.']).next() == Some(RETURNED)
+    names_result(name_of(program, id))
 }
 
 /// A vector or a rotator is one port if the script has that type, unless the user binds its components.

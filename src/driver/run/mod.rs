@@ -3,8 +3,6 @@
 mod inputs;
 pub mod sweep;
 
-pub(super) use inputs::check_value;
-
 use std::collections::{BTreeSet, HashSet};
 
 use serde::Serialize;

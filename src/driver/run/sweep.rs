@@ -41,6 +41,12 @@ pub fn combinations(choices: &[(String, Vec<Vec<f64>>)]) -> Result<Vec<Assignmen
     })
 }
 
+/// What a script is given for a number that was typed for an input, if the input can hold it.
+pub(in crate::driver) fn as_given(name: &str, number: f64, ty: Scalar) -> Result<f64, Diagnostic> {
+    inputs::check_value(name, number, Type::from(ty))?;
+    Ok(if ty == Scalar::Float { to_f32(number) } else { number })
+}
+
 /// The numbers that the formula's inputs take, in order.
 pub fn point(formula: &Formula, values: &Assignments) -> Result<Vec<f64>, Diagnostic> {
     let groups = Vec::from_iter(formula.input_groups().into_iter().map(|group| &formula.inputs[group]));
@@ -59,8 +65,9 @@ pub fn point(formula: &Formula, values: &Assignments) -> Result<Vec<f64>, Diagno
         let problem = match Vec::from_iter(values.iter().filter(|value| value.0 == *name))[..] {
             [] => "has no value".to_owned(),
             [(_, numbers)] if numbers.len() == group.len() => {
-                numbers.iter().try_for_each(|&number| inputs::check_value(name, number, Type::from(*ty)))?;
-                point.extend(numbers.iter().map(|&number| if *ty == Scalar::Float { to_f32(number) } else { number }));
+                for &number in numbers {
+                    point.push(as_given(name, number, *ty)?);
+                }
                 continue;
             }
             [_] if group.len() == 1 => "takes one number".to_owned(),
@@ -90,8 +97,7 @@ pub fn rows(formula: &Formula, program: &Program, points: &[Vec<f64>]) -> Result
         }))
     };
     let row = |(index, point): (usize, &Vec<f64>)| {
-        let is_in_range =
-            formula.inputs.iter().zip(&inside[index]).all(|(input, x)| (input.low..=input.high).contains(x));
+        let is_in_range = formula.inputs.iter().zip(&inside[index]).all(|(input, &x)| input.contains(x));
         let has_stopped = run.traps.iter().any(|&(at, trap)| at == index && trap.halts());
         let as_script = |output: usize, value: f64| json(value, Type::from(formula.outputs[output].ty));
         let exactly = |output: usize| match exact[output][index] {

@@ -61,14 +61,14 @@ impl Workbench<'_> {
                 }),
             ]
         };
-        let strays = inputs().map(|(input, value)| !(input.low..=input.high).contains(&input.brought_in(value)));
+        let strays = inputs().map(|(input, value)| !input.contains(input.brought_in(value)));
         Attempt { rows: formula.outputs.iter().enumerate().map(row).collect(), notes, strays: strays.collect() }
     }
 }
 
 fn range_note(input: &Input, value: f64) -> Option<String> {
     let outcome = match input.out_of_range {
-        _ if (input.low..=input.high).contains(&value) => return None,
+        _ if input.contains(value) => return None,
         OutOfRange::Unspecified => "The script then gives what is shown, and nothing is promised for that".to_owned(),
         _ => format!("It counts as {}", figures::value(input.brought_in(value), input.ty)),
     };

@@ -11,13 +11,10 @@ pub use ladder::ladder;
 pub use sketch::Sketch;
 
 use super::plot::Measured;
-use super::run::check_value;
+use super::run::sweep::as_given;
 use crate::base::diagnostic::Diagnostic;
-use crate::base::float::to_f32;
-use crate::base::graph::Scalar;
 use crate::driver::figures::component_name;
 use crate::formula::Input;
-use crate::program::Type;
 use crate::verify::Verifier;
 use crate::verify::machine::{Machine, Run};
 
@@ -40,17 +37,15 @@ impl<'a> Workbench<'a> {
             let name = component_name(&input.name, input.component);
             let value =
                 typed.ok_or_else(|| Diagnostic::error(format!("`{name}` has no value")).help("type a number"))?;
-            check_value(&name, value, Type::from(input.ty))?;
-            Ok(if input.ty == Scalar::Float { to_f32(value) } else { value })
+            as_given(&name, value, input.ty)
         };
         self.measured.formula.inputs.iter().zip(typed).map(given).collect()
     }
 
     /// The point with its `clamped` and `wrapped` inputs brought in, if it is then in range.
     fn in_range(&self, point: &[f64]) -> Option<Vec<f64>> {
-        let brought_in = |(input, &value): (&Input, &f64)| {
-            Some(input.brought_in(value)).filter(|value| (input.low..=input.high).contains(value))
-        };
+        let brought_in =
+            |(input, &value): (&Input, &f64)| Some(input.brought_in(value)).filter(|&value| input.contains(value));
         self.measured.formula.inputs.iter().zip(point).map(brought_in).collect()
     }
 

@@ -102,7 +102,7 @@ fn apply(clause: &Clause, input: &mut Input, library: &Definitions, names: &Hash
                 require_constant(expression, names)?;
                 let value = constant(library, expression, None)?[0] + 0.0;
                 let held = if input.ty == Scalar::Int { value.round() } else { to_f32(value) };
-                if !(input.low..=input.high).contains(&held) || input.ty == Scalar::Int && held != value {
+                if !input.contains(held) || input.ty == Scalar::Int && held != value {
                     let error = Diagnostic::error(format!("`{}` never has this value", input.name));
                     return Err(error.at(expression.span).help("name a value of its type, within its range"));
                 }

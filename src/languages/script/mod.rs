@@ -22,6 +22,11 @@ use crate::program::{Expr, Program, Statement, Type, VarId};
 /// The name of the variable that stands for a function's returned value. An array's elements are `return[0]` and so on.
 pub const RETURNED: &str = "return";
 
+/// Whether a name is [`RETURNED`], or an element or a field of it.
+pub(crate) fn names_result(name: &str) -> bool {
+    name.split(['[', '.']).next() == Some(RETURNED)
+}
+
 /// The name of an MWScript that has no `begin`.
 pub const SNIPPET: &str = "snippet";
 
@@ -77,8 +82,7 @@ impl ScriptFunction {
     }
 
     pub(crate) fn returns_value(&self) -> bool {
-        let name = |id: &VarId| self.program.variables[id.0].name.as_deref()?.split(['[', '.']).next();
-        self.program.outputs.iter().any(|id| name(id) == Some(RETURNED))
+        self.program.outputs.iter().any(|id| self.program.variables[id.0].name.as_deref().is_some_and(names_result))
     }
 
     pub(crate) fn variable(&self, wanted: &str) -> Result<VarId, Diagnostic> {

@@ -8,8 +8,8 @@ fn is_certain(output: &OutputReport) -> bool {
 }
 
 /// For the least certain output.
-pub fn word(functions: &[FunctionReport]) -> &'static str {
-    if functions.iter().flat_map(|function| &function.outputs).all(is_certain) { "proved" } else { "sampled" }
+pub fn word(function: &FunctionReport) -> &'static str {
+    if function.outputs.iter().all(is_certain) { "proved" } else { "sampled" }
 }
 
 /// None for a missed tolerance, which one input is enough to show.

@@ -29,7 +29,7 @@ pub fn describe(formulas: &[Formula], functions: &[FunctionReport]) -> Vec<Value
         json!({
             "name": function.name,
             "cost": wording::cost(function),
-            "assurance": assurance::word(std::slice::from_ref(function)),
+            "assurance": assurance::word(function),
             "controls": workbench::controls(formula),
             "inputs": Vec::from_iter(function.inputs.iter().map(input)),
             "outputs": Vec::from_iter(function.outputs.iter().map(output)),

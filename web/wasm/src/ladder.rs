@@ -41,7 +41,7 @@ pub fn cost(job: &Job, function: String) {
         prepared.compile().ok().filter(|compiled| compiled.misses.is_empty())
     });
     let describe = |compiled: mathscribe::report::Compiled| {
-        [wording::cost(&compiled.functions[0]), assurance::word(&compiled.functions).to_owned()]
+        [wording::cost(&compiled.functions[0]), assurance::word(&compiled.functions[0]).to_owned()]
     };
     reply("cost", compiled.map(describe));
 }
